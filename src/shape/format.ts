@@ -1,0 +1,45 @@
+import { type Atom, type Size, soleAtom, type Term } from './polynomial.js';
+
+function formatAtom({ name, operation, operands }: Atom): string {
+  if (name !== undefined || !operation) return name ?? '?';
+  if (operation === 'divide') return `(${operands!.map(formatOperand).join(' / ')})`;
+  return `${operation === 'stretch' ? 'max' : operation}(${operands!.map(formatSize).join(', ')})`;
+}
+
+function formatOperand(size: Size): string {
+  return typeof size === 'number' || soleAtom(size) ? formatSize(size) : `(${formatSize(size)})`;
+}
+
+function formatMagnitude({ coefficient, atoms }: Term): string {
+  const magnitude = Math.abs(coefficient);
+  return [...(magnitude === 1 && atoms.length > 0 ? [] : [magnitude]), ...atoms.map(formatAtom)].join(' * ');
+}
+
+/** A size as the user would write it; `?` if it rests on a symbol with no name. */
+export function formatSize(size: Size): string {
+  if (typeof size === 'number') return String(size);
+  const atom = soleAtom(size);
+  const text =
+    atom?.operation === 'divide' && atom.name === undefined
+      ? formatAtom(atom).slice(1, -1)
+      : size.terms
+          .map((term) => `${term.coefficient < 0 ? '-' : '+'} ${formatMagnitude(term)}`)
+          .join(' ')
+          .replace(/^\+ /, '')
+          .replace(/^- /, '-');
+  return text.includes('?') ? '?' : text;
+}
+
+export function formatShape(shape: readonly Size[]): string {
+  return `[${shape.map(formatSize).join(', ')}]`;
+}
+
+/** `1 axis`, `3 axes`. */
+export function countOfAxes(rank: number): string {
+  return `${rank} ${rank === 1 ? 'axis' : 'axes'}`;
+}
+
+/** `1 value`, `6 values`. */
+export function countOfValues(count: Size): string {
+  return `${formatSize(count)} ${count === 1 ? 'value' : 'values'}`;
+}
