@@ -1,0 +1,179 @@
+import type TS from 'typescript';
+import type { Facts, Fault, Shape, Size } from '../../shape/index.js';
+import type { TensorShape } from '../values/open-shape.js';
+import type { Value } from '../values/value.js';
+import type { FindingDetails, FindingKind } from './finding.js';
+import type { InstanceType, Library, Op } from './library.js';
+import type { Repair } from './repair.js';
+
+/** Plain data that stands for the value it spells. A list may hold values. */
+export type Literal = Size | string | boolean | null | undefined | readonly (Value | Literal)[];
+
+export type ArgKind =
+  | 'missing'
+  | 'number'
+  | 'bigint'
+  | 'string'
+  | 'boolean'
+  | 'tensor'
+  | 'array'
+  | 'object'
+  | 'function'
+  | 'instance'
+  | 'promise'
+  | 'unknown';
+
+/** JavaScript data read as a tensor's values. */
+export interface NestedData {
+  /** Taken from the first item at each level. It is open where an item may itself be an array. */
+  readonly shape: TensorShape;
+  /** Two lists at one level provably differ in length or depth. */
+  readonly ragged: boolean;
+  /** The number of values in all, if known. */
+  readonly count: Size | undefined;
+  /** What all the innermost items are, if that is known. */
+  readonly leaf: 'number' | 'bigint' | 'string' | 'boolean' | 'tensor' | undefined;
+  /** The class of the innermost arrays, if that is known: `Array`, `Float32Array`... */
+  readonly arrayType: string | undefined;
+}
+
+/**
+ * An argument of a modelled call. A reader that cannot give a sure answer gives up: the model stops, says nothing,
+ * and the op has its fallback result. `call.attempt` catches that.
+ */
+export interface Arg {
+  readonly value: Value;
+  /** `missing` is null or undefined for certain. A value that only may be missing is `unknown`, unless it is a tensor. */
+  readonly kind: ArgKind;
+  /** Its expression, if it has one of its own at this call. Items and fields of literals have theirs. */
+  readonly node: TS.Expression | undefined;
+  /** How a message refers to it: its text if that is short, or else its position. */
+  readonly label: string;
+  /** The library of a tensor. */
+  readonly library: Library | undefined;
+  /** A tensor's dtype, if known. */
+  readonly dtype: string | undefined;
+  /** The class of an array, if known: `Array`, `Float32Array`, `Buffer`, `ArrayBuffer`... */
+  readonly arrayType: string | undefined;
+  /** It is a tensor that is null or undefined on some paths. */
+  readonly optional: boolean;
+
+  /** Itself, or `fallback` if it is missing. */
+  or(fallback: Literal): Arg;
+  /** A list as it is; anything else that is known, as a list of one. */
+  asList(): Arg;
+  /** A field of an options object; missing if the object is, or provably lacks the field. Never gives up. */
+  get(name: string): Arg;
+
+  /**
+   * Its shape as an operand: a tensor's, `[]` for a number, that of nested data.
+   * Where the rank is unknown, the model is run for each rank, and only what all the runs agree on is kept.
+   */
+  shape(): Shape;
+  /** The same shape as it stands, for a model that passes it on or calls back into the user's code. */
+  anyShape(): TensorShape;
+  data(): NestedData;
+
+  /** A number, which may be symbolic. An unknown value is taken for a number, so check `kind` if it need not be one. */
+  size(): Size;
+  number(): number;
+  string(): string;
+  /** Its truthiness. */
+  flag(): boolean;
+  /** The length of an array or string, which may be symbolic. An unknown value is taken for an array. */
+  length(): Size;
+  /** The items of an array of known length. The `shape` of a tensor of unknown rank is tried at each rank. */
+  items(): Arg[];
+  /** What is true of every item of an array, whatever its length. */
+  element(): Arg;
+  sizes(): Size[];
+  numbers(): number[];
+  /** The names of all the fields of an object. */
+  keys(): string[];
+  /** The state of a library object of this type; undefined if it is something else or its state was lost. */
+  state<State>(type: InstanceType<State>): State | undefined;
+}
+
+export interface ReportOptions {
+  /**
+   * The operands that the message describes: `, but x is [4, 3] (line 9) and w is [4, 2] (line 10)`.
+   * The default is those whose shape was read; for a dtype fault, the tensors with their dtypes. `[]` describes none.
+   */
+  readonly operands?: readonly Arg[];
+  /** Whole sentences for the end of the message: the way out, or that the library would not throw. */
+  readonly advice?: string;
+  /** `text` is the whole first sentence, with no op name before it. */
+  readonly verbatim?: boolean;
+  /** What to underline instead of the op's name. */
+  readonly at?: TS.Node;
+  readonly repairs?: readonly (Repair | undefined)[];
+  readonly details?: FindingDetails;
+}
+
+/** What a model can do. */
+export interface Call {
+  readonly ts: typeof TS;
+  readonly library: Library;
+  /** The op's name as the user wrote it. */
+  readonly name: string;
+  /** The call, `new`, property read or operator. */
+  readonly node: TS.Node;
+  /** Every argument that was passed, a method's receiver first. */
+  readonly args: readonly Arg[];
+  /** It was called as a method of a tensor or library object. */
+  readonly isMethod: boolean;
+  /** It runs inside the callback of a `scope` op. */
+  readonly inScope: boolean;
+  /** Pass it to shape functions, so that what their success proves is remembered. */
+  readonly facts: Facts;
+  /** The arguments from `index` on as one list, for a `variadic` op. */
+  rest(index: number): Arg;
+  /** A value as an argument, to read what a callback returned or what a state holds. */
+  arg(value: Value | Literal, label?: string): Arg;
+
+  /** A tensor of this library. Without a shape, its rank is unknown. */
+  tensor(shape: TensorShape | undefined, dtype?: string): Value;
+  /** A tensor's shape as the JavaScript array that the user gets. */
+  shapeArray(tensor: Arg): Value;
+  /** A tensor's number of axes. */
+  rank(tensor: Arg): Size;
+  /** An array of `length` items that are all like `element`; numbers, if none is given. */
+  array(length: Size, element?: Value, type?: string): Value;
+  /** Nested arrays of numbers in the given shape. */
+  nested(shape: TensorShape): Value;
+  record(fields: Readonly<Record<string, Value | Literal>>): Value;
+  promise(value: Value | Literal): Value;
+  instance<State>(type: InstanceType<State>, state: State | undefined): Value;
+  /** A function that the library returns, as `jit` does. `captured` is what its model uses of this call's arguments. */
+  function(model: Op, captured: readonly Arg[]): Value;
+  unknown(reason: string): Value;
+
+  /** Changes a tensor's shape in place, for every alias. Without a shape, its rank becomes unknown. */
+  reshapeInPlace(tensor: Arg, shape: TensorShape | undefined): void;
+  update<State>(instance: Arg, type: InstanceType<State>, state: State | undefined): void;
+  /** The library keeps or changes this value in ways that are not modelled. */
+  escape(arg: Arg): void;
+  /** Calls the user's function: once, here and now, or (`repeated`) any number of times. Read no `shape()` beside it. */
+  invoke(callback: Arg, args: readonly (Value | Literal)[], times?: 'once' | 'repeated'): Value;
+  /** Remembers that a tensor has this shape, or these sizes at its ends. The caller checks that it can. */
+  assumeShape(tensor: Arg, shape: Shape | { readonly front: Shape; readonly back: Shape }): void;
+  /** The assertion that first bound this size, if one did. */
+  assertedAt(size: Size): TS.Node | undefined;
+  /** Whether a check that throws has compared these two sizes on the way here. */
+  wasChecked(a: Size, b: Size): boolean;
+
+  /** Reports a proven fault and ends the model. `text` follows the op's name, as a `Fault`'s does. */
+  fail(kind: FindingKind, text: string, options?: ReportOptions): never;
+  /** Reports a hazard or suspicion, and goes on. */
+  report(kind: FindingKind, text: string, options?: ReportOptions): void;
+  /** Runs shape functions, and adds to the report of a `Fault` that they throw. */
+  amend<T>(run: () => T, options: (fault: Fault) => ReportOptions & { readonly text?: string }): T;
+  /** Runs `read`, and gives undefined if it gives up. */
+  attempt<T>(read: () => T): T | undefined;
+  giveUp(reason: string): never;
+
+  /** `line 9`, or `model.ts:9` in another file. */
+  place(node: TS.Node): string;
+  /** An expression that names one of this library's exports at this call, if one is in scope: `np.expandDims`. */
+  nameInScope(path: readonly string[]): string | undefined;
+}

@@ -1,0 +1,43 @@
+import type TS from 'typescript';
+import type { FaultKind } from '../../shape/index.js';
+import type { Library } from './library.js';
+import type { Repair } from './repair.js';
+
+export type FindingKind =
+  | FaultKind
+  /** A JavaScript operator, property or missing `await` that does not work on a tensor. */
+  | 'operator'
+  /** Flat data given with a shape to a constructor that may not check them. */
+  | 'length'
+  /** A legal, implicit change of rank. */
+  | 'promotion'
+  | 'accidental-broadcast'
+  | 'rank-cast'
+  | 'dim-confusion';
+
+/** What a rule needs, beyond the message, to filter or repair a finding. */
+export interface FindingDetails {
+  /** It says something of the code at the op, not of the values that reach it, so no caller is blamed for it. */
+  readonly local?: boolean;
+  /** For `rank-cast`: the rank that the tensor has. The finding's node is the type that claims another. */
+  readonly rank?: number;
+}
+
+export interface Span {
+  readonly start: number;
+  readonly end: number;
+}
+
+export interface Finding {
+  readonly kind: FindingKind;
+  readonly library: Library;
+  /** What to underline, as offsets into the analysed file. */
+  readonly span: Span;
+  /** The op. It is in another function, or another file, when `atCaller` is set. */
+  readonly node: TS.Node;
+  /** It is reported at a call that leads to the op. Such a finding has no repairs. */
+  readonly atCaller: boolean;
+  readonly message: string;
+  readonly repairs: readonly Repair[];
+  readonly details: FindingDetails;
+}

@@ -1,0 +1,118 @@
+import type { Value } from '../values/value.js';
+import type { Arg, Call, Literal } from './call.js';
+import type { Rewrite } from './repair.js';
+
+export type LibraryId = 'runtime' | 'tfjs' | 'jax-js' | 'onnxruntime' | 'transformers' | 'ndarray';
+
+/**
+ * Models one function. A method gets its receiver as the first argument, so one model serves both spellings.
+ * It gets as many arguments as it declares (none may have a default value); those not passed are missing.
+ * It may be run once for each rank that an operand could have, so it acts only through `call`.
+ */
+export type Model = (call: Call, ...args: Arg[]) => Value | Literal;
+
+export interface OpOptions {
+  /** What it gives when its model gives up or faults. The default is a tensor of unknown shape. */
+  readonly fallback?: 'unknown' | ((call: Call) => Value | Literal);
+  /** The static members of a class, or the properties of a function. */
+  readonly members?: Table;
+  /**
+   * `assertion`: it checks its arguments' shapes. `inert`: it does not compute with them (`dispose`, `print`).
+   * `read-back`: it brings a tensor's values back from the device. `scope`: it frees the tensors its callback makes.
+   */
+  readonly role?: 'assertion' | 'inert' | 'read-back' | 'scope';
+  /** It takes any number of arguments, so a spread of unknown length is its concern; see `call.rest`. */
+  readonly variadic?: boolean;
+}
+
+export class Op {
+  constructor(
+    readonly model: Model,
+    readonly options: OpOptions,
+  ) {}
+}
+
+export function op(model: Model, options: OpOptions = {}): Op {
+  return new Op(model, options);
+}
+
+/** A namespace. A name that is not in it gives unknown, and calling it lets the arguments escape. */
+export interface Table {
+  readonly [name: string]: Op | Table | string | number | boolean | undefined;
+}
+
+export type Ops = Readonly<Record<string, Op | undefined>>;
+
+/** The members of a library's object. Each op gets the object as its first argument. */
+export interface Members {
+  readonly methods: Ops;
+  /** Run when the property is read. */
+  readonly properties: Ops;
+  /** Run with the new value when the property is written. */
+  readonly setters?: Ops;
+}
+
+/** A kind of library object that carries a state of the library's choosing, such as a model's input and output. */
+export interface InstanceType<State> extends Members {
+  readonly name: string;
+  /** Its state can change, so it is lost when the object escapes or gets a method that is not modelled. */
+  readonly mutable?: boolean;
+  /** What two states agree on. Without it, two different states join to an unknown one. */
+  join?(a: State, b: State): State | undefined;
+}
+
+/** A named type, by where it is declared. */
+export interface DeclaredType {
+  readonly packageName: string;
+  /** The declaring file, from the package's root and with forward slashes. */
+  readonly path: string;
+  readonly name: string;
+  /** The value of each type argument that is a literal or an enum member. */
+  readonly typeArguments: readonly (string | number | undefined)[];
+}
+
+export interface TensorType {
+  /** A rank that proofs may rest on. */
+  readonly rank?: number;
+  /** A rank that the type states but nothing enforces. */
+  readonly claimedRank?: number;
+  readonly dtype?: string;
+}
+
+/** How repairs are written for a library. Each gives undefined where it cannot be written at that place. */
+export interface Spelling {
+  /** Inserts an axis of size 1 at `axis`, which counts from the front. `count` of them, if given. */
+  insertAxis?(call: Call, tensor: Arg, axis: number, count?: number): Rewrite | undefined;
+  /** Drops an axis of size 1. */
+  dropAxis?(call: Call, tensor: Arg, axis: number): Rewrite | undefined;
+  /** Swaps the last two axes. */
+  transpose?(call: Call, tensor: Arg): Rewrite | undefined;
+  cast?(call: Call, tensor: Arg, dtype: string): Rewrite | undefined;
+  /** Each new tensor must be disposed, so a repair of working code may add one only inside a `scope` op. */
+  readonly allocates?: boolean;
+}
+
+export interface Library {
+  readonly id: LibraryId;
+  /** As its makers write it. */
+  readonly title: string;
+  /** What each package exports. A subpath (`onnxruntime-web/webgpu`) counts as its package unless it is listed. */
+  readonly modules: Readonly<Record<string, Table | Op>>;
+  readonly tensor: Members & {
+    /** Its shape can change in place, so it is lost when the tensor escapes or gets a method that is not modelled. */
+    readonly mutable?: boolean;
+    /** Gives the list that iterating over a tensor yields. */
+    readonly iterate?: Op;
+  };
+  tensorType(type: DeclaredType): TensorType | undefined;
+  /**
+   * Runs for a JavaScript operator with a tensor operand. `call.name` is the operator: `+`, `<=`, `*=` and so on
+   * with two arguments, `-` with one, and `[]` with the tensor and a numeric index.
+   */
+  readonly operator?: Op;
+  /** Runs where the promise of a `read-back` op is indexed, iterated or computed with. `call.node` is the promise. */
+  readonly missingAwait?: Op;
+  /** Runs for each call of no library whose second argument is an array. It can only report. */
+  readonly foreignCall?: Op;
+  readonly spelling: Spelling;
+}

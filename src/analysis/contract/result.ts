@@ -1,0 +1,81 @@
+import type TS from 'typescript';
+import type { Shape, Size } from '../../shape/index.js';
+import type { Finding } from './finding.js';
+import type { Library, LibraryId, OpOptions } from './library.js';
+
+export interface Settings {
+  /** Specifiers that stand for a library: `{ './vendor/tf.js': 'tfjs' }`. */
+  readonly modules?: Readonly<Record<string, LibraryId>>;
+  /** Global names that stand for a library: `{ tf: 'tfjs' }`. */
+  readonly globals?: Readonly<Record<string, LibraryId>>;
+}
+
+/** What holds of a tensor each time its place runs, whoever calls the function around it. */
+export interface InferredTensor {
+  readonly library: Library;
+  /** Undefined if the number of axes is unknown. */
+  readonly shape: Shape | undefined;
+  /** The sizes known at each end, in axis order, when `shape` is not known. */
+  readonly ends: { readonly front: Shape; readonly back: Shape };
+  /** `[batch, 784]`, `[?, 3]`, `[..., 10]` or `[...]`. */
+  readonly text: string;
+  readonly dtype: string | undefined;
+  /** Why the number of axes is unknown, as a clause: `x is a parameter`. */
+  readonly reason: string | undefined;
+}
+
+/** A call of a library's op in the analysed file. */
+export interface OpUse {
+  readonly node: TS.CallExpression | TS.NewExpression;
+  readonly library: Library;
+  readonly name: string;
+  readonly role: OpOptions['role'];
+  readonly isMethod: boolean;
+  /** It runs inside the callback of a `scope` op. */
+  readonly inScope: boolean;
+  /** Its result, if that is a tensor. */
+  readonly result: InferredTensor | undefined;
+}
+
+export type PatternSlot = number | '_' | '...';
+
+/** A parameter that is a tensor, by its type or because it is an op's operand. */
+export interface TensorParameter {
+  readonly name: TS.Identifier;
+  readonly library: Library;
+  /** The first op or call that gets it before its shape has been asserted. */
+  readonly uncheckedUse: TS.Node | undefined;
+  /** What every path that returns demands of it; `['...']` if nothing. */
+  readonly demand: readonly PatternSlot[];
+  /** It may be missing, a list or plain data, so asserting its shape could break a working call. */
+  readonly mayBeOther: boolean;
+}
+
+/** A function whose analysis ended early. */
+export interface Interruption {
+  readonly node: TS.Node;
+  /** A bug in the analysis; undefined if the function ran out of steps. */
+  readonly error: unknown;
+}
+
+export interface FileAnalysis {
+  /** In source order. */
+  readonly findings: readonly Finding[];
+  readonly ops: readonly OpUse[];
+  readonly interruptions: readonly Interruption[];
+  /** The tensor that an expression gives, or that a variable's or parameter's name is bound to where it is declared. */
+  tensorAt(node: TS.Node): InferredTensor | undefined;
+  /** The number that a variable or parameter of this name holds, if it is in scope at `node` and never reassigned. */
+  sizeNamed(name: string, node: TS.Node): Size | undefined;
+  tensorParameters(fn: TS.FunctionLikeDeclaration): readonly TensorParameter[];
+}
+
+export interface AnalysisInput {
+  readonly ts: typeof TS;
+  readonly program: TS.Program;
+  readonly file: TS.SourceFile;
+  readonly libraries: readonly Library[];
+  readonly settings: Settings;
+  /** Analyses the file even if none of its imports leads to a tensor library. */
+  readonly force?: boolean;
+}

@@ -1,0 +1,58 @@
+import { formatShape, formatSize, freshSize, type Polynomial, type Shape, type Size } from '../../shape/index.js';
+
+/** A shape whose number of axes is unknown. Sizes at its ends are made on demand, and facts may later pin them. */
+export class OpenShape {
+  readonly rank: Polynomial = freshSize();
+  /** Sizes counted from the first axis. */
+  readonly front: Size[];
+  /** Sizes counted from the last axis. */
+  readonly back: Size[];
+  readonly minRank: number;
+
+  /**
+   * @param reason Why the shape is not known, as a clause: `x is a parameter`.
+   * @param ends Known sizes, both in axis order, and the variable that names the other sizes.
+   */
+  constructor(
+    readonly reason: string,
+    private readonly ends: { front?: Shape; back?: Shape; minRank?: number; owner?: string } = {},
+  ) {
+    this.front = [...(ends.front ?? [])];
+    this.back = (ends.back ?? []).toReversed();
+    this.minRank = Math.max(ends.minRank ?? 0, this.front.length, this.back.length);
+  }
+
+  /** The size of an axis, which counts from the back if negative. */
+  at(axis: number): Size {
+    const [sizes, index] = axis < 0 ? [this.back, -axis - 1] : [this.front, axis];
+    const { owner } = this.ends;
+    while (sizes.length <= index) {
+      const position = axis < 0 ? `.at(${-sizes.length - 1})` : `[${sizes.length}]`;
+      sizes.push(freshSize(owner && `${owner}.shape${position}`));
+    }
+    return sizes[index]!;
+  }
+}
+
+export type TensorShape = Shape | OpenShape;
+
+export function isOpen(shape: TensorShape): shape is OpenShape {
+  return shape instanceof OpenShape;
+}
+
+/** The sizes at the two ends of an open shape that are worth showing, each in axis order. */
+export function knownEnds(shape: OpenShape, resolve: (size: Size) => Size): { front: Shape; back: Shape } {
+  const telling = (size: Size): boolean => !/\?|\.shape/.test(formatSize(size));
+  const trim = (sizes: Size[]): Size[] => {
+    const resolved = sizes.map(resolve);
+    return resolved.slice(0, resolved.findLastIndex(telling) + 1);
+  };
+  return { front: trim(shape.front), back: trim(shape.back).reverse() };
+}
+
+/** `[batch, 784]`, or `[..., 10]` where the number of axes is unknown. */
+export function formatTensorShape(shape: TensorShape, resolve: (size: Size) => Size): string {
+  if (!isOpen(shape)) return formatShape(shape.map(resolve));
+  const { front, back } = knownEnds(shape, resolve);
+  return `[${[...front.map(formatSize), '...', ...back.map(formatSize)].join(', ')}]`;
+}
