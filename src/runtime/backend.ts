@@ -1,0 +1,99 @@
+import type { Device, DType } from './types.js';
+import type { View } from './view.js';
+
+export type UnaryKernel =
+  | 'copy'
+  | 'neg'
+  | 'abs'
+  | 'relu'
+  | 'exp'
+  | 'log'
+  | 'sqrt'
+  | 'sin'
+  | 'cos'
+  | 'tanh'
+  | 'sigmoid'
+  | 'gelu'
+  | 'geluTanh'
+  /** From float32 to int32, or the other way. */
+  | 'convert';
+
+export type BinaryKernel =
+  | 'add'
+  | 'sub'
+  | 'mul'
+  | 'div'
+  | 'pow'
+  | 'minimum'
+  | 'maximum'
+  | 'equal'
+  | 'notEqual'
+  | 'greater'
+  | 'greaterEqual'
+  | 'less'
+  | 'lessEqual';
+
+/** `where` takes a mask and two values. `normal` takes an int32 position and seed, and gives a random float32. */
+export type MapKernel = UnaryKernel | BinaryKernel | 'where' | 'normal';
+
+export type ReduceKernel = 'sum' | 'max' | 'min' | 'argmax';
+
+/** One value that stands for every element of an operand. */
+export interface Constant {
+  readonly value: number;
+  readonly dtype: DType;
+}
+
+export type Operand<Memory = unknown> = View<Memory> | Constant;
+
+/** Every element takes four bytes; a bool is an int32 that is 0 or 1. */
+export const ELEMENT_BYTES = 4;
+
+/**
+ * The kernels that a device implements. Callers have checked every shape and dtype, and never pass an empty `out`.
+ * Views are contiguous, and `out` starts at offset 0, unless a kernel says that they may be strided.
+ */
+export abstract class Backend<Memory = unknown> implements Device {
+  abstract readonly name: Device['name'];
+  bytesInUse = 0;
+
+  /** Room for `length` elements, whose values are undefined. */
+  abstract allocate(length: number): Memory;
+  abstract free(memory: Memory): void;
+  abstract write(values: Float32Array | Int32Array, out: View<Memory>): void;
+  /** The values as they are now: `x` may be freed before the promise settles. */
+  abstract read(x: View<Memory>): Promise<ArrayBuffer>;
+
+  /** Writes the int32 values 0, 1, 2... */
+  abstract sequence(out: View<Memory>): void;
+  /** All views have the shape of `out`, and may be strided. */
+  abstract map(kernel: MapKernel, inputs: readonly Operand<Memory>[], out: View<Memory>): void;
+  /** Reduces the middle axis, which is not empty, of `[outer, length, inner]`. */
+  abstract reduce(kernel: ReduceKernel, x: View<Memory>, out: View<Memory>): void;
+  /** Over each row of `[rows, length]`. */
+  abstract softmax(x: View<Memory>, log: boolean, out: View<Memory>): void;
+  /** Over each row of `[rows, length]`. */
+  abstract layerNorm(x: View<Memory>, gamma: View<Memory>, beta: View<Memory>, eps: number, out: View<Memory>): void;
+  /** `[...batch, m, k]` times `[...batch, k, n]`, with k above 0. Both may be strided. */
+  abstract matmul(a: View<Memory>, b: View<Memory>, out: View<Memory>): void;
+  /** Picks from the middle axis, which is not empty, of `[outer, length, inner]`. Refuses an index outside it. */
+  abstract gather(x: View<Memory>, indices: View<Memory>, out: View<Memory>): void;
+}
+
+export function isView<Memory>(operand: Operand<Memory>): operand is View<Memory> {
+  return 'storage' in operand;
+}
+
+/** Whether a kernel computes on floats. The last operand decides, since a mask comes first. */
+export function computesFloats(inputs: readonly Operand[]): boolean {
+  return inputs.at(-1)!.dtype === 'float32';
+}
+
+/** The int32 with the same bits as the constant. */
+export function bitsOf({ value, dtype }: Constant): number {
+  return dtype === 'float32' ? new Int32Array(Float32Array.of(value).buffer)[0]! : value;
+}
+
+export function indexOutOfRange(index: number, length: number): string {
+  return `index ${index} is out of range for an axis of size ${length}`;
+}

@@ -1,0 +1,132 @@
+import {
+  Backend,
+  bitsOf,
+  computesFloats,
+  ELEMENT_BYTES,
+  indexOutOfRange,
+  isView,
+  type MapKernel,
+  type Operand,
+  type ReduceKernel,
+} from '../backend.js';
+import type { Device } from '../types.js';
+import { type Axis, coalesce, countOf, type View } from '../view.js';
+import { kernels, opCode } from './kernels.js';
+
+/** A byte address in the WebAssembly memory. */
+type Address = number;
+
+/** The allocator's largest block is 1 GiB, less its own bookkeeping. */
+const MAX_BYTES = 2 ** 30 - 32;
+const SINGLE: Axis = { size: 1, strides: [] };
+
+function addressOf({ storage, offset }: View<Address>): Address {
+  return storage.memory + offset * ELEMENT_BYTES;
+}
+
+/** Calls `visit` with the addresses of the views at each position of `axes`. */
+function walk(axes: readonly Axis[], addresses: readonly Address[], visit: (at: readonly Address[]) => void): void {
+  const [axis, ...inner] = axes;
+  if (!axis) return visit(addresses);
+  for (let step = 0; step < axis.size; step++) {
+    walk(
+      inner,
+      addresses.map((address, view) => address + step * axis.strides[view]! * ELEMENT_BYTES),
+      visit,
+    );
+  }
+}
+
+class CpuBackend extends Backend<Address> {
+  readonly name = 'cpu';
+
+  allocate(length: number): Address {
+    const bytes = length * ELEMENT_BYTES;
+    if (bytes > MAX_BYTES)
+      throw new RangeError(`a tensor of ${bytes} bytes is past the cpu device's limit of ${MAX_BYTES}`);
+    const { allocate } = kernels();
+    try {
+      return allocate(bytes) >>> 0;
+    } catch (cause) {
+      const advice = 'dispose tensors, or compute inside scope()';
+      throw new RangeError(`the cpu device ran out of memory with ${this.bytesInUse} bytes in use; ${advice}`, {
+        cause,
+      });
+    }
+  }
+
+  free(memory: Address): void {
+    kernels().free(memory);
+  }
+
+  write(values: Float32Array | Int32Array, out: View<Address>): void {
+    const bytes = new Uint8Array(values.buffer, values.byteOffset, values.byteLength);
+    new Uint8Array(kernels().memory.buffer, addressOf(out), bytes.length).set(bytes);
+  }
+
+  read(x: View<Address>): Promise<ArrayBuffer> {
+    return Promise.resolve(new Int32Array(kernels().memory.buffer, addressOf(x), countOf(x.shape)).slice().buffer);
+  }
+
+  sequence(out: View<Address>): void {
+    kernels().sequence(addressOf(out), countOf(out.shape));
+  }
+
+  map(kernel: MapKernel, inputs: readonly Operand<Address>[], out: View<Address>): void {
+    const { map, bind, constant } = kernels();
+    const op = opCode(kernel, computesFloats(inputs));
+    const operands = [out, ...inputs];
+    const axes = coalesce(
+      out.shape,
+      operands.map((operand) => (isView(operand) ? operand.strides : [])),
+    );
+    const [columns, rows] = [axes.pop() ?? SINGLE, axes.pop() ?? SINGLE];
+    const starts = operands.map((operand, slot) =>
+      isView(operand) ? addressOf(operand) : constant(slot, bitsOf(operand)),
+    );
+    walk(axes, starts, (addresses) => {
+      addresses.forEach((address, slot) => bind(slot, address, rows.strides[slot] ?? 0, columns.strides[slot] ?? 0));
+      map(op, inputs.length, rows.size, columns.size);
+    });
+  }
+
+  reduce(kernel: ReduceKernel, x: View<Address>, out: View<Address>): void {
+    const [outer, length, inner] = x.shape as [number, number, number];
+    const floats = computesFloats([x]);
+    if (kernel === 'argmax') return kernels().argmax(floats, addressOf(x), outer, length, inner, addressOf(out));
+    const op = opCode(({ sum: 'add', max: 'maximum', min: 'minimum' } as const)[kernel], floats);
+    kernels().reduce(op, addressOf(x), outer, length, inner, addressOf(out));
+  }
+
+  softmax(x: View<Address>, log: boolean, out: View<Address>): void {
+    kernels().softmax(addressOf(x), x.shape[0]!, x.shape[1]!, log, addressOf(out));
+  }
+
+  layerNorm(x: View<Address>, gamma: View<Address>, beta: View<Address>, eps: number, out: View<Address>): void {
+    kernels().layerNorm(addressOf(x), x.shape[0]!, x.shape[1]!, addressOf(gamma), addressOf(beta), eps, addressOf(out));
+  }
+
+  matmul(a: View<Address>, b: View<Address>, out: View<Address>): void {
+    const { bind, matmul } = kernels();
+    const views = [out, a, b];
+    const batch = coalesce(
+      out.shape.slice(0, -2),
+      views.map(({ strides }) => strides),
+    );
+    walk(batch, views.map(addressOf), (addresses) => {
+      views.forEach(({ strides }, slot) => bind(slot, addresses[slot]!, strides.at(-2)!, strides.at(-1)!));
+      matmul(computesFloats([a]), a.shape.at(-2)!, a.shape.at(-1)!, b.shape.at(-1)!);
+    });
+  }
+
+  gather(x: View<Address>, indices: View<Address>, out: View<Address>): void {
+    const [outer, length, inner] = x.shape as [number, number, number];
+    const picks = new Int32Array(kernels().memory.buffer, addressOf(indices), countOf(indices.shape));
+    const stray = picks.find((index) => index < 0 || index >= length);
+    if (stray !== undefined) throw new RangeError(indexOutOfRange(stray, length));
+    kernels().gather(addressOf(x), outer, length, inner, addressOf(indices), picks.length, addressOf(out));
+  }
+}
+
+/** The default device: WebAssembly SIMD kernels on one thread. */
+export const cpu: Device = /* @__PURE__ */ new CpuBackend();
