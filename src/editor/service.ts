@@ -1,0 +1,60 @@
+import type TS from 'typescript';
+import { analyse, type FileAnalysis, type Settings } from '../analysis/index.js';
+import { libraries } from '../libraries/index.js';
+import { shapeHints } from './hints.js';
+import { shapeHover } from './hover.js';
+
+/** The project's language service, with shapes added to its inlay hints and hover text. */
+export function withShapes(ts: typeof TS, info: TS.server.PluginCreateInfo): TS.LanguageService {
+  const service = info.languageService;
+  const { modules, globals } = info.config as Settings;
+  const settings: Settings = { modules, globals };
+  // Each edit makes a new program, so nothing stale is ever served.
+  const analyses = new WeakMap<TS.Program, Map<TS.SourceFile, FileAnalysis>>();
+
+  function logFailure(fileName: string, error: unknown): void {
+    const detail = error instanceof Error ? error.stack : String(error);
+    info.project.projectService.logger.info(`eslint-plugin-tensor: failed on ${fileName}: ${detail}`);
+  }
+
+  function analysisOf(program: TS.Program, file: TS.SourceFile): FileAnalysis {
+    const byFile = analyses.get(program) ?? new Map<TS.SourceFile, FileAnalysis>();
+    analyses.set(program, byFile);
+    let analysis = byFile.get(file);
+    if (!analysis) {
+      analysis = analyse({ ts, program, file, libraries, settings });
+      byFile.set(file, analysis);
+      for (const { error } of analysis.interruptions) if (error !== undefined) logFailure(file.fileName, error);
+    }
+    return analysis;
+  }
+
+  /** Reads something from a file's analysis. A failure goes to the log, so the server's own answer still stands. */
+  function read<T>(fileName: string, reader: (file: TS.SourceFile, analysis: FileAnalysis) => T): T | undefined {
+    try {
+      const program = service.getProgram();
+      const file = program?.getSourceFile(fileName);
+      return program && file && reader(file, analysisOf(program, file));
+    } catch (error) {
+      logFailure(fileName, error);
+      return undefined;
+    }
+  }
+
+  return {
+    ...service,
+    provideInlayHints(fileName, span, preferences) {
+      const own = service.provideInlayHints(fileName, span, preferences);
+      const shapes = read(fileName, (file, analysis) => shapeHints(ts, file, analysis, span));
+      return [...own, ...(shapes ?? [])].sort((a, b) => a.position - b.position);
+    },
+    getQuickInfoAtPosition(fileName, ...rest) {
+      const own = service.getQuickInfoAtPosition(fileName, ...rest);
+      const text = own && read(fileName, (file, analysis) => shapeHover(ts, file, analysis, own.textSpan));
+      if (!text) return own;
+      // Editors render the documentation as Markdown, which would garble names and `*`. The signature is shown as code.
+      const displayParts = [...(own.displayParts ?? []), { kind: 'lineBreak', text: '\n' }, { kind: 'text', text }];
+      return { ...own, displayParts };
+    },
+  };
+}
