@@ -21,6 +21,14 @@ export interface FindingDetails {
   readonly local?: boolean;
   /** For `rank-cast`: the rank that the tensor has. The finding's node is the type that claims another. */
   readonly rank?: number;
+  /** For `length`: whether the data is known to fill the shape. */
+  readonly length?: 'right' | 'wrong' | 'unproven';
+  /** For `length`: the constructor's name, where the `functions` option decides whether it counts. */
+  readonly constructorName?: string;
+  /** For `length`: the call belongs to no library, so only its type can tell whether it makes a tensor. */
+  readonly foreign?: boolean;
+  /** For `operator`: its repair gives a tensor, and so is safe only if the result is used as one. */
+  readonly arithmetic?: boolean;
 }
 
 export interface Span {

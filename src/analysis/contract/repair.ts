@@ -1,5 +1,8 @@
 import type TS from 'typescript';
 
+/** New text, or an expression of the old text that is kept, as an argument or with a `.` after it. */
+export type Part = string | { readonly argument: TS.Node } | { readonly receiver: TS.Expression };
+
 /** A change to the source, as data. `src/edits` turns it into text, with any parentheses that it needs. */
 export type Rewrite =
   /** Appends to an expression: `.unsqueeze()`. */
@@ -7,6 +10,9 @@ export type Rewrite =
   /** Makes an expression an argument: `np.expandDims(` and `, 0)`. */
   | { readonly kind: 'wrap'; readonly node: TS.Expression; readonly before: string; readonly after: string }
   | { readonly kind: 'replace'; readonly node: TS.Node; readonly text: string }
+  /** Replaces an expression by one that ends in a call. Comments between the kept parts move into that call. */
+  | { readonly kind: 'rebuild'; readonly node: TS.Expression; readonly parts: readonly Part[] }
+  | { readonly kind: 'await'; readonly node: TS.Expression }
   | { readonly kind: 'all'; readonly rewrites: readonly Rewrite[] };
 
 export interface Repair {

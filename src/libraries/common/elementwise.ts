@@ -1,12 +1,76 @@
 import { type Arg, type Call, isOpen, OpenShape, type TensorShape } from '../../analysis/index.js';
-import { broadcast } from '../../shape/index.js';
+import { broadcast, type Shape } from '../../shape/index.js';
+import {
+  alignmentAdvice,
+  alignmentRepairs,
+  findUnevenPair,
+  linesUpAtFront,
+  type Operand,
+  trailingAxesRepair,
+} from './alignment.js';
+import { reportAccidentalBroadcast, reportConfusedSizes } from './suspicious-broadcast.js';
 
-/** The shape of an elementwise op in a library that broadcasts and promotes ranks silently. */
-export function broadcastOperands(_call: Call, ...operands: Arg[]): TensorShape {
-  const shapes = operands.map((operand) => operand.anyShape()).filter((shape) => isOpen(shape) || shape.length > 0);
+function broadcastAll(call: Call, operands: readonly Operand[]): Shape {
+  const pair = findUnevenPair(operands);
+  const shape = call.amend(
+    () => operands.map((operand) => operand.shape).reduce(broadcast, []),
+    () =>
+      pair && linesUpAtFront(pair)
+        ? { advice: 'Shapes are lined up at their last axes.', repairs: [trailingAxesRepair(call, pair)] }
+        : {},
+  );
+  for (const [index, operand] of operands.entries()) {
+    if (index > 0) reportConfusedSizes(call, operands[index - 1]!, operand);
+  }
+  return shape;
+}
+
+/**
+ * The shape of an elementwise op in a library that broadcasts and promotes ranks silently.
+ * It also reports the promotion, and a broadcast that looks like an accident. Numbers and lists may be operands.
+ */
+export function broadcastOperands(call: Call, ...args: Arg[]): TensorShape {
+  const shapes = args.map((arg) => arg.anyShape()).filter((shape) => isOpen(shape) || shape.length > 0);
   if (shapes.length <= 1) return shapes[0] ?? [];
   const open = shapes.filter(isOpen);
   // Trying every pair of ranks would cost much and prove little.
   if (open.length > 1) return new OpenShape(open[0]!.reason);
-  return operands.map((operand) => operand.shape()).reduce(broadcast);
+  if (open.length === 1) return args.map((arg) => arg.shape()).reduce(broadcast);
+
+  const operands = args.map((arg) => ({ arg, shape: arg.shape() })).filter(({ shape }) => shape.length > 0);
+  const shape = broadcastAll(call, operands);
+  const pair = findUnevenPair(operands);
+  if (pair) {
+    reportAccidentalBroadcast(call, pair);
+    call.report('promotion', 'should get the same number of axes on both sides', {
+      operands: operands.map(({ arg }) => arg),
+      advice: `${call.library.title} adds leading axes silently. ${alignmentAdvice(pair)}`,
+      repairs: alignmentRepairs(call, pair, true),
+    });
+  }
+  return shape;
+}
+
+/**
+ * The shape of an elementwise op whose tensors must have one rank, though sizes of 1 stretch.
+ * Any operand may be a number. Where ranks differ it fails, with a leading axis as the fix.
+ */
+export function sameRankOperands(call: Call, ...args: Arg[]): TensorShape {
+  const candidates = args.filter(({ kind }) => kind !== 'number' && kind !== 'boolean');
+  if (candidates.length <= 1) return candidates[0]?.anyShape() ?? [];
+  const operands: Operand[] = [];
+  for (const arg of candidates) {
+    const shape = arg.shape();
+    // An unknown value with no axes stands for a number.
+    if (arg.kind === 'tensor' || shape.length > 0) operands.push({ arg, shape });
+    const pair = findUnevenPair(operands);
+    if (pair) {
+      call.fail('rank', 'needs the same number of axes on both sides', {
+        operands: operands.map((operand) => operand.arg),
+        advice: alignmentAdvice(pair),
+        repairs: alignmentRepairs(call, pair, false),
+      });
+    }
+  }
+  return broadcastAll(call, operands);
 }

@@ -1,0 +1,59 @@
+import type TS from 'typescript';
+import type { Call } from '../../analysis/index.js';
+import { broadcast, formatShape, formatSize, same, sameShape } from '../../shape/index.js';
+import { type Operand, trailingAxesRepair, type UnevenPair } from './alignment.js';
+import { suggestion } from './repairs.js';
+import { calleeName, unwrap } from './syntax.js';
+
+const ARRANGING_OPS = /^(expandDims|unsqueeze|reshape|as[2-5]D|transpose)$/;
+
+/** Whether an expression is made by, or straight from, an op whose only purpose is to place axes. */
+function arrangesAxes(ts: typeof TS, node: TS.Node | undefined): boolean {
+  if (!node || !ts.isExpression(node)) return false;
+  const expression = unwrap(ts, node);
+  if (ts.isPropertyAccessExpression(expression)) return arrangesAxes(ts, expression.expression);
+  if (!ts.isCallExpression(expression)) return false;
+  const name = calleeName(ts, expression) ?? '';
+  const slicesInAxis = name === 'slice' && expression.arguments.some(({ kind }) => kind === ts.SyntaxKind.NullKeyword);
+  if (slicesInAxis || ARRANGING_OPS.test(name)) return true;
+  return arrangesAxes(ts, expression.expression) || arrangesAxes(ts, expression.arguments[0]);
+}
+
+/** Reports a column that meets a row of the same length, `[B, 1]` with `[B]`, unless it was made one on purpose. */
+export function reportAccidentalBroadcast(call: Call, pair: UnevenPair): void {
+  const { fewer, more } = pair;
+  const rank = fewer.shape.length;
+  const isColumn = more.shape.every((size, axis) => (axis < rank ? same(size, fewer.shape[axis]!) : size === 1));
+  if (!isColumn || fewer.shape.at(-1) === 1) return;
+  const result = broadcast(more.shape, fewer.shape);
+  if (sameShape(result, more.shape) || more.shape[0] === 1) return;
+  const { node, value } = more.arg;
+  if (arrangesAxes(call.ts, node) || (value.kind === 'tensor' && arrangesAxes(call.ts, value.origin))) return;
+
+  const canDrop = more.arg.kind === 'tensor' && more.shape.length === rank + 1;
+  const dropped = canDrop ? call.library.spelling.dropAxis?.(call, more.arg, rank) : undefined;
+  call.report('accidental-broadcast', 'seems meant to pair values one to one', {
+    operands: [more.arg, fewer.arg],
+    advice: `Both stretch, so each value meets every other and the result is ${formatShape(result)}. Give them the same shape.`,
+    repairs: [
+      trailingAxesRepair(call, pair),
+      suggestion(`Drop the last axis of ${more.arg.label}, making it ${formatShape(fewer.shape)}.`, dropped),
+    ],
+  });
+}
+
+/** Reports two separately asserted sizes that meet on one axis, which works only while they happen to be equal. */
+export function reportConfusedSizes(call: Call, a: Operand, b: Operand): void {
+  for (let axis = -1; axis >= -Math.min(a.shape.length, b.shape.length); axis--) {
+    const [left, right] = [a.shape.at(axis)!, b.shape.at(axis)!];
+    if (typeof left === 'number' || typeof right === 'number' || same(left, right)) continue;
+    const [first, second] = [call.assertedAt(left), call.assertedAt(right)];
+    if (!first || !second) continue;
+    const sizes = `${formatSize(left)} (asserted on ${call.place(first)}) equals ${formatSize(right)} (asserted on ${call.place(second)})`;
+    call.report('dim-confusion', `works only if ${sizes}`, {
+      operands: [a.arg, b.arg],
+      advice: 'If they are one size, assert it with one name; if not, an axis is misplaced.',
+    });
+    return;
+  }
+}

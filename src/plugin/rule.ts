@@ -1,0 +1,47 @@
+import type { JSONSchema, TSESLint } from '@typescript-eslint/utils';
+import { type LintedFile, lintedFile } from './linted-file.js';
+import { NOTICES, reportNotices } from './notices.js';
+
+export type Context<Options = never> = Readonly<TSESLint.RuleContext<string, readonly [Options?]>>;
+export type Rule = TSESLint.RuleModule<string, readonly unknown[]>;
+
+export interface RuleDefinition<Options> {
+  readonly meta: {
+    readonly type: 'problem' | 'suggestion';
+    readonly docs: { readonly description: string };
+    readonly fixable?: 'code';
+    readonly hasSuggestions?: boolean;
+    readonly schema: readonly JSONSchema.JSONSchema4[];
+    readonly defaultOptions?: readonly [Options];
+    /** Its own messages, if it has any besides the analysis's. */
+    readonly messages?: Readonly<Record<string, string>>;
+  };
+  /** Runs before any rule asks for the analysis. */
+  prepare?(context: Context<Options>, options: Options): void;
+  /** Runs once for each file that has type information. */
+  check(context: Context<Options>, linted: LintedFile, options: Options): void;
+}
+
+/** Makes an ESLint rule of a check on the file's analysis. */
+export function defineRule<Options extends object = never>({ meta, prepare, check }: RuleDefinition<Options>): Rule {
+  return {
+    meta: {
+      ...meta,
+      docs: { ...meta.docs, requiresTypeChecking: true } as TSESLint.RuleMetaDataDocs,
+      messages: { finding: '{{message}}', repair: '{{title}}', ...NOTICES, ...meta.messages },
+    },
+    create(anyContext) {
+      const context = anyContext as Context<Options>;
+      // ESLint merges in `defaultOptions` itself only from 9.15 on.
+      const options = { ...meta.defaultOptions?.[0], ...context.options[0] } as Options;
+      prepare?.(context, options);
+      return {
+        Program(): void {
+          const linted = lintedFile(context);
+          reportNotices(context, linted);
+          if (linted) check(context, linted, options);
+        },
+      };
+    },
+  };
+}
