@@ -1,0 +1,3 @@
+import { ALL_TOOLS, ensureInstalled } from './install.js';
+
+ensureInstalled(ALL_TOOLS);
