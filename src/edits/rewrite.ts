@@ -44,7 +44,7 @@ function rebuild(ts: typeof TS, node: TS.Node, parts: readonly Part[], requote: 
     return part.argument.getText();
   });
   const comments = strayComments(ts, node, kept).map((comment) => ` ${comment}`);
-  const text = `${pieces.join('').slice(0, -1)}${comments.join('')})`;
+  const text = pieces.join('').replace(/\)?$/, (closing) => comments.join('') + closing);
   // `return-x` has no space to keep the keyword apart from a name.
   const space = /[\w$]/.test(node.getSourceFile().text[node.getStart() - 1] ?? '') ? ' ' : '';
   return { start: node.getStart(), end: node.end, text: semicolonBefore(ts, node, text) + space + text };

@@ -10,7 +10,7 @@ export type Rewrite =
   /** Makes an expression an argument: `np.expandDims(` and `, 0)`. */
   | { readonly kind: 'wrap'; readonly node: TS.Expression; readonly before: string; readonly after: string }
   | { readonly kind: 'replace'; readonly node: TS.Node; readonly text: string }
-  /** Replaces an expression by one that ends in a call. Comments between the kept parts move into that call. */
+  /** Replaces an expression by a call or by one of its parts. Comments between the kept parts move to the end. */
   | { readonly kind: 'rebuild'; readonly node: TS.Expression; readonly parts: readonly Part[] }
   | { readonly kind: 'await'; readonly node: TS.Expression }
   | { readonly kind: 'all'; readonly rewrites: readonly Rewrite[] };

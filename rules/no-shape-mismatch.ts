@@ -1,0 +1,14 @@
+import { findingsOf, reportFinding } from '../src/plugin/report.js';
+import { defineRule } from '../src/plugin/rule.js';
+
+export default defineRule({
+  meta: {
+    type: 'problem',
+    docs: { description: 'Disallow sizes that cannot fit together' },
+    hasSuggestions: true,
+    schema: [],
+  },
+  check(context, linted) {
+    for (const finding of findingsOf(linted, 'shape')) reportFinding(context, linted, finding);
+  },
+});

@@ -1,0 +1,85 @@
+import { createRequire } from 'node:module';
+import type { ESLint, Linter, Rule } from 'eslint';
+import noAccidentalBroadcast from '../rules/no-accidental-broadcast.js';
+import noDimConfusion from '../rules/no-dim-confusion.js';
+import noDtypeMismatch from '../rules/no-dtype-mismatch.js';
+import noFalseRankCast from '../rules/no-false-rank-cast.js';
+import noInvalidAxis from '../rules/no-invalid-axis.js';
+import noMultidimFromVec from '../rules/no-multidim-from-vec.js';
+import noNativeOperator from '../rules/no-native-operator.js';
+import noRankMismatch from '../rules/no-rank-mismatch.js';
+import noReadbackRoundtrip from '../rules/no-readback-roundtrip.js';
+import noShapeMismatch from '../rules/no-shape-mismatch.js';
+import requireShapeAssertion from '../rules/require-shape-assertion.js';
+import validShapeComment from '../rules/valid-shape-comment.js';
+
+const require = createRequire(import.meta.url);
+const { name, version } = require('eslint-plugin-tensor/package.json') as { name: string; version: string };
+
+const rules = {
+  'no-accidental-broadcast': noAccidentalBroadcast,
+  'no-dim-confusion': noDimConfusion,
+  'no-dtype-mismatch': noDtypeMismatch,
+  'no-false-rank-cast': noFalseRankCast,
+  'no-invalid-axis': noInvalidAxis,
+  'no-multidim-from-vec': noMultidimFromVec,
+  'no-native-operator': noNativeOperator,
+  'no-rank-mismatch': noRankMismatch,
+  'no-readback-roundtrip': noReadbackRoundtrip,
+  'no-shape-mismatch': noShapeMismatch,
+  'require-shape-assertion': requireShapeAssertion,
+  'valid-shape-comment': validShapeComment,
+};
+
+const recommended: Linter.RulesRecord = {
+  'tensor/no-accidental-broadcast': 'warn',
+  'tensor/no-dtype-mismatch': 'error',
+  'tensor/no-false-rank-cast': 'warn',
+  'tensor/no-invalid-axis': 'error',
+  'tensor/no-multidim-from-vec': 'error',
+  'tensor/no-native-operator': 'error',
+  'tensor/no-rank-mismatch': 'error',
+  'tensor/no-shape-mismatch': 'error',
+  'tensor/require-shape-assertion': 'warn',
+  'tensor/valid-shape-comment': 'warn',
+};
+
+const strict: Linter.RulesRecord = {
+  ...recommended,
+  'tensor/no-dim-confusion': 'warn',
+  'tensor/no-rank-mismatch': ['error', { promotion: 'forbid' }],
+  'tensor/no-readback-roundtrip': 'warn',
+};
+
+export interface Plugin extends ESLint.Plugin {
+  readonly meta: { name: string; version: string; namespace: string };
+  readonly rules: Record<string, Rule.RuleModule>;
+  readonly configs: Record<'setup' | 'recommended' | 'strict', Linter.Config>;
+}
+
+const plugin = {
+  meta: { name, version, namespace: 'tensor' },
+  // typescript-eslint's types for rules are narrower than ESLint's, which users' configs are checked against.
+  rules: rules as unknown as Plugin['rules'],
+  configs: {},
+} as Plugin;
+
+Object.assign(plugin.configs, {
+  setup: {
+    name: 'tensor/setup',
+    files: ['**/*.{js,mjs,cjs,jsx,ts,mts,cts,tsx}'],
+    languageOptions: {
+      // Loaded on demand, since a project with typed linting of its own has its own copy.
+      get parser(): Linter.Parser {
+        return require('@typescript-eslint/parser') as Linter.Parser;
+      },
+      parserOptions: { projectService: true },
+    },
+  },
+  recommended: { name: 'tensor/recommended', plugins: { tensor: plugin }, rules: recommended },
+  strict: { name: 'tensor/strict', plugins: { tensor: plugin }, rules: strict },
+} satisfies Plugin['configs']);
+
+export default plugin;
+// What `require` gives.
+export { plugin as 'module.exports' };
