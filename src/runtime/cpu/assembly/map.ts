@@ -1,45 +1,105 @@
-import { columnStep, loadFour, rowAddress } from './memory';
+import { columnStep, loadFour, rowAddress, rowStep } from './memory';
 import { apply, Op } from './ops';
 
-function mapRow(op: Op, arity: i32, row: usize, columns: usize): void {
-  let out = rowAddress(0, row);
-  let a = rowAddress(1, row);
-  let b = arity > 1 ? rowAddress(2, row) : a;
-  let c = arity > 2 ? rowAddress(3, row) : a;
-  const outStep = columnStep(0);
-  const aStep = columnStep(1);
-  const bStep = arity > 1 ? columnStep(2) : 0;
-  const cStep = arity > 2 ? columnStep(3) : 0;
+const CACHE_LINE: usize = 64;
+const STRIP_COLUMNS: usize = 64;
 
-  for (; outStep == 4 && columns >= 4; columns -= 4) {
-    const first = inline.always(loadFour(a, aStep));
-    const second = arity > 1 ? inline.always(loadFour(b, bStep)) : first;
-    const third = arity > 2 ? inline.always(loadFour(c, cStep)) : first;
-    v128.store(out, inline.always(apply(op, first, second, third)));
-    out += 16;
-    a += 4 * aStep;
-    b += 4 * bStep;
-    c += 4 * cStep;
-  }
-  for (let at: usize = 0; at < columns; at++) {
-    const first = v128.load32_splat(a + at * aStep);
-    const result = inline.always(
-      apply(op, first, v128.load32_splat(b + at * bStep), v128.load32_splat(c + at * cStep)),
-    );
-    v128.store32_lane(out + at * outStep, result, 0);
+/** Rows are worked in runs of this many elements, so that the staged operands stay in cache. */
+const RUN: usize = 512;
+/** A run for the result and for each operand. */
+const STAGES = memory.data(4 * <i32>RUN * 4, 64);
+
+/** The address of `count` elements of an operand, laid side by side and readable up to a multiple of four. */
+function stage(slot: usize, row: usize, from: usize, count: usize): usize {
+  const step = columnStep(slot);
+  const source = rowAddress(slot, row) + from * step;
+  if (step == 4 && count % 4 == 0) return source;
+  const staged = STAGES + slot * RUN * 4;
+  // One value for the whole operand is already there from its first run.
+  if (step == 0 && rowStep(slot) == 0 && (row > 0 || from > 0)) return staged;
+  copyRun(source, step, count, staged);
+  return staged;
+}
+
+function copyRun(source: usize, step: usize, count: usize, out: usize): void {
+  let at: usize = 0;
+  for (; at + 4 <= count; at += 4) v128.store(out + at * 4, inline.always(loadFour(source + at * step, step)));
+  for (; at < count; at++) store<i32>(out + at * 4, load<i32>(source + at * step));
+}
+
+function applyToRun(op: Op, a: usize, b: usize, c: usize, bytes: usize, out: usize): void {
+  let at: usize = 0;
+  do {
+    v128.store(out + at, inline.always(apply(op, v128.load(a + at), v128.load(b + at), v128.load(c + at))));
+    at += 16;
+  } while (at < bytes);
+}
+
+/** The commonest ops each get a loop of their own. */
+function dispatch(op: Op, a: usize, b: usize, c: usize, bytes: usize, out: usize): void {
+  switch (op) {
+    case Op.add:
+      inline.always(applyToRun(Op.add, a, b, c, bytes, out));
+      break;
+    case Op.sub:
+      inline.always(applyToRun(Op.sub, a, b, c, bytes, out));
+      break;
+    case Op.mul:
+      inline.always(applyToRun(Op.mul, a, b, c, bytes, out));
+      break;
+    case Op.div:
+      inline.always(applyToRun(Op.div, a, b, c, bytes, out));
+      break;
+    case Op.relu:
+      inline.always(applyToRun(Op.relu, a, b, c, bytes, out));
+      break;
+    case Op.where:
+      inline.always(applyToRun(Op.where, a, b, c, bytes, out));
+      break;
+    case Op.exp:
+      inline.always(applyToRun(Op.exp, a, b, c, bytes, out));
+      break;
+    case Op.gelu:
+      inline.always(applyToRun(Op.gelu, a, b, c, bytes, out));
+      break;
+    case Op.geluTanh:
+      inline.always(applyToRun(Op.geluTanh, a, b, c, bytes, out));
+      break;
+    default:
+      applyToRun(op, a, b, c, bytes, out);
   }
 }
 
-/** Applies `op` to the operands in slots 1 to `arity`. The commonest ops each get a loop of their own. */
+function mapRun(op: Op, arity: i32, row: usize, from: usize, count: usize): void {
+  const step = columnStep(0);
+  const out = rowAddress(0, row) + from * step;
+  if (op == Op.copy && step == 4) {
+    copyRun(rowAddress(1, row) + from * columnStep(1), columnStep(1), count, out);
+    return;
+  }
+  const a = stage(1, row, from, count);
+  const b = arity > 1 ? stage(2, row, from, count) : a;
+  const c = arity > 2 ? stage(3, row, from, count) : a;
+  const direct = step == 4 && count % 4 == 0;
+  dispatch(op, a, b, c, count * 4, direct ? out : STAGES);
+  for (let at: usize = 0; !direct && at < count; at++) store<i32>(out + at * step, load<i32>(STAGES + at * 4));
+}
+
+/** Applies `op` to the operands in slots 1 to `arity`. */
 export function map(op: Op, arity: i32, rows: usize, columns: usize): void {
-  for (let row: usize = 0; row < rows; row++) {
-    if (op == Op.copy) inline.always(mapRow(Op.copy, 1, row, columns));
-    else if (op == Op.add) inline.always(mapRow(Op.add, 2, row, columns));
-    else if (op == Op.sub) inline.always(mapRow(Op.sub, 2, row, columns));
-    else if (op == Op.mul) inline.always(mapRow(Op.mul, 2, row, columns));
-    else if (op == Op.relu) inline.always(mapRow(Op.relu, 1, row, columns));
-    else if (op == Op.where) inline.always(mapRow(Op.where, 3, row, columns));
-    else mapRow(op, arity, row, columns);
+  // A transposed operand touches a cache line for each column, so it is walked in strips that stay in cache.
+  const transposed = columnStep(1) >= CACHE_LINE || (arity > 1 && columnStep(2) >= CACHE_LINE);
+  const strip = transposed ? STRIP_COLUMNS : columns;
+  for (let start: usize = 0; start < columns; start += strip) {
+    const end = min(start + strip, columns);
+    for (let row: usize = 0; row < rows; row++) {
+      for (let from = start; from < end;) {
+        // The odd elements at the end make a run of their own, which spares the others from being staged.
+        const count = end - from < 16 ? end - from : min(RUN, (end - from) & ~3);
+        mapRun(op, arity, row, from, count);
+        from += count;
+      }
+    }
   }
 }
 

@@ -1,118 +1,119 @@
-/** `a * b + c`, for Horner's rule. */
-function step(a: v128, b: v128, c: f32): v128 {
-  return f32x4.add(f32x4.mul(a, b), f32x4.splat(c));
+// V8 rebuilds a vector literal with four instructions at each use, so constants are loaded from these tables instead.
+
+/** A minimax fit of 2 to the power x from -0.5 to 0.5. Like each series here, it starts at the highest power. */
+const EXP2_SERIES = memory.data<f32>([0.00132647422, 0.00967151798, 0.0555073376, 0.24022242, 0.693146978, 1]);
+/** The series of `log((1 + s) / (1 - s)) / s` in `s * s`. */
+const LOG_SERIES = memory.data<f32>([2.0 / 9, 2.0 / 7, 2.0 / 5, 2.0 / 3, 2]);
+const SQRT_HALF = memory.data<f32>([0.70710678]);
+const NORMAL_RANGE = memory.data<f32>([f32.MIN_NORMAL_VALUE, f32.MAX_VALUE]);
+/** The Taylor series of `tanh(x) / x` in `x * x`. */
+const TANH_SERIES = memory.data<f32>([62.0 / 2835, -17.0 / 315, 2.0 / 15, -1.0 / 3, 1]);
+/** Abramowitz and Stegun's formula 7.1.26 for erf. */
+const ERF_SERIES = memory.data<f32>([1.061405429, -1.453152027, 1.421413741, -0.284496736, 0.254829592]);
+const ERF_SCALE = memory.data<f32>([0.3275911 * 0.70710678]);
+const GELU_CUBIC = memory.data<f32>([1.5957691216 * 0.044715, 1.5957691216]);
+const ONE = memory.data<f32>([1]);
+const HALF = memory.data<f32>([0.5]);
+const LOG2_E = memory.data<f32>([1.44269504]);
+/** In two parts, so that a whole multiple of the first is exact. */
+const LN_2 = memory.data<f32>([0.693359375, -2.1219444e-4]);
+/** Adding this rounds a small float, and leaves it in the low bits with the exponent's bias of 127. */
+const ROUNDER = memory.data<f32>([12582912 + 127]);
+/** Where exp becomes 0, subnormal and infinite. */
+const EXP_LIMITS = memory.data<f32>([-105, -87.3, 89]);
+
+function entry(table: usize, index: usize = 0): v128 {
+  return v128.load32_splat(table + index * 4);
 }
 
-/** Adding this rounds a small float to a whole number, which then stands in the low bits. */
-const ROUNDER: f32 = 12582912;
-
-function roundedPowers(x: v128): v128 {
-  return step(x, f32x4.splat(Mathf.LOG2E), ROUNDER);
+function step(sum: v128, x: v128, table: usize, index: usize): v128 {
+  return f32x4.add(f32x4.mul(sum, x), entry(table, index));
 }
 
-/** e to what is left of `x` after `powers` times ln 2, by the Taylor series. ln 2 is split to keep the product exact. */
-function expOfRemainder(x: v128, powers: v128): v128 {
-  const n = f32x4.sub(powers, f32x4.splat(ROUNDER));
-  const r = f32x4.add(f32x4.sub(x, f32x4.mul(n, f32x4.splat(0.693359375))), f32x4.mul(n, f32x4.splat(2.1219444e-4)));
-  let sum = step(r, f32x4.splat(1.0 / 720), 1.0 / 120);
-  sum = step(sum, r, 1.0 / 24);
-  sum = step(sum, r, 1.0 / 6);
-  sum = step(sum, r, 0.5);
-  sum = step(sum, r, 1);
-  return step(sum, r, 1);
+/** `table[index] * x + table[index + 1]`. */
+function line(table: usize, index: usize, x: v128): v128 {
+  return step(entry(table, index), x, table, index + 1);
 }
 
-function powerOfTwo(exponent: v128): v128 {
-  return i32x4.shl(i32x4.add(exponent, i32x4.splat(127)), 23);
+// Polynomials are summed in pairs of terms (Estrin's scheme), since a long chain of steps leaves the processor waiting.
+
+function quartic(table: usize, x: v128): v128 {
+  const square = f32x4.mul(x, x);
+  const low = f32x4.add(line(table, 3, x), f32x4.mul(line(table, 1, x), square));
+  return f32x4.add(low, f32x4.mul(entry(table), f32x4.mul(square, square)));
+}
+
+function exp2OfFraction(x: v128): v128 {
+  const square = f32x4.mul(x, x);
+  const low = f32x4.add(line(EXP2_SERIES, 4, x), f32x4.mul(line(EXP2_SERIES, 2, x), square));
+  return f32x4.add(low, f32x4.mul(line(EXP2_SERIES, 0, x), f32x4.mul(square, square)));
 }
 
 export function exp(value: v128): v128 {
-  const x = f32x4.pmin(f32x4.pmax(value, f32x4.splat(-105)), f32x4.splat(89));
-  const powers = roundedPowers(x);
+  const x = f32x4.pmin(f32x4.pmax(value, entry(EXP_LIMITS)), entry(EXP_LIMITS, 2));
+  const powers = step(x, entry(LOG2_E), ROUNDER, 0);
+  const n = f32x4.sub(powers, entry(ROUNDER));
+  const rest = f32x4.sub(f32x4.sub(x, f32x4.mul(n, entry(LN_2))), f32x4.mul(n, entry(LN_2, 1)));
   // Two factors reach the subnormal and the largest floats, which one power of two cannot.
-  const exponent = i32x4.sub(powers, f32x4.splat(ROUNDER));
-  const half = i32x4.shr_s(exponent, 1);
-  const scaled = f32x4.mul(inline.always(expOfRemainder(x, powers)), powerOfTwo(half));
-  return f32x4.mul(scaled, powerOfTwo(i32x4.sub(exponent, half)));
+  const half = i32x4.shr_s(i32x4.sub(powers, entry(ROUNDER)), 1);
+  const scaled = i32x4.add(inline.always(exp2OfFraction(f32x4.mul(rest, entry(LOG2_E)))), i32x4.shl(half, 23));
+  return v128.or(f32x4.mul(scaled, i32x4.shl(i32x4.sub(powers, half), 23)), f32x4.ne(x, x));
 }
 
-/** A faster `exp` for `x` up to 0, which gives 0 in place of a subnormal result. */
+/** A faster `exp` for `x` up to 0. It loses a few digits of a tiny result, and gives 0 for a subnormal one. */
 export function expOfNegative(x: v128): v128 {
-  const powers = roundedPowers(x);
-  const result = f32x4.mul(inline.always(expOfRemainder(x, powers)), powerOfTwo(powers));
-  return v128.andnot(result, f32x4.lt(x, f32x4.splat(-87.3)));
+  const exponent = f32x4.mul(x, entry(LOG2_E));
+  const powers = f32x4.add(exponent, entry(ROUNDER));
+  const fraction = f32x4.sub(exponent, f32x4.sub(powers, entry(ROUNDER)));
+  const result = f32x4.mul(inline.always(exp2OfFraction(fraction)), i32x4.shl(powers, 23));
+  return v128.andnot(result, f32x4.lt(x, entry(EXP_LIMITS, 1)));
+}
+
+export function isPositiveNormal(x: v128): bool {
+  return i32x4.all_true(v128.and(f32x4.ge(x, entry(NORMAL_RANGE)), f32x4.le(x, entry(NORMAL_RANGE, 1))));
+}
+
+/** Only for lanes that pass `isPositiveNormal`. */
+export function log(x: v128): v128 {
+  const exponent = i32x4.shr_s(i32x4.sub(x, entry(SQRT_HALF)), 23);
+  const mantissa = i32x4.sub(x, i32x4.shl(exponent, 23));
+  const s = f32x4.div(f32x4.sub(mantissa, entry(ONE)), f32x4.add(mantissa, entry(ONE)));
+  const n = f32x4.convert_i32x4_s(exponent);
+  const small = f32x4.add(
+    f32x4.mul(s, inline.always(quartic(LOG_SERIES, f32x4.mul(s, s)))),
+    f32x4.mul(n, entry(LN_2, 1)),
+  );
+  return f32x4.add(small, f32x4.mul(n, entry(LN_2)));
+}
+
+function isNegative(x: v128): v128 {
+  return i32x4.shr_s(x, 31);
 }
 
 export function sigmoid(x: v128): v128 {
-  const one = f32x4.splat(1);
   const decay = inline.always(expOfNegative(f32x4.neg(f32x4.abs(x))));
-  return f32x4.div(v128.bitselect(decay, one, f32x4.lt(x, f32x4.splat(0))), f32x4.add(one, decay));
+  return f32x4.div(v128.bitselect(decay, entry(ONE), isNegative(x)), f32x4.add(entry(ONE), decay));
 }
 
 export function tanh(x: v128): v128 {
-  const one = f32x4.splat(1);
   const magnitude = f32x4.abs(x);
-  const decay = inline.always(expOfNegative(f32x4.mul(magnitude, f32x4.splat(-2))));
-  const far = v128.or(f32x4.div(f32x4.sub(one, decay), f32x4.add(one, decay)), v128.xor(x, magnitude));
-  // Near 0 that difference cancels, so the Taylor series takes over.
-  const square = f32x4.mul(x, x);
-  let near = step(square, f32x4.splat(62.0 / 2835), -17.0 / 315);
-  near = step(step(step(near, square, 2.0 / 15), square, -1.0 / 3), square, 1);
-  return v128.bitselect(f32x4.mul(near, x), far, f32x4.lt(magnitude, f32x4.splat(0.25)));
+  const decay = inline.always(expOfNegative(f32x4.neg(f32x4.add(magnitude, magnitude))));
+  const far = f32x4.div(f32x4.sub(entry(ONE), decay), f32x4.add(entry(ONE), decay));
+  // Near 0 that difference cancels, so the series takes over.
+  const near = f32x4.mul(x, inline.always(quartic(TANH_SERIES, f32x4.mul(x, x))));
+  const isNear = f32x4.lt(f32x4.add(magnitude, magnitude), entry(HALF));
+  return v128.bitselect(near, v128.or(far, v128.xor(x, magnitude)), isNear);
 }
 
-/** The normal distribution's tail comes from Abramowitz and Stegun's formula 7.1.26 for erf. */
 export function gelu(x: v128): v128 {
-  const one = f32x4.splat(1);
-  const t = f32x4.div(one, step(f32x4.abs(x), f32x4.splat(0.3275911 * Mathf.SQRT1_2), 1));
-  let sum = step(t, f32x4.splat(1.061405429), -1.453152027);
-  sum = step(step(step(sum, t, 1.421413741), t, -0.284496736), t, 0.254829592);
-  const bell = inline.always(expOfNegative(f32x4.mul(f32x4.mul(x, x), f32x4.splat(-0.5))));
-  const tail = f32x4.mul(f32x4.mul(sum, t), f32x4.mul(bell, f32x4.splat(0.5)));
-  return f32x4.mul(x, v128.bitselect(tail, f32x4.sub(one, tail), f32x4.lt(x, f32x4.splat(0))));
+  const t = f32x4.div(entry(ONE), step(f32x4.abs(x), entry(ERF_SCALE), ONE, 0));
+  const bell = inline.always(expOfNegative(f32x4.mul(f32x4.mul(x, f32x4.neg(x)), entry(HALF))));
+  const tail = f32x4.mul(f32x4.mul(inline.always(quartic(ERF_SERIES, t)), t), f32x4.mul(bell, entry(HALF)));
+  return f32x4.mul(x, v128.bitselect(tail, f32x4.sub(entry(ONE), tail), isNegative(x)));
 }
 
 /** `(1 + tanh(u)) / 2` is `sigmoid(2 * u)`. */
 export function geluTanh(x: v128): v128 {
-  const twiceU = f32x4.mul(x, step(f32x4.mul(x, x), f32x4.splat(1.5957691216 * 0.044715), 1.5957691216));
+  const twiceU = f32x4.mul(x, line(GELU_CUBIC, 0, f32x4.mul(x, x)));
   return f32x4.mul(x, inline.always(sigmoid(twiceU)));
-}
-
-/** As in C and PyTorch; JavaScript gives NaN for these powers of 1 and -1. */
-export function pow(base: f32, exponent: f32): f32 {
-  return base == 1 || (base == -1 && abs(exponent) == Infinity) ? 1 : Mathf.pow(base, exponent);
-}
-
-export function powInt(base: i32, exponent: i32): i32 {
-  if (exponent < 0 && base != 1 && base != -1) return 0;
-  let result = 1;
-  for (let bits = <u32>exponent; bits != 0; bits >>= 1) {
-    if (bits & 1) result *= base;
-    base *= base;
-  }
-  return result;
-}
-
-/** Never traps. */
-export function divInt(a: i32, b: i32): i32 {
-  return b == 0 ? 0 : b == -1 ? -a : a / b;
-}
-
-/** MurmurHash3's finaliser. */
-function scramble(bits: u32): u32 {
-  bits = (bits ^ (bits >> 16)) * 0x85ebca6b;
-  bits = (bits ^ (bits >> 13)) * 0xc2b2ae35;
-  return bits ^ (bits >> 16);
-}
-
-/** Strictly between 0 and 1. */
-function uniform(counter: u32, seed: u32): f32 {
-  return (<f32>(scramble(scramble(counter) + scramble(seed + 0x9e3779b9)) >> 9) + 0.5) / 8388608;
-}
-
-/** Box and Muller's transform. The WebGPU kernel draws the same numbers. */
-export function normal(position: u32, seed: u32): f32 {
-  return (
-    Mathf.sqrt(-2 * Mathf.log(uniform(2 * position, seed))) * Mathf.cos(2 * Mathf.PI * uniform(2 * position + 1, seed))
-  );
 }

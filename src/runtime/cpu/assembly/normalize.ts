@@ -11,11 +11,7 @@ function loadUpTo(address: usize, bytesLeft: usize): v128 {
   return bytesLeft > 8 ? v128.load32_lane(address + 8, lanes, 2) : lanes;
 }
 
-function storeUpTo(address: usize, bytesLeft: usize, lanes: v128): void {
-  if (bytesLeft >= 16) {
-    v128.store(address, lanes);
-    return;
-  }
+function storeFew(address: usize, bytesLeft: usize, lanes: v128): void {
   v128.store32_lane(address, lanes, 0);
   if (bytesLeft > 4) v128.store32_lane(address + 4, lanes, 1);
   if (bytesLeft > 8) v128.store32_lane(address + 8, lanes, 2);
@@ -34,41 +30,71 @@ function largest(x: usize, bytes: usize): v128 {
   return combineLanes(Op.maximum, f32x4.pmax(first, second));
 }
 
+/** What a pass over a row does to `x - shift`. */
+enum Pass {
+  exp,
+  square,
+  subtract,
+  multiply,
+  affine,
+}
+
+function passOver(
+  pass: Pass,
+  x: usize,
+  at: usize,
+  left: usize,
+  shift: v128,
+  operand: v128,
+  gamma: usize,
+  beta: usize,
+): v128 {
+  const lanes = f32x4.sub(inline.always(loadUpTo(x + at, left)), shift);
+  if (pass == Pass.exp) return inline.always(expOfNegative(lanes));
+  if (pass == Pass.subtract) return f32x4.sub(lanes, operand);
+  const product = f32x4.mul(lanes, pass == Pass.square ? lanes : operand);
+  if (pass != Pass.affine) return product;
+  return f32x4.add(
+    f32x4.mul(product, inline.always(loadUpTo(gamma + at, left))),
+    inline.always(loadUpTo(beta + at, left)),
+  );
+}
+
+function run(
+  pass: Pass,
+  x: usize,
+  bytes: usize,
+  out: usize,
+  shift: v128,
+  operand: v128,
+  gamma: usize = 0,
+  beta: usize = 0,
+): void {
+  const whole = bytes & ~15;
+  for (let at: usize = 0; at < whole; at += 16) {
+    v128.store(out + at, inline.always(passOver(pass, x, at, 16, shift, operand, gamma, beta)));
+  }
+  if (whole < bytes)
+    storeFew(out + whole, bytes - whole, passOver(pass, x, whole, bytes - whole, shift, operand, gamma, beta));
+}
+
 export function softmax(x: usize, rows: usize, length: usize, log: bool, out: usize): void {
   const bytes = length * 4;
   for (; rows > 0; rows--, x += bytes, out += bytes) {
     const peak = largest(x, bytes);
-    for (let at: usize = 0; at < bytes; at += 16) {
-      const shifted = f32x4.sub(inline.always(loadUpTo(x + at, bytes - at)), peak);
-      inline.always(storeUpTo(out + at, bytes - at, inline.always(expOfNegative(shifted))));
-    }
+    inline.always(run(Pass.exp, x, bytes, out, peak, peak));
     const total = f32x4.extract_lane(reduceRow(Op.add, out, length), 0);
-    const factor = f32x4.splat(log ? Mathf.log(total) : 1 / total);
-    for (let at: usize = 0; at < bytes; at += 16) {
-      const lanes = inline.always(loadUpTo((log ? x : out) + at, bytes - at));
-      inline.always(
-        storeUpTo(out + at, bytes - at, log ? f32x4.sub(f32x4.sub(lanes, peak), factor) : f32x4.mul(lanes, factor)),
-      );
-    }
+    if (log) inline.always(run(Pass.subtract, x, bytes, out, peak, f32x4.splat(Mathf.log(total))));
+    else inline.always(run(Pass.multiply, out, bytes, out, f32x4.splat(0), f32x4.splat(1 / total)));
   }
 }
 
 export function layerNorm(x: usize, rows: usize, length: usize, gamma: usize, beta: usize, eps: f32, out: usize): void {
   const bytes = length * 4;
-  const count = f32x4.splat(<f32>length);
   for (; rows > 0; rows--, x += bytes, out += bytes) {
-    const mean = f32x4.div(reduceRow(Op.add, x, length), count);
-    for (let at: usize = 0; at < bytes; at += 16) {
-      const centred = f32x4.sub(inline.always(loadUpTo(x + at, bytes - at)), mean);
-      inline.always(storeUpTo(out + at, bytes - at, f32x4.mul(centred, centred)));
-    }
-    const variance = f32x4.div(reduceRow(Op.add, out, length), count);
-    const scale = f32x4.div(f32x4.splat(1), f32x4.sqrt(f32x4.add(variance, f32x4.splat(eps))));
-    for (let at: usize = 0; at < bytes; at += 16) {
-      const left = bytes - at;
-      const normal = f32x4.mul(f32x4.sub(inline.always(loadUpTo(x + at, left)), mean), scale);
-      const scaled = f32x4.mul(normal, inline.always(loadUpTo(gamma + at, left)));
-      inline.always(storeUpTo(out + at, left, f32x4.add(scaled, inline.always(loadUpTo(beta + at, left)))));
-    }
+    const mean = f32x4.div(reduceRow(Op.add, x, length), f32x4.splat(<f32>length));
+    inline.always(run(Pass.square, x, bytes, out, mean, mean));
+    const variance = f32x4.extract_lane(reduceRow(Op.add, out, length), 0) / <f32>length;
+    inline.always(run(Pass.affine, x, bytes, out, mean, f32x4.splat(1 / sqrt(variance + eps)), gamma, beta));
   }
 }

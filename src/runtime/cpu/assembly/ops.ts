@@ -1,4 +1,5 @@
-import { divInt, exp, gelu, geluTanh, normal, pow, powInt, sigmoid, tanh } from './math';
+import { exp, gelu, geluTanh, isPositiveNormal, log, sigmoid, tanh } from './math';
+import { divInt, normal, pow, powInt } from './scalar';
 
 /** The elementwise kernels by name. One that ends in `Int` is the form for int32 and bool. */
 export enum Op {
@@ -158,15 +159,17 @@ export function apply(op: Op, a: v128, b: v128, c: v128): v128 {
     case Op.sqrt:
       return f32x4.sqrt(a);
     case Op.exp:
-      return exp(a);
+      return inline.always(exp(a));
+    case Op.log:
+      return isPositiveNormal(a) ? log(a) : applyToLanes(op, a, b);
     case Op.tanh:
       return tanh(a);
     case Op.sigmoid:
       return sigmoid(a);
     case Op.gelu:
-      return gelu(a);
+      return inline.always(gelu(a));
     case Op.geluTanh:
-      return geluTanh(a);
+      return inline.always(geluTanh(a));
     default:
       return applyToLanes(op, a, b);
   }
