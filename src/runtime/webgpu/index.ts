@@ -1,9 +1,16 @@
 import type { Device } from '../types.js';
+import { WebGpuBackend } from './backend.js';
+import { openDevice } from './connect.js';
 
 export interface WebGpuDevice extends Device {
+  /** Frees all of the device's memory. Its tensors cannot be used afterwards. */
   destroy(): void;
 }
 
-export function webgpu(gpu?: object): Promise<WebGpuDevice> {
-  return Promise.reject(new Error(`webgpu: no WebGPU device is built yet${gpu ? ' for this GPU' : ''}`));
+/**
+ * Opens a new WebGPU device, with the largest buffers that its adapter allows.
+ * @param gpu A `GPU` object. The default is `navigator.gpu` or, in Node, one from the `webgpu` package.
+ */
+export async function webgpu(gpu?: { requestAdapter(): Promise<unknown> }): Promise<WebGpuDevice> {
+  return new WebGpuBackend(await openDevice(gpu as GPU | undefined));
 }
