@@ -1,0 +1,64 @@
+import { type Arg, type Library, op, type Rewrite, type Spelling } from '../../analysis/index.js';
+import { assertShapeOp } from '../common/assertion.js';
+import { foreignFromVec } from '../common/flat-data.js';
+import { missingAwait, nativeOperator } from '../common/operators.js';
+import { constructors } from './building.js';
+import { layers } from './layers.js';
+import { joins, layout } from './layout.js';
+import { math } from './math.js';
+import { properties, reading } from './reading.js';
+
+const CASTS: Readonly<Record<string, string>> = { float32: '.float()', int32: '.int()', bool: '.bool()' };
+
+function chain({ node }: Arg, text: string | undefined): Rewrite | undefined {
+  return node && text !== undefined ? { kind: 'chain', node, text } : undefined;
+}
+
+const spelling: Spelling = {
+  insertAxis(call, tensor, axis, count = 1) {
+    const rank = call.rank(tensor);
+    if (axis === 0 && count > 1 && typeof rank === 'number') return chain(tensor, `.unsqueezeTo(${rank + count})`);
+    return chain(tensor, `.unsqueeze(${axis === 0 ? '' : axis})`.repeat(count));
+  },
+  dropAxis: (_, tensor, axis) => chain(tensor, `.squeeze(${axis})`),
+  transpose: (_, tensor) => chain(tensor, '.transpose()'),
+  cast: (_, tensor, dtype) => chain(tensor, CASTS[dtype]),
+};
+
+export const runtime: Library = {
+  id: 'runtime',
+  title: 'The runtime',
+  modules: {
+    'eslint-plugin-tensor/runtime': {
+      Tensor: op((call) => call.tensor(undefined), { members: { ...constructors, ...joins } }),
+      ...layers,
+      assertShape: assertShapeOp,
+      debugAssertShape: assertShapeOp,
+      scope: op((call, fn) => call.invoke(fn, []), { role: 'scope', fallback: 'unknown' }),
+      keep: op((_, tensor) => tensor.value, { role: 'inert' }),
+    },
+  },
+  tensor: { methods: { ...math, ...layout, ...reading }, properties },
+  tensorType({ packageName, name, typeArguments: [rank, dtype] }) {
+    if (packageName !== 'eslint-plugin-tensor' || name !== 'Tensor') return undefined;
+    return { rank: typeof rank === 'number' ? rank : undefined, dtype: typeof dtype === 'string' ? dtype : undefined };
+  },
+  operator: nativeOperator({
+    methods: {
+      '+': 'add',
+      '-': 'sub',
+      '*': 'mul',
+      '/': 'div',
+      '**': 'pow',
+      '<': 'less',
+      '<=': 'lessEqual',
+      '>': 'greater',
+      '>=': 'greaterEqual',
+      negate: 'neg',
+    },
+    indexAdvice: 'Take a part with narrow(), or read the values back with await toArray().',
+  }),
+  missingAwait,
+  foreignCall: foreignFromVec,
+  spelling,
+};

@@ -1,0 +1,3 @@
+import type { Table } from '../../../analysis/index.js';
+
+export const layersApi: Table = {};
