@@ -1,10 +1,60 @@
-import type { Library } from '../../analysis/index.js';
+import { type Library, op, type Table } from '../../analysis/index.js';
+import { requireCount } from '../../shape/index.js';
+import { missingAwait, nativeOperator } from '../common/operators.js';
+import { construct } from './construct.js';
+import { readDims } from './dims.js';
+import { isPacked, STORAGE } from './dtypes.js';
+import { factories } from './factories.js';
+import { countOf, dataOf, dispose, properties, setDims } from './members.js';
+import { InferenceSession } from './session.js';
+
+const api: Table = { Tensor: op(construct, { members: factories }), InferenceSession };
+
+const reshape = op((call, x, dims) => {
+  const shape = call.attempt(() => {
+    const count = countOf(x);
+    const target = readDims(call, dims, count);
+    // Packed data may be as long as either of two sizes.
+    if (isPacked(x.dtype)) return target;
+    return call.amend(
+      () => requireCount(count, target, call.facts),
+      () => ({ operands: [x] }),
+    );
+  });
+  return call.tensor(shape, x.dtype);
+});
+
+const toImage = op((call) => call.unknown(`${call.name} gives no tensor`));
 
 export const onnxruntime: Library = {
   id: 'onnxruntime',
   title: 'ONNX Runtime',
-  modules: {},
-  tensor: { methods: {}, properties: {} },
-  tensorType: () => undefined,
+  modules: {
+    'onnxruntime-common': api,
+    'onnxruntime-web': api,
+    'onnxruntime-node': api,
+    'onnxruntime-react-native': api,
+  },
+  tensor: {
+    methods: {
+      reshape,
+      getData: op((call, x) => call.promise(dataOf(call, x)), { role: 'read-back', fallback: 'unknown' }),
+      dispose,
+      toDataURL: toImage,
+      toImageData: toImage,
+    },
+    properties,
+    setters: { dims: setDims },
+  },
+  tensorType({ packageName, name, typeArguments: [type] }) {
+    if (packageName !== 'onnxruntime-common' || (name !== 'Tensor' && name !== 'TypedTensor')) return undefined;
+    return { dtype: typeof type === 'string' && Object.hasOwn(STORAGE, type) ? type : undefined };
+  },
+  operator: nativeOperator({
+    methods: {},
+    indexAdvice: 'It is silently undefined. The values are in data, as one flat array.',
+    indexRewrite: (_call, { node }) => node && { kind: 'chain', node, text: '.data' },
+  }),
+  missingAwait,
   spelling: {},
 };
