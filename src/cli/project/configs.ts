@@ -1,8 +1,8 @@
 import path from 'node:path';
 import type TS from 'typescript';
+import { ts } from '../../plugin/typescript.js';
 import { displayPath } from '../io.js';
 import { UsageError } from '../usage-error.js';
-import { ts } from './typescript.js';
 
 /** A tsconfig.json or jsconfig.json. */
 export interface Config extends TS.ParsedCommandLine {

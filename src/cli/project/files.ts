@@ -1,17 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { globbySync, isDynamicPattern } from 'globby';
+import { convertPathToPattern, globbySync, isDynamicPattern } from 'globby';
 import picomatch from 'picomatch';
 import { displayPath } from '../io.js';
+import type { FileFlags } from '../options.js';
 import { UsageError } from '../usage-error.js';
-
-export interface FileSearch {
-  readonly cwd: string;
-  /** Globs, relative to `cwd`, of files and folders to leave out. */
-  readonly ignore: readonly string[];
-  /** In kilobytes. */
-  readonly maxFileSize: number;
-}
 
 export interface FoundFiles {
   /** Absolute and sorted. */
@@ -20,7 +13,7 @@ export interface FoundFiles {
   readonly notices: readonly string[];
 }
 
-export const SOURCE_EXTENSIONS = ['js', 'mjs', 'cjs', 'jsx', 'ts', 'mts', 'cts', 'tsx'];
+const SOURCE_EXTENSIONS = ['js', 'mjs', 'cjs', 'jsx', 'ts', 'mts', 'cts', 'tsx'];
 const SOURCES = `**/*.{${SOURCE_EXTENSIONS.join(',')}}`;
 const DECLARATIONS = /\.d\.[cm]?ts$/;
 const MINIFIED_LINE_LENGTH = 1000;
@@ -30,47 +23,52 @@ export const isDeclarationFile = (file: string): boolean => DECLARATIONS.test(fi
 export const isSourceFile = (file: string): boolean => SOURCE_EXTENSIONS.includes(path.extname(file).slice(1));
 
 /** The files that paths and globs name; the working folder's if there are none. */
-export function findFiles(paths: readonly string[], search: FileSearch): FoundFiles {
+export function findFiles(paths: readonly string[], cwd: string, { ignore = [], maxFileSize }: FileFlags): FoundFiles {
   const patterns = paths.length > 0 ? paths : ['.'];
-  const found = new Set(patterns.flatMap((pattern) => expand(pattern, search.cwd)));
+  const found = new Set(patterns.flatMap((pattern) => expand(pattern, cwd)));
   if (found.size === 0) {
     throw new UsageError(`no JavaScript or TypeScript files in ${patterns.join(', ')} (.gitignore applies)`);
   }
-  const isIgnored = picomatch(search.ignore.flatMap(withContents), { dot: true });
+  const isIgnored = picomatch(ignore.flatMap(withContents), { dot: true });
   const files: string[] = [];
   const notices: string[] = [];
   for (const file of [...found].sort()) {
-    const name = displayPath(search.cwd, file);
+    const name = displayPath(cwd, file);
     if (isIgnored(name)) continue;
-    const reason = reasonToSkip(file, search.maxFileSize);
+    const reason = reasonToSkip(file, maxFileSize);
     if (reason) notices.push(`Skipped ${name}: ${reason}.`);
     else files.push(file);
   }
   return { files, notices };
 }
 
+/** A glob that names a folder covers what is in it. */
 function withContents(glob: string): string[] {
-  return [glob, `${glob.replace(/\/$/, '')}/**`];
+  const bare = glob.replace(/(?<=.)\/$/, '');
+  return [bare, `${bare}/**`];
 }
 
 /** A path that exists is never read as a glob, since `[id].js` and `(group)` are common names. */
 function expand(pattern: string, cwd: string): string[] {
   const target = path.resolve(cwd, pattern);
   const stats = fs.statSync(target, { throwIfNoEntry: false });
-  if (stats) return stats.isDirectory() ? searchFolder(SOURCES, target) : [target];
+  if (stats) return stats.isDirectory() ? searchFolder(SOURCES, target, cwd) : [target];
   if (!isDynamicPattern(pattern)) throw new UsageError(`no such file or folder: ${pattern}`);
   const { base, glob } = picomatch.scan(pattern);
   const folder = path.resolve(cwd, base);
-  const matches = fs.existsSync(folder) ? searchFolder(glob, folder) : [];
+  const matches = fs.existsSync(folder) ? searchFolder(glob, folder, cwd) : [];
   if (matches.length === 0) throw new UsageError(`no JavaScript or TypeScript files match ${pattern}`);
   return matches;
 }
 
-function searchFolder(glob: string, folder: string): string[] {
-  const options = { cwd: folder, gitignore: true, ignore: ['**/node_modules/**'], followSymbolicLinks: false };
-  return globbySync(glob, options)
+function searchFolder(glob: string, folder: string, cwd: string): string[] {
+  // Outside a repository, globby reads no .gitignore above the folder that it starts in.
+  const isBelow = folder.startsWith(cwd + path.sep);
+  const [start, prefix] = isBelow ? [cwd, `${convertPathToPattern(path.relative(cwd, folder))}/`] : [folder, ''];
+  const options = { cwd: start, gitignore: true, ignore: [`${prefix}**/node_modules/**`], followSymbolicLinks: false };
+  return globbySync(prefix + glob, options)
     .filter((file) => isSourceFile(file) && !isDeclarationFile(file))
-    .map((file) => path.resolve(folder, file));
+    .map((file) => path.resolve(start, file));
 }
 
 function reasonToSkip(file: string, maxFileSize: number): string | undefined {

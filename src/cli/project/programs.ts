@@ -1,7 +1,7 @@
 import path from 'node:path';
 import type TS from 'typescript';
+import { ts } from '../../plugin/typescript.js';
 import type { Project } from './projects.js';
-import { ts } from './typescript.js';
 
 /** Reads a referenced project from its sources, as an editor does, so that it need not be built. */
 type Host = TS.CompilerHost & Pick<TS.WatchCompilerHost<TS.BuilderProgram>, 'useSourceOfProjectReferenceRedirect'>;

@@ -1,7 +1,7 @@
 import type TS from 'typescript';
+import { ts } from '../../plugin/typescript.js';
 import { Configs, type Config } from './configs.js';
 import { isDeclarationFile } from './files.js';
-import { ts } from './typescript.js';
 
 /** What one `ts.Program` is made of. */
 export interface Project {

@@ -1,9 +1,5 @@
-import { createRequire } from 'node:module';
-import type TS from 'typescript';
-import { UsageError } from '../usage-error.js';
-
-// `import` would first scan all 9 MB of it for the names of its exports, which takes three times as long.
-export const ts = createRequire(import.meta.url)('typescript') as typeof TS;
+import { ts } from '../plugin/typescript.js';
+import { UsageError } from './usage-error.js';
 
 /** Call it before loading the parser or the rules, which fail obscurely without the compiler's API. */
 export function requireCompilerApi(): void {

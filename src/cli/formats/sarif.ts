@@ -1,0 +1,45 @@
+import type { Linter } from 'eslint';
+import type { Log, ReportingDescriptor, Result } from 'sarif';
+import plugin from '../../index.js';
+import type { Io } from '../io.js';
+import { isError, type Report } from '../lint/report.js';
+import { version } from '../package-info.js';
+import { repositoryPath } from './repository-path.js';
+
+/** Code scanning refuses a result with no rule, so a file that does not parse gets one. */
+const SYNTAX_ERROR: ReportingDescriptor = { id: 'syntax-error', shortDescription: { text: 'The file must parse' } };
+
+export function sarif({ files, notices }: Report, io: Io): string {
+  const rules = Object.entries(plugin.rules).map(([name, { meta }]) => ({
+    id: `tensor/${name}`,
+    shortDescription: { text: meta?.docs?.description ?? name },
+  }));
+  const toolExecutionNotifications = notices.map((text) => ({ level: 'note' as const, message: { text } }));
+  const log: Log = {
+    $schema: 'https://json.schemastore.org/sarif-2.1.0.json',
+    version: '2.1.0',
+    runs: [
+      {
+        tool: { driver: { name: 'tensor-lint', semanticVersion: version, rules: [...rules, SYNTAX_ERROR] } },
+        invocations: [{ executionSuccessful: true, toolExecutionNotifications }],
+        columnKind: 'utf16CodeUnits',
+        results: files.flatMap(({ filePath, messages }) => {
+          const uri = repositoryPath(filePath, io).split('/').map(encodeURIComponent).join('/');
+          return messages.map((message) => resultOf(message, uri));
+        }),
+      },
+    ],
+  };
+  return `${JSON.stringify(log, undefined, 2)}\n`;
+}
+
+function resultOf(message: Linter.LintMessage, uri: string): Result {
+  const { line, column, endLine, endColumn } = message;
+  const region = { startLine: line, startColumn: column, endLine, endColumn };
+  return {
+    ruleId: message.ruleId ?? SYNTAX_ERROR.id,
+    level: isError(message) ? 'error' : 'warning',
+    message: { text: message.message },
+    locations: [{ physicalLocation: { artifactLocation: { uri }, region } }],
+  };
+}

@@ -1,0 +1,70 @@
+import type { Linter } from 'eslint';
+import type { FileAnalysis } from '../../analysis/index.js';
+import { countOf } from '../terminal.js';
+
+export interface Coverage {
+  /** Calls of a tensor library. */
+  readonly ops: number;
+  /** The ops that give a tensor. */
+  readonly tensors: number;
+  /** The tensors whose every size is a number or has a name. */
+  readonly knownShapes: number;
+}
+
+export interface FileReport {
+  readonly filePath: string;
+  readonly source: string;
+  readonly messages: readonly Linter.LintMessage[];
+  readonly coverage: Coverage;
+}
+
+export interface Change {
+  readonly filePath: string;
+  readonly before: string;
+  readonly after: string;
+}
+
+export interface Counts {
+  readonly errorCount: number;
+  readonly fatalErrorCount: number;
+  readonly warningCount: number;
+  readonly fixableErrorCount: number;
+  readonly fixableWarningCount: number;
+}
+
+export interface Report {
+  readonly files: readonly FileReport[];
+  /** What the run could not check, a sentence each. */
+  readonly notices: readonly string[];
+}
+
+export const isError = (message: Linter.LintMessage): boolean => message.severity === 2;
+
+export function countMessages(files: readonly FileReport[]): Counts {
+  const messages = files.flatMap((file) => file.messages);
+  const errors = messages.filter(isError);
+  const warnings = messages.filter((message) => !isError(message));
+  return {
+    errorCount: errors.length,
+    fatalErrorCount: errors.filter(({ fatal }) => fatal).length,
+    warningCount: warnings.length,
+    fixableErrorCount: errors.filter(({ fix }) => fix).length,
+    fixableWarningCount: warnings.filter(({ fix }) => fix).length,
+  };
+}
+
+export function coverageOf(analysis: FileAnalysis | undefined): Coverage {
+  const ops = analysis?.ops ?? [];
+  const tensors = ops.flatMap(({ result }) => result ?? []);
+  const known = tensors.filter(({ shape, text }) => shape && !text.includes('?'));
+  return { ops: ops.length, tensors: tensors.length, knownShapes: known.length };
+}
+
+export function describeCoverage(files: readonly FileReport[]): string {
+  const total = (key: keyof Coverage): number => files.reduce((sum, { coverage }) => sum + coverage[key], 0);
+  const checked = `Checked ${countOf(files.length, 'file')}`;
+  if (total('ops') === 0) return `${checked}: no tensor ops seen.`;
+  const seen = `${checked}: ${countOf(total('ops'), 'tensor op')} seen`;
+  if (total('tensors') === 0) return `${seen}.`;
+  return `${seen}, ${Math.floor((100 * total('knownShapes')) / total('tensors'))}% of results with a known shape.`;
+}

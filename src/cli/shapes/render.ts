@@ -1,0 +1,86 @@
+import type TS from 'typescript';
+import type { InferredTensor, Interruption } from '../../analysis/index.js';
+import { formatSize, type Size } from '../../shape/index.js';
+import { type Colors, oneLine } from '../terminal.js';
+import type { PlacedTensor } from './tensors.js';
+
+export interface Listing {
+  readonly file: TS.SourceFile;
+  readonly tensors: readonly PlacedTensor[];
+  readonly interruptions: readonly Interruption[];
+}
+
+/** One long line should not push every remark off the screen. */
+const WIDEST_CODE_COLUMN = 72;
+
+export function renderSource({ file, tensors, interruptions }: Listing, colors: Colors): string {
+  const remarks = new Map<number, string[]>();
+  const remark = (line: number, text: string): unknown => remarks.set(line, [...(remarks.get(line) ?? []), text]);
+  for (const { line, name, tensor } of tensors) {
+    const reason = reasonOf(tensor);
+    const known = [name && `${name}:`, tensor.text, tensor.dtype].filter(Boolean).join(' ');
+    remark(line, colors.cyan(oneLine(known)) + (reason ? colors.dim(` (${oneLine(reason)})`) : ''));
+  }
+  for (const interruption of interruptions) {
+    remark(lineOf(file, interruption), colors.yellow(oneLine(describeInterruption(interruption))));
+  }
+
+  const starts = file.getLineStarts().filter((start) => start < file.text.length);
+  const lines = starts.map((start, index) =>
+    file.text
+      .slice(start, starts[index + 1])
+      .trimEnd()
+      .replaceAll('\t', '  '),
+  );
+  const widths = [...remarks.keys()].map((line) => lines[line - 1]?.length ?? 0);
+  const width = widths.reduce((widest, next) => (next > WIDEST_CODE_COLUMN ? widest : Math.max(widest, next)), 0);
+  const rows = lines.map((code, index) => {
+    const number = colors.dim(String(index + 1).padStart(String(lines.length).length));
+    const texts = remarks.get(index + 1);
+    return `${number}  ${texts ? `${code.padEnd(width)}  ${colors.dim('//')} ${texts.join('; ')}` : code}`.trimEnd();
+  });
+  return rows.map((row) => `${row}\n`).join('');
+}
+
+export function renderJson({ file, tensors, interruptions }: Listing, filePath: string): string {
+  const document = {
+    filePath,
+    tensors: tensors.map(({ line, column, name, tensor }) => ({
+      line,
+      column,
+      name: name ?? null,
+      library: tensor.library.id,
+      shape: tensor.shape?.map(sizeAsJson) ?? null,
+      text: tensor.text,
+      dtype: tensor.dtype ?? null,
+      reason: reasonOf(tensor) ?? null,
+    })),
+    interruptions: interruptions.map((interruption) => ({
+      line: lineOf(file, interruption),
+      cause: interruption.error === undefined ? 'budget' : 'bug',
+      message: describeInterruption(interruption),
+    })),
+  };
+  return `${JSON.stringify(document, undefined, 2)}\n`;
+}
+
+function sizeAsJson(size: Size): number | string | null {
+  if (typeof size === 'number') return size;
+  const text = formatSize(size);
+  return text === '?' ? null : text;
+}
+
+function reasonOf({ shape, text, reason }: InferredTensor): string | undefined {
+  if (!shape) return reason ?? 'its axes could not be followed';
+  return text.includes('?') ? '? is a size known only at run time' : undefined;
+}
+
+function lineOf(file: TS.SourceFile, { node }: Interruption): number {
+  return file.getLineAndCharacterOfPosition(node.getStart(file)).line + 1;
+}
+
+function describeInterruption({ error }: Interruption): string {
+  return error === undefined
+    ? 'the analysis ran out of steps in this code, so the rest of it is unknown'
+    : `the analysis failed in this code, which is a bug in tensor-lint: ${String(error)}`;
+}

@@ -1,0 +1,50 @@
+import type TS from 'typescript';
+import type { FileAnalysis, InferredTensor } from '../../analysis/index.js';
+import { ts } from '../../plugin/typescript.js';
+
+export interface PlacedTensor {
+  /** Both count from 1. */
+  readonly line: number;
+  readonly column: number;
+  /** The variable, parameter or property that holds it, or `return`. Undefined for a bare expression. */
+  readonly name: string | undefined;
+  readonly tensor: InferredTensor;
+}
+
+/** Each named tensor, and on lines that name none, the last call that ends there: a step in a chain, say. */
+export function placeTensors(file: TS.SourceFile, analysis: FileAnalysis): PlacedTensor[] {
+  const named: PlacedTensor[] = [];
+  const lastCalls = new Map<number, PlacedTensor>();
+  const place = (offset: number, name: string | undefined, tensor: InferredTensor): PlacedTensor => {
+    const { line, character } = file.getLineAndCharacterOfPosition(offset);
+    return { line: line + 1, column: character + 1, name, tensor };
+  };
+
+  function visit(node: TS.Node): void {
+    ts.forEachChild(node, visit);
+    const holder = holderAt(node);
+    const held = holder && analysis.tensorAt(holder.value);
+    if (held) named.push(place(node.getStart(), holder.name, held));
+    const result = (ts.isCallExpression(node) || ts.isNewExpression(node)) && analysis.tensorAt(node);
+    if (!result) return;
+    const placed = place(node.end - 1, undefined, result);
+    lastCalls.set(placed.line, placed);
+  }
+  visit(file);
+
+  for (const { line } of named) lastCalls.delete(line);
+  return [...named, ...lastCalls.values()].sort((a, b) => a.line - b.line || a.column - b.column);
+}
+
+function holderAt(node: TS.Node): { name: string; value: TS.Node } | undefined {
+  if (ts.isVariableDeclaration(node) || ts.isParameter(node) || ts.isBindingElement(node)) {
+    return ts.isIdentifier(node.name) ? { name: node.name.text, value: node.name } : undefined;
+  }
+  if (ts.isPropertyDeclaration(node) || ts.isPropertyAssignment(node)) {
+    return node.initializer && { name: node.name.getText(), value: node.initializer };
+  }
+  if (ts.isBinaryExpression(node) && node.operatorToken.kind === ts.SyntaxKind.EqualsToken) {
+    return { name: node.left.getText(), value: node.right };
+  }
+  return ts.isReturnStatement(node) && node.expression ? { name: 'return', value: node.expression } : undefined;
+}
