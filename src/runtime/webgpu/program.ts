@@ -55,7 +55,7 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(num_workgroups) grid: vec3u, 
 }`;
 }
 
-/** WGSL that sets `NAMEAt`, for each of the views that walk `axes`, to the offset of their `position`th element. */
+/** WGSL that finds the `position`th element of `axes`: its coordinates `at0`, `at1`... and each view's offset `NAMEAt`. */
 export function locate(
   position: string,
   axes: readonly Axis[],

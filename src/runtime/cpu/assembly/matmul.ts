@@ -130,12 +130,36 @@ function addBlocks<T>(m: usize, k: usize, n: usize): void {
   }
 }
 
-/** Adds `factor` times `count` contiguous elements. */
-function addScaled<T>(factor: T, x: usize, count: usize, out: usize): void {
-  const factors = v128.splat<T>(factor);
-  const end = x + count * 4;
-  for (; x + 16 <= end; x += 16, out += 16) v128.store(out, addProduct<T>(v128.load(out), factors, v128.load(x)));
-  for (; x < end; x += 4, out += 4) store<T>(out, load<T>(out) + factor * load<T>(x));
+/** Adds one row of B, which is contiguous, times its factor in A. */
+function addScaledRow<T>(a: usize, b: usize, count: usize, out: usize): void {
+  for (let at: usize = 0; at < count * 4; at += 4) store<T>(out + at, load<T>(out + at) + load<T>(a) * load<T>(b + at));
+}
+
+/** As `addScaledRow` for four rows at once. `count` is a multiple of four. */
+function addFourScaledRows<T>(a: usize, b: usize, count: usize, out: usize): void {
+  const aStep = columnStep(A);
+  const bStep = rowStep(B);
+  const first = v128.load32_splat(a);
+  const second = v128.load32_splat(a + aStep);
+  const third = v128.load32_splat(a + 2 * aStep);
+  const fourth = v128.load32_splat(a + 3 * aStep);
+  for (const end = out + count * 4; out < end; out += 16, b += 16) {
+    const front = addProduct<T>(addProduct<T>(v128.load(out), first, v128.load(b)), second, v128.load(b + bStep));
+    const back = addProduct<T>(v128.mul<T>(third, v128.load(b + 2 * bStep)), fourth, v128.load(b + 3 * bStep));
+    v128.store(out, v128.add<T>(front, back));
+  }
+}
+
+function addScaledRows<T>(m: usize, k: usize, n: usize): void {
+  for (let at: usize = 0; at < k; at++) {
+    // Whole groups of four rows and four columns take the fast path, and the edges the plain one.
+    const fast = at < (k & ~3) ? n & ~3 : 0;
+    for (let row: usize = 0; row < m; row++) {
+      const a = rowAddress(A, row) + at * columnStep(A);
+      if (at % 4 == 0 && fast > 0) addFourScaledRows<T>(a, rowAddress(B, at), fast, rowAddress(OUT, row));
+      addScaledRow<T>(a, rowAddress(B, at) + fast * 4, n - fast, rowAddress(OUT, row) + fast * 4);
+    }
+  }
 }
 
 function dot<T>(a: usize, b: usize, count: usize): T {
@@ -165,13 +189,8 @@ function multiply<T>(m: usize, k: usize, n: usize): void {
       for (let row: usize = 0; row < m; row++)
         store<T>(rowAddress(OUT, row) + column * 4, dot<T>(rowAddress(A, row), b, k));
     }
-  } else if (m < TILE_ROWS && columnStep(B) == 4) {
-    for (let at: usize = 0; at < k; at++) {
-      for (let row: usize = 0; row < m; row++) {
-        addScaled<T>(load<T>(rowAddress(A, row) + at * columnStep(A)), rowAddress(B, at), n, rowAddress(OUT, row));
-      }
-    }
-  } else addBlocks<T>(m, k, n);
+  } else if (m < TILE_ROWS && columnStep(B) == 4) addScaledRows<T>(m, k, n);
+  else addBlocks<T>(m, k, n);
 }
 
 export function matmul(floats: bool, m: usize, k: usize, n: usize): void {

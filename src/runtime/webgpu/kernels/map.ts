@@ -4,6 +4,8 @@ import type { GpuMemory } from '../buffers.js';
 import { type GpuView, locate, type Program, THREADS, typeOf } from '../program.js';
 import { EXP, GELU, LOG, NORMAL, POW, POW_INT, SIGMOID, SINE, SPECIAL_VALUES, TANH } from './math.js';
 
+const RUN = 4;
+
 /** An expression over `a`, `b` and `c`, and the helpers that it calls. */
 type Formula = readonly [expression: string, helpers?: string];
 
@@ -44,9 +46,8 @@ const FORMULAS: Record<MapKernel, { float: Formula; int?: Formula }> = {
   normal: { float: ['normal(u32(a), u32(b))', NORMAL] },
 };
 
-/** A program whose `body` runs once for each `index` below the count of `out`. */
-function perElement(program: Omit<Program, 'groups' | 'threads'>): Program {
-  const count = countOf(program.out.shape);
+/** A program whose `body` runs once for each `index` below `count`. */
+function forEachIndex(count: number, program: Omit<Program, 'groups' | 'threads'>): Program {
   return {
     ...program,
     params: { count, ...program.params },
@@ -71,23 +72,33 @@ export function map(kernel: MapKernel, operands: readonly Operand<GpuMemory>[], 
     out.shape,
     [out, ...Object.values(inputs)].map(({ strides }) => strides),
   );
-  const { code, params } = locate('index', axes, ['out', ...Object.keys(inputs)]);
-  return perElement({
+  const names = ['out', ...Object.keys(inputs)];
+  // A thread takes a short run of the last axis, and so finds its place only once.
+  const { size: columns, strides: steps } = axes.pop() ?? { size: 1, strides: names.map(() => 0) };
+  axes.push({ size: Math.ceil(columns / RUN), strides: steps.map((step) => step * RUN) });
+  const { code, params } = locate('index', axes, names);
+  names.forEach((name, view) => (params[`${name}Step`] = steps[view]!));
+  return forEachIndex(countOf(axes.map(({ size }) => size)), {
     inputs,
     out,
-    params: { ...constants, ...params },
+    params: { columns, ...constants, ...params },
     declarations: SPECIAL_VALUES + helpers,
-    body: `${code}\n${loads.join('\n')}\nout[outAt] = ${expression};`,
+    body: /* wgsl */ `${code}
+      for (var left = min(${RUN}u, p.columns - at${axes.length - 1} * ${RUN}u); left > 0u; left--) {
+        ${loads.join(' ')}
+        out[outAt] = ${expression};
+        ${names.map((name) => `${name}At += p.${name}Step;`).join(' ')}
+      }`,
   });
 }
 
 export function sequence(out: GpuView): Program {
-  return perElement({ inputs: {}, out, params: {}, body: 'out[index] = i32(index);' });
+  return forEachIndex(countOf(out.shape), { inputs: {}, out, params: {}, body: 'out[index] = i32(index);' });
 }
 
 export function gather(x: GpuView, indices: GpuView, out: GpuView): Program {
   const [, length, inner] = x.shape as [number, number, number];
-  return perElement({
+  return forEachIndex(countOf(out.shape), {
     inputs: { x, indices },
     out,
     params: { length, inner, picks: countOf(indices.shape) },
