@@ -1,4 +1,4 @@
-import { libraryOfSpecifier } from '../analysis/index.js';
+import { type Library, libraryOfSpecifier, type Span } from '../analysis/index.js';
 import { libraries } from '../libraries/index.js';
 import type { AnyContext, LintedFile } from './linted-file.js';
 import { locationOf } from './report.js';
@@ -16,16 +16,34 @@ export const NOTICES = {
 
 const notified = new WeakSet<object>();
 
-function reportMissingTypes(context: AnyContext): void {
-  const { sourceCode } = context;
-  const settings = readSettings(context.settings.tensor);
+/** The first place where a file imports a tensor library, or uses a global that stands for one. */
+function findLibraryUse({
+  sourceCode,
+  settings: allSettings,
+}: AnyContext): { library: Library; span: Span } | undefined {
+  const settings = readSettings(allSettings.tensor);
   for (const { fileName, pos } of ts.preProcessFile(sourceCode.text, true, true).importedFiles) {
     const library = libraryOfSpecifier(fileName, libraries, settings)?.library;
-    if (!library) continue;
-    const loc = locationOf(context, { start: pos, end: pos + fileName.length + 2 });
-    context.report({ loc, messageId: 'noTypeInformation', data: { library: library.title } });
-    return;
+    if (library) return { library, span: { start: pos, end: pos + fileName.length + 2 } };
   }
+  const globalScope = sourceCode.scopeManager?.globalScope;
+  for (const [name, id] of Object.entries(settings.globals ?? {})) {
+    const references = globalScope?.set.get(name)?.references ?? globalScope?.through ?? [];
+    const [start, end] = references.find(({ identifier }) => identifier.name === name)?.identifier.range ?? [];
+    if (start !== undefined && end !== undefined)
+      return { library: libraries.find((library) => library.id === id)!, span: { start, end } };
+  }
+  return undefined;
+}
+
+function reportMissingTypes(context: AnyContext): void {
+  const use = findLibraryUse(context);
+  if (!use) return;
+  context.report({
+    loc: locationOf(context, use.span),
+    messageId: 'noTypeInformation',
+    data: { library: use.library.title },
+  });
 }
 
 function reportInternalError(context: AnyContext, { analysis, file }: LintedFile): void {

@@ -27,6 +27,10 @@ const MIRRORED: Partial<Record<Operator, Operator>> = {
   '>=': '<=',
 };
 
+export function isComparison(operator: Operator): boolean {
+  return /[<>]/.test(operator);
+}
+
 interface Side {
   readonly arg: Arg;
   readonly receiver: Part[];
@@ -94,5 +98,5 @@ export function operatorRepair(call: Call, spelling: OperatorSpelling, operator:
   const left = sideOf(call, first, node.left, assigns ? undefined : spelling.keepAlive);
   const spelled = spellCall(call, spelling, operator, left, sideOf(call, second, node.right, spelling.keepAlive));
   const keepsOrder = !spelled?.swapsOperands || canSwap(ts, node.left, node.right);
-  return repair(spelled, assigns ? [{ argument: node.left }, ' = '] : [], keepsOrder && !/[<>]/.test(operator));
+  return repair(spelled, assigns ? [{ argument: node.left }, ' = '] : [], keepsOrder && !isComparison(operator));
 }

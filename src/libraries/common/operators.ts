@@ -9,13 +9,14 @@ import {
   type Rewrite,
   type Value,
 } from '../../analysis/index.js';
-import { type Operator, operatorRepair, type OperatorSpelling } from './operator-repairs.js';
+import { isComparison, type Operator, operatorRepair, type OperatorSpelling } from './operator-repairs.js';
 import { suggestion } from './repairs.js';
-import { outermost } from './syntax.js';
 
 export interface NativeOperatorOptions extends OperatorSpelling {
   /** What JavaScript makes of the operator, as a predicate: `throws`. The default is a junk string, NaN or false. */
   readonly outcome?: string;
+  /** The way out where no method applies, as a sentence. */
+  readonly advice?: string;
   /** A tensor with no axes turns into its number, so operators work on it. `+` too, unless this is `except +`. */
   readonly coercesScalars?: boolean | 'except +';
   /** Models `t[i]` where that works. Without it, indexing is a fault. */
@@ -34,6 +35,18 @@ function operatorOf(call: Call): Operator {
 function mayBeScalar(tensor: Arg): boolean {
   const shape = tensor.anyShape();
   return (isOpen(shape) ? shape.minRank : shape.length) === 0;
+}
+
+function adviceFor(
+  { methods, numbersOnly, advice }: NativeOperatorOptions,
+  operator: Operator,
+  tensors: readonly Arg[],
+): string {
+  const method = numbersOnly && tensors.length > 1 ? undefined : methods[operator];
+  if (!method) return advice ?? 'Use an op of the library, or read the values back first.';
+  return isComparison(operator)
+    ? `Use ${method}() for a mask, or read the value back for a condition.`
+    : `Use ${method}().`;
 }
 
 function refuseIndex(call: Call, options: NativeOperatorOptions, tensor: Arg, index: Arg): never {
@@ -57,16 +70,14 @@ export function nativeOperator(options: NativeOperatorOptions): Op {
       const coerces = options.coercesScalars === true || (options.coercesScalars === 'except +' && operator !== '+');
       if (mayJoinText || (coerces && tensors.every(mayBeScalar))) return call.unknown(`it comes from ${call.name}`);
 
-      const compares = /[<>]/.test(operator);
+      const compares = isComparison(operator);
       const outcome =
         options.outcome ??
         (compares ? 'is not a comparison of its values' : operator === '+' ? 'gives a junk string' : 'gives NaN');
-      const method = options.methods[operator];
-      const instead = method ? `Use ${method}()` : 'Use an op of the library';
       return call.fail('operator', `${tensors[0]!.label} is a tensor, so ${call.name} ${outcome}`, {
         verbatim: true,
         operands: [],
-        advice: compares ? `${instead} for a mask, or read the value back for a condition.` : `${instead}.`,
+        advice: adviceFor(options, operator, tensors),
         repairs: [operatorRepair(call, options, operator)],
         details: { arithmetic: !compares },
       });
@@ -84,34 +95,5 @@ export const missingAwait = op(
       advice: 'Await it first.',
       repairs: [suggestion('Await the values.', { kind: 'await', node: call.node as TS.Expression })],
     }),
-  { fallback: 'unknown' },
-);
-
-/** Whether code only asks if `node` is there, as code written for several libraries does. */
-function isProbed(ts: typeof TS, node: TS.Expression): boolean {
-  const whole = outermost(ts, node);
-  const { parent } = whole;
-  if (ts.isBinaryExpression(parent)) return /^(\?\?|\|\||&&|[!=]==?)$/.test(parent.operatorToken.getText());
-  if (ts.isConditionalExpression(parent)) return parent.condition === whole;
-  if (ts.isCallExpression(parent)) return parent.expression.getText() === 'Array.isArray';
-  const chainsOptionally = 'questionDotToken' in parent && parent.questionDotToken !== undefined;
-  return (
-    chainsOptionally || ts.isIfStatement(parent) || ts.isTypeOfExpression(parent) || ts.isPrefixUnaryExpression(parent)
-  );
-}
-
-/** The `shape` property of a tensor that has only `dims`. */
-export const shapeInsteadOfDims = op(
-  (call, tensor) => {
-    const { ts, node } = call;
-    const isRead = ts.isPropertyAccessExpression(node);
-    if (isRead && isProbed(ts, node)) return call.unknown(`${tensor.label} has no shape property`);
-    return call.fail('operator', `${tensor.label} has no shape property, so this is undefined`, {
-      verbatim: true,
-      operands: [],
-      advice: `In ${call.library.title} it is called dims.`,
-      repairs: isRead ? [suggestion('Use dims.', { kind: 'replace', node: node.name, text: 'dims' })] : [],
-    });
-  },
   { fallback: 'unknown' },
 );
