@@ -1,7 +1,7 @@
 import { type Arg, type Call, op, type Op, type Ops, type Value } from '../../analysis/index.js';
 import { atLeast, exceeds, formatSize, freshNumber } from '../../shape/index.js';
-import { isProbed } from '../onnxruntime/absent.js';
-import { suggestWrap } from '../onnxruntime/suggestions.js';
+import { isProbed } from '../common/absent.js';
+import { suggestWrap } from '../common/suggestions.js';
 import { failOutside, refuseExtras } from './views.js';
 
 /** Reading just outside a window, or asking whether a cell exists, is how stencils treat borders. */

@@ -1,7 +1,7 @@
 import { type Library, op } from '../../analysis/index.js';
 import { freshSize } from '../../shape/index.js';
 import { nativeOperator } from '../common/operators.js';
-import { absent } from '../onnxruntime/absent.js';
+import { absent } from '../common/absent.js';
 import { countOf, forgetShape } from '../onnxruntime/members.js';
 import { accessors } from './access.js';
 import { construct } from './construct.js';
@@ -35,12 +35,13 @@ export const ndarray: Library = {
       dims: absent('shape'),
       length: absent('size'),
     },
-    setters: { shape: op(forgetShape) },
+    setters: { shape: op(forgetShape, { mutates: true }) },
   },
   tensorType: ({ packageName, name }) =>
     /^(@types\/)?ndarray$/.test(packageName) && name === 'NdArray' ? {} : undefined,
   operator: nativeOperator({
     methods: {},
+    advice: 'ndarray has no arithmetic of its own: compute with the values that get gives.',
     coercesScalars: true,
     indexAdvice: 'It is silently undefined. Use get for a value, or pick for a row.',
   }),

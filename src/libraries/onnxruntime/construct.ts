@@ -14,7 +14,7 @@ import {
 import { inferDtype, requireData } from './data.js';
 import { readDims } from './dims.js';
 import { isPacked, readDtype } from './dtypes.js';
-import { suggestSwap } from './suggestions.js';
+import { suggestSwap } from '../common/suggestions.js';
 
 function failSwapped(call: Call, a: Arg, b: Arg): never {
   return call.fail(

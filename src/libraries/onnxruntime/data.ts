@@ -1,7 +1,7 @@
 import type { Arg, Call, Repair } from '../../analysis/index.js';
 import { differs } from '../../shape/index.js';
 import { bitsOf, dtypeStoredIn, holdsBigInts, integerRange, isPacked, STORAGE } from './dtypes.js';
-import { fixIf, suggestChain, suggestText, suggestWrap } from './suggestions.js';
+import { fixIf, suggestChain, suggestText, suggestWrap } from '../common/suggestions.js';
 
 /** Fails unless `data` can hold a tensor's values at all. */
 function requireArray(call: Call, data: Arg): void {

@@ -1,6 +1,6 @@
 import type { Arg, Call, Repair } from '../../analysis/index.js';
 import { divideExactly, product, requireSizes, type Shape, type Size } from '../../shape/index.js';
-import { suggestText, suggestWrap } from './suggestions.js';
+import { suggestText, suggestWrap } from '../common/suggestions.js';
 
 const NOT_SIZES = new Set(['missing', 'string', 'bigint', 'boolean', 'array', 'tensor']);
 

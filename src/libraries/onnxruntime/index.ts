@@ -52,6 +52,7 @@ export const onnxruntime: Library = {
   },
   operator: nativeOperator({
     methods: {},
+    advice: 'ONNX Runtime has no arithmetic on tensors: compute with the values in data.',
     indexAdvice: 'It is silently undefined. The values are in data, as one flat array.',
     indexRewrite: (_call, { node }) => node && { kind: 'chain', node, text: '.data' },
   }),

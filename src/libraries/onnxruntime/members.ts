@@ -1,6 +1,6 @@
 import { type Arg, type Call, isOpen, op, type Op, type Ops, type Value } from '../../analysis/index.js';
 import { freshSize, product, requireCount, type Size } from '../../shape/index.js';
-import { absent } from './absent.js';
+import { absent } from '../common/absent.js';
 import { readDims } from './dims.js';
 import { isPacked, scalarOf, STORAGE } from './dtypes.js';
 
@@ -51,5 +51,5 @@ export const setDims: Op = op(
     call.reshapeInPlace(x, shape);
     return undefined;
   },
-  { fallback: forgetShape },
+  { fallback: forgetShape, mutates: true },
 );

@@ -25,13 +25,16 @@ function filled(read: ShapeReader, dtype?: string): Op {
 }
 
 export const creation: Table = {
-  Tensor: op((call, first, second, third) => {
-    if (first.library?.id !== 'onnxruntime') return construct(call, first, second, third);
-    const wrapper = call.tensor(first.anyShape(), first.dtype);
-    // The two share their dims, so the wrapper can change the shape of what it wraps.
-    call.reshapeInPlace(first, undefined);
-    return wrapper;
-  }),
+  Tensor: op(
+    (call, first, second, third) => {
+      if (first.library?.id !== 'onnxruntime') return construct(call, first, second, third);
+      const wrapper = call.tensor(first.anyShape(), first.dtype);
+      // The two share their dims, so the wrapper can change the shape of what it wraps.
+      call.reshapeInPlace(first, undefined);
+      return wrapper;
+    },
+    { mutates: true },
+  ),
   full: filled(given),
   full_like: filled(like),
   ones: filled(given, 'int64'),

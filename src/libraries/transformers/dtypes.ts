@@ -1,7 +1,7 @@
 import type { Arg, Call, Repair } from '../../analysis/index.js';
 import { castRepair } from '../common/repairs.js';
 import { holdsBigInts, integerRange } from '../onnxruntime/dtypes.js';
-import { fixIf } from '../onnxruntime/suggestions.js';
+import { fixIf } from '../common/suggestions.js';
 
 /** Casts the operand first. An op that works in place gets no such repair, as it would then change a copy. */
 function castToFloat(call: Call, tensor: Arg): Repair | undefined {

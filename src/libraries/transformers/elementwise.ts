@@ -2,7 +2,7 @@ import { type Arg, type Call, op, type Ops } from '../../analysis/index.js';
 import { differs, freshSize } from '../../shape/index.js';
 import { bitsOf, holdsBigInts, integerRange, readDtype, scalarOf } from '../onnxruntime/dtypes.js';
 import { countOf, dataOf } from '../onnxruntime/members.js';
-import { suggestChain, suggestText, suggestWrap } from '../onnxruntime/suggestions.js';
+import { suggestChain, suggestText, suggestWrap } from '../common/suggestions.js';
 import { refuseBigInts, requireFloat, suggestFloat } from './dtypes.js';
 
 type Check = (call: Call, x: Arg, a: Arg, b: Arg) => void;

@@ -13,7 +13,7 @@ import {
 } from '../../shape/index.js';
 import { hasRows, suggestFlat } from '../onnxruntime/data.js';
 import { countOf } from '../onnxruntime/members.js';
-import { suggestChain } from '../onnxruntime/suggestions.js';
+import { suggestChain } from '../common/suggestions.js';
 import { requireFloat } from './dtypes.js';
 import { derive, requireTensor } from './operands.js';
 

@@ -16,7 +16,7 @@ import {
   subtract,
   sum,
 } from '../../shape/index.js';
-import { suggestChain, suggestWrap } from '../onnxruntime/suggestions.js';
+import { suggestChain, suggestWrap } from '../common/suggestions.js';
 import { refuseBigInts } from './dtypes.js';
 import { derive, requireTensor } from './operands.js';
 
@@ -48,6 +48,8 @@ function isChannelsFirst(call: Call, format: Arg): boolean {
   return name === 'CHW';
 }
 
+const IN_PLACE = { mutates: true, fallback: 'unknown' } as const;
+
 /** These change the image itself, and so every alias. */
 function convert(call: Call, image: Arg, channels: Size): Value {
   call.update(image, rawImage, { ...pictureOf(image), channels });
@@ -63,7 +65,7 @@ function resizing(newSize: (picture: Picture, a: Arg, b: Arg) => readonly [Size,
     // If it may be the same image, converting the result may convert the original.
     if (!differs(width, picture.width) && !differs(height, picture.height)) convert(call, image, freshSize());
     return call.promise(call.instance(rawImage, { ...picture, width, height }));
-  });
+  }, IN_PLACE);
 }
 
 /** A size that is null or -1 follows from the other. */
@@ -100,22 +102,19 @@ const rawImage: InstanceType<Picture> = {
     data: op((call, image) => call.array(countOf(pictureOf(image)))),
   },
   methods: {
-    grayscale: op((call, image) => convert(call, image, 1)),
-    rgb: op((call, image) => convert(call, image, 3)),
-    rgba: op((call, image) => convert(call, image, 4)),
-    convert: op((call, image, channels) => convert(call, image, givenSize(channels))),
-    putAlpha: op(
-      (call, image, mask) => {
-        const [wanted, given] = [{ ...pictureOf(image), channels: 1 }, pictureOf(mask)];
-        if (differs(wanted.width, given.width) || differs(wanted.height, given.height) || differs(given.channels, 1)) {
-          call.fail('shape', `needs a mask of ${describe(wanted)}, but ${mask.label} is ${describe(given)}`, {
-            operands: [],
-          });
-        }
-        return convert(call, image, 4);
-      },
-      { fallback: 'unknown' },
-    ),
+    grayscale: op((call, image) => convert(call, image, 1), IN_PLACE),
+    rgb: op((call, image) => convert(call, image, 3), IN_PLACE),
+    rgba: op((call, image) => convert(call, image, 4), IN_PLACE),
+    convert: op((call, image, channels) => convert(call, image, givenSize(channels)), IN_PLACE),
+    putAlpha: op((call, image, mask) => {
+      const [wanted, given] = [{ ...pictureOf(image), channels: 1 }, pictureOf(mask)];
+      if (differs(wanted.width, given.width) || differs(wanted.height, given.height) || differs(given.channels, 1)) {
+        call.fail('shape', `needs a mask of ${describe(wanted)}, but ${mask.label} is ${describe(given)}`, {
+          operands: [],
+        });
+      }
+      return convert(call, image, 4);
+    }, IN_PLACE),
     resize: resizing((_picture, width, height) => [givenSize(width), givenSize(height)]),
     center_crop: resizing((_picture, width, height) => [width.size(), height.size()]),
     pad: resizing(({ width, height }, margins) => {

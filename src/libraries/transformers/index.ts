@@ -46,13 +46,14 @@ export const transformers: Library = {
     },
     properties,
     // Only the older package lets `data` be replaced.
-    setters: { dims: setDims, data: op(forgetShape) },
+    setters: { dims: setDims, data: op(forgetShape, { mutates: true }) },
     iterate,
   },
   tensorType: ({ packageName, name }) => (Object.hasOwn(modules, packageName) && name === 'Tensor' ? {} : undefined),
   operator: nativeOperator({
     methods: { '+': 'add', '-': 'sub', '*': 'mul', '/': 'div', '<': 'lt', '>': 'gt', negate: 'neg' },
     numbersOnly: true,
+    advice: 'The methods of Transformers.js take only a number on the right, so use map, or a loop over data.',
     index: takeRow,
   }),
   spelling: {

@@ -12,7 +12,7 @@ import {
   stack,
 } from '../../shape/index.js';
 import { holdsBigInts, integerRange } from '../onnxruntime/dtypes.js';
-import { suggestChain } from '../onnxruntime/suggestions.js';
+import { suggestChain } from '../common/suggestions.js';
 import { requireTensor } from './operands.js';
 
 interface Join {

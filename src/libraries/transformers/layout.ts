@@ -15,7 +15,7 @@ import {
 import { suggestion } from '../common/repairs.js';
 import { readSizes } from '../onnxruntime/dims.js';
 import { countOf } from '../onnxruntime/members.js';
-import { suggestText, suggestWrap } from '../onnxruntime/suggestions.js';
+import { suggestText, suggestWrap } from '../common/suggestions.js';
 import { derive, inPlace, type ShapeRule } from './operands.js';
 
 /** The arguments of a method that takes its numbers one by one. */

@@ -35,6 +35,6 @@ export function inPlace(rule: ShapeRule): Op {
       call.reshapeInPlace(x, rule(call, x, a, b, c));
       return x.value;
     },
-    { fallback: forgetShape },
+    { fallback: forgetShape, mutates: true },
   );
 }

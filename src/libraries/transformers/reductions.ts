@@ -1,6 +1,6 @@
 import { type Arg, type Call, op, type Ops, type Table, type TensorShape } from '../../analysis/index.js';
 import { reduce, resolveAxis } from '../../shape/index.js';
-import { suggestText } from '../onnxruntime/suggestions.js';
+import { suggestText } from '../common/suggestions.js';
 import { refuseBigInts, requireFloat, suggestFloat } from './dtypes.js';
 import { derive, requireTensor } from './operands.js';
 

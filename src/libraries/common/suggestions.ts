@@ -1,5 +1,5 @@
 import type { Arg, Repair } from '../../analysis/index.js';
-import { suggestion } from '../common/repairs.js';
+import { suggestion } from './repairs.js';
 
 // Each gives undefined for an argument that has no expression of its own.
 
