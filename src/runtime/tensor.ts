@@ -38,6 +38,9 @@ export type AnyTensor = Tensor<number, DType>;
 
 type TensorOrValue<R extends number = number, D extends DType = DType> = Tensor<R, D> | ValueByDType[D];
 
+/** Inferring a rank and dtype from the whole list would accept a mixed one, as a union. */
+type LikeFirst<L extends readonly AnyTensor[]> = readonly Tensor<L[0]['rank'], L[0]['dtype']>[];
+
 /** An immutable array of rank `R` and dtype `D` on a device. Every op returns a fresh handle. */
 export class Tensor<out R extends number = number, out D extends DType = 'float32'> extends Handle {
   readonly shape: ShapeByRank[R];
@@ -142,12 +145,18 @@ export class Tensor<out R extends number = number, out D extends DType = 'float3
   }
 
   /** Joins tensors along an axis that they have. */
-  static cat<R extends number, D extends DType>(tensors: readonly Tensor<R, D>[], axis = 0): Tensor<R, D> {
+  static cat<const L extends readonly AnyTensor[]>(
+    tensors: L & LikeFirst<L>,
+    axis = 0,
+  ): Tensor<L[0]['rank'], L[0]['dtype']> {
     return build('cat', (use) => layout.cat(listArgument('the tensors', tensors).map(use), axis));
   }
 
   /** Joins tensors of one shape along a new axis. */
-  static stack<R extends number, D extends DType>(tensors: readonly Tensor<R, D>[], axis = 0): Tensor<RankAbove[R], D> {
+  static stack<const L extends readonly AnyTensor[]>(
+    tensors: L & LikeFirst<L>,
+    axis = 0,
+  ): Tensor<RankAbove[L[0]['rank']], L[0]['dtype']> {
     return build('stack', (use) => layout.stack(listArgument('the tensors', tensors).map(use), axis));
   }
 
@@ -214,12 +223,18 @@ export class Tensor<out R extends number = number, out D extends DType = 'float3
   }
 
   /** Takes from `whenTrue` where this mask is true, and otherwise from `whenFalse`. */
-  where(this: Tensor<R, 'bool'>, whenTrue: boolean, whenFalse: boolean): Tensor<R, 'bool'>;
-  where<E extends DType = 'float32'>(
+  where<E extends DType>(
     this: Tensor<R, 'bool'>,
-    whenTrue: Tensor<R, E> | NoInfer<ValueByDType[E]>,
-    whenFalse: Tensor<R, E> | NoInfer<ValueByDType[E]>,
-  ): Tensor<R, NoInfer<E>>;
+    whenTrue: Tensor<R, E>,
+    whenFalse: NoInfer<TensorOrValue<R, E>>,
+  ): Tensor<R, E>;
+  where<E extends DType>(
+    this: Tensor<R, 'bool'>,
+    whenTrue: NoInfer<ValueByDType[E]>,
+    whenFalse: Tensor<R, E>,
+  ): Tensor<R, E>;
+  where(this: Tensor<R, 'bool'>, whenTrue: boolean, whenFalse: boolean): Tensor<R, 'bool'>;
+  where(this: Tensor<R, 'bool'>, whenTrue: Tensor<R> | number, whenFalse: Tensor<R> | number): Tensor<R>;
   where(whenTrue: TensorOrValue, whenFalse: TensorOrValue): AnyTensor {
     return apply('where', this, (mask, use) =>
       elementwise.where(mask, operand(whenTrue, use), operand(whenFalse, use)),
@@ -287,19 +302,19 @@ export class Tensor<out R extends number = number, out D extends DType = 'float3
   // Reductions: over everything to shape [1], or over one axis, which stays with size 1.
 
   sum(this: Tensor<R, Numeric>): Tensor<1, D> {
-    return apply('sum', this, (x) => reductions.reduceAll('sum', x));
+    return reduceAll('sum', this, arguments.length);
   }
 
   mean(this: Tensor<R>): Tensor<1> {
-    return apply('mean', this, (x) => reductions.reduceAll('mean', x));
+    return reduceAll('mean', this, arguments.length);
   }
 
   max(): Tensor<1, D> {
-    return apply('max', this, (x) => reductions.reduceAll('max', x));
+    return reduceAll('max', this, arguments.length);
   }
 
   min(): Tensor<1, D> {
-    return apply('min', this, (x) => reductions.reduceAll('min', x));
+    return reduceAll('min', this, arguments.length);
   }
 
   sumDim(this: Tensor<R, Numeric>, axis: number): Tensor<R, D> {
@@ -458,4 +473,16 @@ function unary<R extends number, D extends DType>(name: elementwise.UnaryOp, sel
 
 function binary<R extends number, D extends DType>(name: BinaryKernel, self: Handle, other: unknown): Tensor<R, D> {
   return apply(name, self, (x, use) => elementwise.binary(name, x, operand(other, use)));
+}
+
+function reduceAll<D extends DType>(
+  name: 'sum' | 'mean' | 'max' | 'min',
+  self: Handle,
+  argumentCount: number,
+): Tensor<1, D> {
+  return apply(name, self, (x) => {
+    // Other libraries take an axis here, and ignoring it would give a plausible, wrong number.
+    if (argumentCount > 0) throw new TypeError(`takes no arguments; ${name}Dim reduces one axis`);
+    return reductions.reduceAll(name, x);
+  });
 }

@@ -10,7 +10,7 @@ import {
 } from '../arguments.js';
 import type { ShapePattern } from '../assert-shape.js';
 import type { ShapeLike } from '../types.js';
-import { allocate, reorder, type Sizes, slice, stretch, swap, type View } from '../view.js';
+import { allocate, countOf, reorder, type Sizes, slice, stretch, swap, type View } from '../view.js';
 import { aroundAxis, contiguous, filled, mapInto, produce, reshaped } from './primitives.js';
 
 export type Widths = readonly (readonly [before: number, after: number])[];
@@ -59,7 +59,11 @@ export function narrow(x: View, axis: number, start: number, length: number): Vi
 }
 
 export function expand(x: View, shape: ShapeLike): View {
-  return stretch(x, strict.expand(x.shape, shapeArgument(shape)) as Sizes);
+  const sizes = strict.expand(x.shape, shapeArgument(shape)) as Sizes;
+  // No memory limit stops a view, and the kernels count in 32 bits.
+  if (countOf(sizes) >= 2 ** 31)
+    throw new RangeError(`a view of ${countOf(sizes)} values is past the limit of 2 ** 31 - 1`);
+  return stretch(x, sizes);
 }
 
 function cut(x: View, parts: readonly Sizes[], axis: number): View[] {

@@ -1,0 +1,17 @@
+import { fileURLToPath } from 'node:url';
+import { build } from 'esbuild';
+
+/** A minified browser bundle of `contents`, whose imports start from this folder. */
+export async function bundle(contents, options) {
+  const stdin = { contents, resolveDir: fileURLToPath(new URL('.', import.meta.url)) };
+  const { outputFiles, metafile } = await build({
+    stdin,
+    bundle: true,
+    minify: true,
+    format: 'esm',
+    write: false,
+    metafile: true,
+    ...options,
+  });
+  return { code: outputFiles[0].text, metafile };
+}
