@@ -4,7 +4,7 @@ import { outermost } from '../libraries/common/syntax.js';
 export const DEFAULT_ENTRY_FUNCTIONS = ['forward', 'call', '_call', 'predict'];
 
 /** What holds a function: its own declaration, or the variable, field, property or assignment that it is the value of. */
-function holderOf(ts: typeof TS, fn: TS.FunctionLikeDeclaration): TS.Node {
+export function holderOf(ts: typeof TS, fn: TS.FunctionLikeDeclaration): TS.Node {
   return ts.isArrowFunction(fn) || ts.isFunctionExpression(fn) ? outermost(ts, fn).parent : fn;
 }
 
