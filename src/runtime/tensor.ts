@@ -38,8 +38,11 @@ export type AnyTensor = Tensor<number, DType>;
 
 type TensorOrValue<R extends number = number, D extends DType = DType> = Tensor<R, D> | ValueByDType[D];
 
-/** Inferring a rank and dtype from the whole list would accept a mixed one, as a union. */
-type LikeFirst<L extends readonly AnyTensor[]> = readonly Tensor<L[0]['rank'], L[0]['dtype']>[];
+/**
+ * A list whose entries are all like its first; a rank and dtype inferred from the whole list could be unions.
+ * The tuple makes TypeScript keep the type of each entry of a literal.
+ */
+type Alike<L extends readonly AnyTensor[]> = (L & readonly Tensor<L[0]['rank'], L[0]['dtype']>[]) | readonly [never];
 
 /** An immutable array of rank `R` and dtype `D` on a device. Every op returns a fresh handle. */
 export class Tensor<out R extends number = number, out D extends DType = 'float32'> extends Handle {
@@ -145,19 +148,16 @@ export class Tensor<out R extends number = number, out D extends DType = 'float3
   }
 
   /** Joins tensors along an axis that they have. */
-  static cat<const L extends readonly AnyTensor[]>(
-    tensors: L & LikeFirst<L>,
-    axis = 0,
-  ): Tensor<L[0]['rank'], L[0]['dtype']> {
-    return build('cat', (use) => layout.cat(listArgument('the tensors', tensors).map(use), axis));
+  static cat<L extends readonly AnyTensor[]>(tensors: Alike<L>, axis = 0): Tensor<L[0]['rank'], L[0]['dtype']> {
+    return build('cat', (use) => layout.cat(listArgument<unknown>('the tensors', tensors).map(use), axis));
   }
 
   /** Joins tensors of one shape along a new axis. */
-  static stack<const L extends readonly AnyTensor[]>(
-    tensors: L & LikeFirst<L>,
+  static stack<L extends readonly AnyTensor[]>(
+    tensors: Alike<L>,
     axis = 0,
   ): Tensor<RankAbove[L[0]['rank']], L[0]['dtype']> {
-    return build('stack', (use) => layout.stack(listArgument('the tensors', tensors).map(use), axis));
+    return build('stack', (use) => layout.stack(listArgument<unknown>('the tensors', tensors).map(use), axis));
   }
 
   // Elementwise: the same rank and dtype, or a number. Axes of size 1 stretch.

@@ -43,8 +43,7 @@ export class WebGpuBackend extends Backend<GpuMemory> {
       throw new RangeError(`a tensor of ${bytes} bytes is past the webgpu device's limit of ${this.#pool.maxBytes}`);
     }
     if (bytes >= RISKY_BYTES) this.#queue.flush();
-    const allocation = this.#pool.take(bytes);
-    return { allocation, bytes, health: allocation.created };
+    return { allocation: this.#pool.take(bytes), bytes };
   }
 
   free({ allocation }: GpuMemory): void {
@@ -62,7 +61,7 @@ export class WebGpuBackend extends Backend<GpuMemory> {
     const [copy] = await Promise.allSettled([
       readBuffer(this.#device, allocation.buffer, offset * ELEMENT_BYTES, countOf(shape) * ELEMENT_BYTES),
     ]);
-    const failure = await health.failure;
+    const failure = await health?.failure;
     // The most basic cause comes first: the others follow from it.
     this.#requireAlive();
     if (failure) throw failure;

@@ -6,6 +6,7 @@ export const USAGE = { mapRead: 1, copySource: 4, copyTarget: 8, uniform: 64, st
 const MAX_IDLE_BYTES = 2 ** 28;
 
 export interface Allocation {
+  readonly id: number;
   readonly buffer: GPUBuffer;
   readonly size: number;
   readonly created: Health;
@@ -15,7 +16,8 @@ export interface Allocation {
 export interface GpuMemory {
   readonly allocation: Allocation;
   readonly bytes: number;
-  health: Health;
+  /** Undefined until something writes to it. */
+  health?: Health;
 }
 
 /** Eight sizes for each doubling, so that a tensor that grows a little at each step still finds a buffer to reuse. */
@@ -34,6 +36,7 @@ export class BufferPool {
   readonly #idleBySize = new Map<number, Set<Allocation>>();
   readonly #failed = new WeakSet<Allocation>();
   #idleBytes = 0;
+  #createdCount = 0;
 
   constructor(device: GPUDevice, destroy: (buffer: GPUBuffer) => void) {
     this.#device = device;
@@ -62,7 +65,7 @@ export class BufferPool {
     let buffer!: GPUBuffer;
     const usage = USAGE.storage | USAGE.copySource | USAGE.copyTarget;
     const created = watch(this.#device, () => (buffer = this.#device.createBuffer({ size, usage })));
-    const allocation = { buffer, size, created };
+    const allocation = { id: this.#createdCount++, buffer, size, created };
     void created.failure.then((error) => {
       if (!error) return;
       // Memory is short: a retry should find all that can be spared, and never this buffer.

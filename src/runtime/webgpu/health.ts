@@ -1,3 +1,7 @@
+function firstFailure(failures: readonly (Error | Promise<Error | undefined>)[]): Promise<Error | undefined> {
+  return Promise.all(failures).then((errors) => errors.find(Boolean));
+}
+
 /**
  * Whether some work on the GPU went wrong, which WebGPU only tells later.
  * A result inherits the health of all that it was computed from, and a read waits for it, so no failure passes as zeros.
@@ -5,17 +9,24 @@
 export class Health {
   readonly failure: Promise<Error | undefined>;
   #knownGood = false;
+  /** Dropped once settled, so that a long computation holds no history. */
+  #sources: readonly Health[];
 
-  constructor(failure: Promise<Error | undefined>) {
+  constructor(failure: Promise<Error | undefined>, sources: readonly Health[] = []) {
     this.failure = failure;
-    void failure.then((error) => (this.#knownGood = !error));
+    this.#sources = sources;
+    void failure.then((error) => {
+      this.#knownGood = !error;
+      this.#sources = [];
+    });
   }
 
-  /** The first failure among `sources`. Settled ones are dropped, so a long computation holds no history. */
+  /** The first failure among `sources`. Nothing settles in a loop that never yields, so it reuses what it can. */
   static of(sources: readonly Health[]): Health {
     const open = [...new Set(sources)].filter((source) => !source.#knownGood);
-    if (open.length <= 1) return open[0] ?? sources[0]!;
-    return new Health(Promise.all(open.map(({ failure }) => failure)).then((errors) => errors.find(Boolean)));
+    if (open.length === 0) return sources[0]!;
+    const covering = open.find((source) => open.every((other) => other === source || source.#sources.includes(other)));
+    return covering ?? new Health(firstFailure(open.map(({ failure }) => failure)), open);
   }
 }
 
@@ -42,5 +53,5 @@ export function watch(device: GPUDevice, calls: () => void): Health {
       error ? new Error(`webgpu: ${COMPLAINTS[filter]}\n${error.message}`) : undefined;
     failures.push(device.popErrorScope().then(word, report));
   }
-  return new Health(Promise.all(failures).then((errors) => errors.find(Boolean)));
+  return new Health(firstFailure(failures));
 }

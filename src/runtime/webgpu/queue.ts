@@ -1,105 +1,107 @@
 import { type GpuMemory, readBuffer, USAGE } from './buffers.js';
 import { Health, watch } from './health.js';
+import { type Dispatch, Pipelines } from './pipelines.js';
 import { paramsOf, type Program, shaderOf } from './program.js';
 
-const MAX_DISPATCHES = 128;
-const UNIFORM_BYTES = 2 ** 16;
-const COMPUTE_STAGE = 4;
+const MAX_COMMANDS = 128;
+/** Parameters and small uploads travel to the GPU in one block for each batch. */
+const BLOCK_BYTES = 2 ** 18;
+const SMALL_BYTES = 2 ** 15;
 
-interface Dispatch {
-  readonly shader: string;
-  readonly kinds: readonly GPUBufferBindingType[];
-  readonly bindings: readonly GPUBufferBinding[];
-  readonly groups: number;
+interface Upload {
+  readonly target: GpuMemory;
+  readonly from: number;
 }
 
-/** A promise that is given its outcome later. */
-function deferred<T>(): { promise: Promise<T>; resolve: (value: T | Promise<T>) => void } {
-  let resolve!: (value: T | Promise<T>) => void;
+interface Deferred<T> {
+  readonly promise: Promise<T>;
+  resolve(value: Promise<T>): void;
+}
+
+function deferred<T>(): Deferred<T> {
+  let resolve!: Deferred<T>['resolve'];
   return { promise: new Promise<T>((settle) => (resolve = settle)), resolve };
 }
 
-/** The dispatches that go to the GPU in one submission, and so fail together. */
+/** The commands that go to the GPU in one submission, and so fail together. */
 class Batch {
-  readonly dispatches: Dispatch[] = [];
+  readonly commands: (Dispatch | Upload)[] = [];
+  /** Each with the health of its creation. */
   readonly buffers = new Map<GPUBuffer, Health>();
   readonly toDestroy: GPUBuffer[] = [];
   readonly outcome = deferred<Error | undefined>();
   readonly health = new Health(this.outcome.promise);
-  /** Present once a dispatch can report a fault; it has a word for each dispatch. */
-  status: ReturnType<typeof deferred<ArrayBuffer>> | undefined;
-  uniformBytes = 0;
+  /** Present once a kernel can report a fault; it has a word for each command. */
+  status: Deferred<ArrayBuffer> | undefined;
+  blockBytes = 0;
+
+  /** The health of what the next command writes to its status word. */
+  expectStatus(explain: (word: number) => Error): Health {
+    const slot = this.commands.length;
+    const word = (this.status ??= deferred()).promise.then((bytes) => new Int32Array(bytes)[slot]!);
+    return new Health(
+      word.then(
+        (value) => (value === 0 ? undefined : explain(value)),
+        (error: Error) => error,
+      ),
+    );
+  }
 }
 
-/** Collects dispatches, and submits them when there are many, when a result is read, or when the running code yields. */
+/** Collects commands, and submits them when there are many, when a result is read, or when the running code yields. */
 export class Queue {
   readonly #device: GPUDevice;
-  readonly #pipelines = new Map<string, { pipeline: GPUComputePipeline; layout: GPUBindGroupLayout }>();
-  readonly #words = new Uint32Array(UNIFORM_BYTES / 4);
-  readonly #uniforms: GPUBuffer;
+  readonly #pipelines: Pipelines;
+  readonly #words = new Int32Array(BLOCK_BYTES / 4);
+  readonly #block: GPUBuffer;
   readonly #status: GPUBuffer;
   readonly #alignment: number;
-  readonly #maxGroups: number;
   #batch: Batch | undefined;
   #flushScheduled = false;
 
   constructor(device: GPUDevice) {
+    const copyable = USAGE.copySource | USAGE.copyTarget;
     this.#device = device;
     this.#alignment = device.limits.minUniformBufferOffsetAlignment;
-    this.#maxGroups = device.limits.maxComputeWorkgroupsPerDimension;
-    this.#uniforms = device.createBuffer({ size: UNIFORM_BYTES, usage: USAGE.uniform | USAGE.copyTarget });
-    this.#status = device.createBuffer({
-      size: MAX_DISPATCHES * 4,
-      usage: USAGE.storage | USAGE.copySource | USAGE.copyTarget,
-    });
+    this.#block = device.createBuffer({ size: BLOCK_BYTES, usage: USAGE.uniform | copyable });
+    this.#status = device.createBuffer({ size: MAX_COMMANDS * 4, usage: USAGE.storage | copyable });
+    this.#pipelines = new Pipelines(device, this.#block, this.#status);
   }
 
   run(program: Program): void {
     const batch = this.#openBatch();
-    const slot = batch.dispatches.length;
-    const params = paramsOf(program, slot);
-    const words = Object.values(params);
+    const params = paramsOf(program, batch.commands.length);
+    const fields = Object.keys(params);
     const memories = [program.out, ...Object.values(program.inputs)].map(({ storage }) => storage.memory);
-    const bindings: GPUBufferBinding[] = [
-      { buffer: this.#uniforms, offset: batch.uniformBytes, size: Math.ceil(words.length / 4) * 16 },
-    ];
-    const kinds: GPUBufferBindingType[] = ['uniform'];
-    this.#words.set(words, batch.uniformBytes / 4);
-    batch.uniformBytes += Math.ceil((words.length * 4) / this.#alignment) * this.#alignment;
-    for (const [at, { allocation, bytes }] of memories.entries()) {
-      bindings.push({ buffer: allocation.buffer, size: bytes });
-      kinds.push(at === 0 ? 'storage' : 'read-only-storage');
-      batch.buffers.set(allocation.buffer, allocation.created);
-    }
-
-    const sources = [...memories.map(({ health }) => health), batch.health];
-    const { explain } = program;
-    if (explain) {
-      bindings.push({ buffer: this.#status });
-      kinds.push('storage');
-      const reported = (batch.status ??= deferred()).promise.then((bytes) => new Int32Array(bytes)[slot]!);
-      sources.push(
-        new Health(
-          reported.then(
-            (word) => (word === 0 ? undefined : explain(word)),
-            (error: Error) => error,
-          ),
-        ),
-      );
-    }
-    memories[0]!.health = Health.of(sources);
-    batch.dispatches.push({ shader: shaderOf(program, Object.keys(params)), kinds, bindings, groups: program.groups });
-    if (slot + 1 === MAX_DISPATCHES || batch.uniformBytes > UNIFORM_BYTES * 0.75) this.flush();
+    const reported = program.explain ? [batch.expectStatus(program.explain)] : [];
+    memories[0]!.health = Health.of([...memories.flatMap(({ health }) => health ?? []), batch.health, ...reported]);
+    this.#add(batch, memories, {
+      shader: shaderOf(program, fields),
+      memories,
+      usesStatus: reported.length > 0,
+      paramsAt: this.#append(batch, Object.values(params)),
+      paramsBytes: Math.ceil(fields.length / 4) * 16,
+      groups: program.groups,
+    });
   }
 
-  write(memory: GpuMemory, values: Float32Array | Int32Array): void {
-    const { buffer } = memory.allocation;
-    // A write overtakes the open batch, which may still need what a reused buffer held.
+  /** Fills all of `target`. */
+  write(target: GpuMemory, { buffer: data, byteOffset, length }: Float32Array | Int32Array): void {
+    if (target.bytes <= SMALL_BYTES) {
+      const batch = this.#openBatch();
+      target.health = batch.health;
+      return this.#add(batch, [target], {
+        target,
+        from: this.#append(batch, new Int32Array(data, byteOffset, length)),
+      });
+    }
+    const { buffer, created } = target.allocation;
+    // This write overtakes the open batch, which may still need what a reused buffer held.
     if (this.#batch?.buffers.has(buffer)) this.flush();
     const written = watch(this.#device, () =>
-      this.#device.queue.writeBuffer(buffer, 0, values.buffer, values.byteOffset, values.byteLength),
+      this.#device.queue.writeBuffer(buffer, 0, data, byteOffset, target.bytes),
     );
-    memory.health = Health.of([memory.health, written]);
+    target.health = Health.of([created, written]);
   }
 
   destroyWhenUnused(buffer: GPUBuffer): void {
@@ -112,10 +114,13 @@ export class Queue {
     if (!batch) return;
     this.#batch = undefined;
     const submitted = watch(this.#device, () => this.#submit(batch));
+    void submitted.failure.then((error) => error && this.#pipelines.forget());
     // A buffer that could not be made spoils the whole submission, and is the cause to name.
     batch.outcome.resolve(Health.of([...batch.buffers.values(), submitted]).failure);
-    batch.status?.resolve(readBuffer(this.#device, this.#status, 0, MAX_DISPATCHES * 4));
+    batch.status?.resolve(readBuffer(this.#device, this.#status, 0, MAX_COMMANDS * 4));
     for (const buffer of batch.toDestroy) buffer.destroy();
+    // The batch lives until it settles, which a loop that never yields puts off.
+    batch.commands.length = 0;
   }
 
   #openBatch(): Batch {
@@ -129,36 +134,36 @@ export class Queue {
     return (this.#batch ??= new Batch());
   }
 
-  #submit(batch: Batch): void {
-    const device = this.#device;
-    device.queue.writeBuffer(this.#uniforms, 0, this.#words.buffer, 0, batch.uniformBytes);
-    const encoder = device.createCommandEncoder();
-    if (batch.status) encoder.clearBuffer(this.#status);
-    const pass = encoder.beginComputePass();
-    for (const dispatch of batch.dispatches) {
-      const { pipeline, layout } = this.#compile(dispatch);
-      const entries = dispatch.bindings.map((resource, binding) => ({ binding, resource }));
-      const rows = Math.ceil(dispatch.groups / this.#maxGroups);
-      pass.setPipeline(pipeline);
-      pass.setBindGroup(0, device.createBindGroup({ layout, entries }));
-      pass.dispatchWorkgroups(Math.ceil(dispatch.groups / rows), rows);
-    }
-    pass.end();
-    device.queue.submit([encoder.finish()]);
+  /** Gives the offset of `words` in the block. */
+  #append(batch: Batch, words: ArrayLike<number>): number {
+    const at = batch.blockBytes;
+    this.#words.set(words, at / 4);
+    batch.blockBytes += Math.ceil((words.length * 4) / this.#alignment) * this.#alignment;
+    return at;
   }
 
-  #compile({ shader, kinds }: Dispatch): { pipeline: GPUComputePipeline; layout: GPUBindGroupLayout } {
-    const device = this.#device;
-    let compiled = this.#pipelines.get(shader);
-    if (!compiled) {
-      const entries = kinds.map((type, binding) => ({ binding, visibility: COMPUTE_STAGE, buffer: { type } }));
-      const layout = device.createBindGroupLayout({ entries });
-      const pipeline = device.createComputePipeline({
-        layout: device.createPipelineLayout({ bindGroupLayouts: [layout] }),
-        compute: { module: device.createShaderModule({ code: shader }), entryPoint: 'main' },
-      });
-      this.#pipelines.set(shader, (compiled = { pipeline, layout }));
+  #add(batch: Batch, memories: readonly GpuMemory[], command: Dispatch | Upload): void {
+    for (const { allocation } of memories) batch.buffers.set(allocation.buffer, allocation.created);
+    batch.commands.push(command);
+    if (batch.commands.length === MAX_COMMANDS || batch.blockBytes > BLOCK_BYTES - SMALL_BYTES) this.flush();
+  }
+
+  #submit(batch: Batch): void {
+    const { queue } = this.#device;
+    queue.writeBuffer(this.#block, 0, this.#words.buffer, 0, batch.blockBytes);
+    const encoder = this.#device.createCommandEncoder();
+    if (batch.status) encoder.clearBuffer(this.#status);
+    let pass: GPUComputePassEncoder | undefined;
+    for (const command of batch.commands) {
+      if ('shader' in command) {
+        this.#pipelines.encode((pass ??= encoder.beginComputePass()), command);
+        continue;
+      }
+      pass?.end();
+      pass = undefined;
+      encoder.copyBufferToBuffer(this.#block, command.from, command.target.allocation.buffer, 0, command.target.bytes);
     }
-    return compiled;
+    pass?.end();
+    queue.submit([encoder.finish()]);
   }
 }

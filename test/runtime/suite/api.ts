@@ -153,15 +153,18 @@ export const api = {
   },
 
   async 'reads the values as they were, though the tensor is disposed and its memory reused'(device) {
-    const first = Tensor.full([64], 1, { device });
-    const doubled = first.mul(2);
-    const values = first.toVec();
-    first.dispose();
-    const second = Tensor.fromVec(new Float32Array(64).fill(5), { device });
-    const tripled = second.mul(3);
-    second.dispose();
-    Tensor.fromVec(new Float32Array(64), { device });
-    expectSame([(await values)[63], (await doubled.toVec())[63], (await tripled.toVec())[63]], [1, 2, 15]);
+    // Small and large uploads take different paths.
+    for (const size of [64, 50_000]) {
+      const first = Tensor.full([size], 1, { device });
+      const doubled = first.mul(2);
+      const values = first.toVec();
+      first.dispose();
+      const second = Tensor.fromVec(new Float32Array(size).fill(5), { device });
+      const tripled = second.mul(3);
+      second.dispose();
+      Tensor.fromVec(new Float32Array(size), { device });
+      expectSame([(await values)[63], (await doubled.toVec())[63], (await tripled.toVec())[63]], [1, 2, 15]);
+    }
   },
 
   async 'refuses a tensor past its limit, and goes on working'(device) {

@@ -34,10 +34,11 @@ describe.skipIf(!gpu)('the WebGPU device', () => {
     expect(await Tensor.ones([3], { device }).sum().toScalar()).toBe(3);
   });
 
-  it("has its adapter's limits, which hold GPT-2's embedding", async () => {
+  it("has its adapter's limits, which hold GPT-2's embedding", async ({ skip }) => {
     const { device, raw, adapter } = await open();
     expect(raw.limits.maxStorageBufferBindingSize).toBe(adapter.limits.maxStorageBufferBindingSize);
     expect(raw.limits.maxBufferSize).toBe(adapter.limits.maxBufferSize);
+    skip(adapter.limits.maxStorageBufferBindingSize < 50_257 * 768 * 4, 'this adapter has no room for it');
     const values = new Float32Array(50_257 * 768).fill(3, -1);
     const row = Tensor.fromVec(values, [50_257, 768], { device }).indexSelect(
       Tensor.arange(50_256, 50_257, { device }),
@@ -71,13 +72,16 @@ describe.skipIf(!gpu)('the WebGPU device', () => {
     const { device, raw } = await open();
     const weight = Tensor.full([4, 4], 0.25, { device });
     let state = Tensor.zeros([1, 4], { device });
-    let create, bytes;
+    let spies, bytes;
     for (let step = 0; step < 10_000; step++) {
-      if (step === 10) [create, bytes] = [vi.spyOn(raw, 'createBuffer'), device.bytesInUse];
+      if (step === 200) {
+        spies = ['createBuffer', 'createBindGroup', 'createComputePipeline'].map((method) => vi.spyOn(raw, method));
+        bytes = device.bytesInUse;
+      }
       using previous = state;
-      state = scope(() => linear(previous, weight).add(1));
+      state = scope(() => linear(previous, weight, Tensor.fromVec([1, 1, 1, 1], { device })));
     }
-    expect([create.mock.calls.length, device.bytesInUse]).toEqual([0, bytes]);
+    expect([...spies.map(({ mock }) => mock.calls.length), device.bytesInUse]).toEqual([0, 0, 0, bytes]);
     expect(await state.mean().toScalar()).toBe(10_000);
   });
 
@@ -94,6 +98,7 @@ describe.skipIf(!gpu)('the WebGPU device', () => {
   it('surfaces a validation error in each result that rests on it, and recovers', async () => {
     const { device, raw } = await open();
     const x = Tensor.from([1, 2], { device });
+    await x.toVec();
     spoilNext(raw, 'createBindGroup', { entries: [] });
     const broken = x.add(1);
     await expect(broken.toVec()).rejects.toThrow(/^webgpu: the device refused a command \(validation error\)\n./);
@@ -105,6 +110,7 @@ describe.skipIf(!gpu)('the WebGPU device', () => {
   it('surfaces running out of memory, and never reuses the failed buffer', async () => {
     const { device, raw } = await open();
     const x = Tensor.from([1, 2], { device });
+    await x.toVec();
     // As in a real failure, the buffer is invalid and the innermost scope, which is for memory, has the error.
     spoilNext(raw, 'createBuffer', { usage: 0 });
     const pop = raw.popErrorScope.bind(raw);
