@@ -17,7 +17,7 @@ export function countOf(shape: Sizes): number {
   return shape.reduce((count, size) => count * size, 1);
 }
 
-export function contiguousStrides(shape: Sizes): number[] {
+function contiguousStrides(shape: Sizes): number[] {
   const strides = shape.map(() => 1);
   for (let axis = shape.length - 1; axis > 0; axis--) strides[axis - 1] = strides[axis]! * shape[axis]!;
   return strides;

@@ -13,7 +13,7 @@ function formatSlot(slot: Slot): string {
 }
 
 /** Fails for a pattern that no shape can match. */
-export function requirePattern(pattern: readonly Slot[]): void {
+function requirePattern(pattern: readonly Slot[]): void {
   if (pattern.indexOf('...') !== pattern.lastIndexOf('...')) fail('shape', "cannot use '...' twice in a pattern");
   for (const slot of pattern) {
     if (slot === '_' || slot === '...') continue;
