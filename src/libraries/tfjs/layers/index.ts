@@ -1,3 +1,36 @@
 import type { Table } from '../../../analysis/index.js';
+import { convolutionLayers } from './catalogue/convolution.js';
+import { coreLayers } from './catalogue/core.js';
+import { imageLayers } from './catalogue/image.js';
+import { mergeLayers } from './catalogue/merge.js';
+import { normalizationLayers } from './catalogue/normalization.js';
+import type { RuleReader } from './catalogue/options.js';
+import { poolingLayers } from './catalogue/pooling.js';
+import { cells, recurrentLayers } from './catalogue/recurrent.js';
+import { wrapperLayers } from './catalogue/wrappers.js';
+import { layerFactory } from './layer.js';
+import { metrics } from './metrics.js';
+import { functionalModel, sequential } from './model.js';
+import { input } from './symbolic.js';
 
-export const layersApi: Table = {};
+const catalogue: Readonly<Record<string, RuleReader>> = {
+  ...coreLayers,
+  ...convolutionLayers,
+  ...poolingLayers,
+  ...imageLayers,
+  ...normalizationLayers,
+  ...mergeLayers,
+  ...recurrentLayers,
+  ...wrapperLayers,
+};
+
+const factories = Object.entries(catalogue).map(([kind, readRule]) => [kind, layerFactory(kind, readRule)] as const);
+
+/** What `@tensorflow/tfjs-layers` adds to the namespace. A loaded model or a custom layer is unknown. */
+export const layersApi: Table = {
+  input,
+  model: functionalModel,
+  sequential,
+  layers: { ...Object.fromEntries(factories), ...cells, input },
+  metrics,
+};

@@ -1,0 +1,197 @@
+import {
+  type Arg,
+  type Call,
+  type InstanceType,
+  type Literal,
+  type Op,
+  op,
+  type Value,
+} from '../../../analysis/index.js';
+import { applyLayer } from './apply.js';
+import { ancestry, graphRule, type Symbolic, UNKNOWN_FLOW } from './graph.js';
+import { harmless, layerType } from './layer.js';
+import { predict } from './running.js';
+import { addLayer, addUnknown, adopt, popLayer } from './sequential.js';
+import { joinModels, type LayerState, type ModelState, weakenModel } from './state.js';
+import { dimsValue, oneOrList, symbolicType, symbolicValues } from './symbolic.js';
+import { checkExamples, fit, readTraining, scores } from './training.js';
+import { readWeights, requireWeights, weightsOf } from './weights.js';
+
+type Method = (call: Call, state: ModelState, ...args: [Arg, Arg, Arg]) => Value | Literal;
+
+const NO_OUTPUTS = 'the outputs of the model are not known';
+
+function stateOf(call: Call, self: Arg): ModelState {
+  return self.state(modelType) ?? call.giveUp('the model is not known');
+}
+
+function method(model: Method): Op {
+  return op((call, self, a, b, c) => model(call, stateOf(call, self), a, b, c), { fallback: 'unknown' });
+}
+
+function change(next: (call: Call, state: ModelState, arg: Arg) => ModelState): Op {
+  return op((call, self, arg) => void call.update(self, modelType, next(call, stateOf(call, self), arg)), {
+    mutates: true,
+    fallback: () => undefined,
+  });
+}
+
+/** A method that trains, and may call the user's callbacks while it does. */
+function training(check: (...args: Parameters<Method>) => void, optionsAt: number): Op {
+  const finish = (call: Call): Value => {
+    const options = call.args[optionsAt];
+    if (options) call.escape(options.get('callbacks'));
+    return call.promise(call.unknown(`it comes from ${call.name}`));
+  };
+  return op(
+    (call, self, a, b, c) => {
+      check(call, stateOf(call, self), a, b, c);
+      return finish(call);
+    },
+    { fallback: finish },
+  );
+}
+
+function asLayer({ node, inputs, outputs }: ModelState): LayerState {
+  const rule = inputs && outputs?.length ? graphRule({ inputs, outputs }) : undefined;
+  return { layer: { title: 'model', node, rule } };
+}
+
+/** A layer, or a model that is used as one. */
+export function layerOf(arg: Arg): LayerState | undefined {
+  const model = arg.state(modelType);
+  return model ? asLayer(model) : arg.state(layerType);
+}
+
+function add(call: Call, model: ModelState, layer: Arg): ModelState {
+  const nested = layer.state(modelType);
+  if (nested && model.outputs?.length === 0) return adopt(model, nested.outputs);
+  const state = layerOf(layer);
+  if (!state) {
+    call.escape(layer);
+    return addUnknown(model);
+  }
+  const added = addLayer(call, model, state);
+  if (added.layer && !nested) call.update(layer, layerType, added.layer);
+  return added.model;
+}
+
+function findLayer({ layers, outputs = [] }: ModelState, key: Arg): LayerState | undefined {
+  if (key.kind === 'number') return layers?.[key.number()];
+  const name = key.string();
+  const made = ancestry(outputs).filter((symbolic) => symbolic.name === name && symbolic.source);
+  const step = made[0]?.source!.step;
+  if (!step) return undefined;
+  // A layer with several outputs may have some that the model does not use.
+  return {
+    layer: step.layer,
+    builtFor: step.builtFor,
+    outputs: step.layer.rule?.recurrent || made.length > 1 ? undefined : made,
+  };
+}
+
+function ports(
+  side: 'inputs' | 'outputs',
+  present: (call: Call, symbolics: readonly Symbolic[]) => Value | Literal,
+): Op {
+  return method((call, state) => present(call, state[side] ?? call.giveUp(`the ${side} of the model are not known`)));
+}
+
+const onePort = (call: Call, symbolics: readonly Symbolic[]): Value | Literal =>
+  oneOrList(symbolicValues(call, symbolics));
+
+/** The list is the model's own, and some programs cut layers off with `model.layers.pop()`. */
+function listLayers(call: Call, self: Arg): Value[] {
+  const state = stateOf(call, self);
+  const { parent } = call.node;
+  if (call.ts.isPropertyAccessExpression(parent) && /^(pop|push|shift|unshift|splice)$/.test(parent.name.text)) {
+    call.update(self, modelType, { ...state, layers: undefined });
+  }
+  return (state.layers ?? call.giveUp('the layers are not known')).map((layer) => call.instance(layerType, layer));
+}
+
+const forget = op((call, self) => void call.update(self, modelType, undefined));
+
+const modelType: InstanceType<ModelState> = {
+  name: 'LayersModel',
+  mutable: true,
+  join: joinModels,
+  weaken: weakenModel,
+  methods: {
+    ...harmless('summary', 'save', 'dispose', 'toJSON', 'getConfig', 'getClassName', 'countParams', 'build'),
+    ...harmless('getWeights', 'loadWeights', 'resetStates', 'computeOutputShape', 'execute', 'evaluateDataset'),
+    ...harmless('getUserDefinedMetadata', 'setUserDefinedMetadata'),
+    add: change(add),
+    pop: change((_, state) => popLayer(state)),
+    compile: change((call, state, options) => {
+      const training = readTraining(call, state.outputs ?? call.giveUp(NO_OUTPUTS), options);
+      for (const name of ['loss', 'metrics']) call.escape(options.get(name));
+      return { ...state, training };
+    }),
+    apply: method((call, state, inputs, settings) => applyLayer(call, asLayer(state), [inputs, settings], () => {})),
+    predict: method((call, state, x) => predict(call, state, x)),
+    predictOnBatch: method((call, state, x) => predict(call, state, x, { exact: true })),
+    fit: training(fit, 3),
+    trainOnBatch: training(checkExamples, 3),
+    fitDataset: training((call, _, dataset) => call.escape(dataset), 2),
+    evaluate: method((call, state, x, y) => {
+      checkExamples(call, state, x, y);
+      return scores(call, state);
+    }),
+    setWeights: method((call, { layers }, list) => {
+      const [each, given] = [
+        [...new Map(layers?.map((state) => [state.layer, weightsOf(state)])).values()],
+        readWeights(call, list),
+      ];
+      if (layers && given && each.every((weights) => weights !== undefined)) {
+        call.amend(
+          () => requireWeights(each.flat(), given, 'any order'),
+          () => ({ operands: [] }),
+        );
+      }
+      return undefined;
+    }),
+    getLayer: method((call, state, name, index) => {
+      const found = findLayer(state, index.kind === 'missing' ? name : index);
+      return call.instance(layerType, found ?? call.giveUp('the layer is not known'));
+    }),
+  },
+  properties: {
+    inputs: ports('inputs', symbolicValues),
+    outputs: ports('outputs', symbolicValues),
+    input: ports('inputs', onePort),
+    output: ports('outputs', onePort),
+    outputShape: ports('outputs', (call, outputs) => oneOrList(outputs.map(({ shape }) => dimsValue(call, shape)))),
+    layers: op(listLayers, { fallback: 'unknown' }),
+  },
+  setters: { ...harmless('trainable', 'stopTraining', 'name', 'optimizer'), inputs: forget, outputs: forget },
+};
+
+export const sequential = op(
+  (call, options) => {
+    const empty: ModelState = { node: call.node, sequential: true, outputs: [], layers: [] };
+    const list = options.get('layers');
+    const layers = list.kind === 'missing' ? [] : call.attempt(() => list.items());
+    if (!layers) call.escape(list);
+    return call.instance(
+      modelType,
+      layers?.reduce((model, layer) => add(call, model, layer), empty) ?? addUnknown(empty),
+    );
+  },
+  { fallback: 'unknown' },
+);
+
+/** One symbolic tensor or a list of them, if their number is known. */
+function readSymbolics(call: Call, list: Arg): Symbolic[] | undefined {
+  return call.attempt(() =>
+    list
+      .asList()
+      .items()
+      .map((item) => item.state(symbolicType) ?? { ...UNKNOWN_FLOW }),
+  );
+}
+
+export const functionalModel = op((call, options) => {
+  const [inputs, outputs] = [readSymbolics(call, options.get('inputs')), readSymbolics(call, options.get('outputs'))];
+  return call.instance(modelType, { node: call.node, sequential: false, inputs, outputs });
+});

@@ -1,0 +1,53 @@
+import type { Arg, Call, Literal, Value } from '../../../analysis/index.js';
+import { exceeds, freshSize, type Size } from '../../../shape/index.js';
+import { tensorValues } from './apply.js';
+import { type Dims, isSize } from './dims.js';
+import { type Fed, feed, type FeedOptions, inputPort } from './feeding.js';
+import { type Flow, replay } from './graph.js';
+import { blamingLayer } from './reporting.js';
+import type { ModelState } from './state.js';
+
+export function feedInputs(
+  call: Call,
+  { inputs = [] }: ModelState,
+  data: Arg,
+  options?: FeedOptions,
+): (Fed | undefined)[] {
+  if (inputs.length === 0) return [];
+  return feed(
+    call,
+    data,
+    inputs.map((input) => inputPort(call, input)),
+    options,
+  );
+}
+
+/** The model's outputs for these inputs, which have passed its checks. */
+export function runModel(
+  call: Call,
+  { inputs = [], outputs = [] }: ModelState,
+  fed: readonly (Fed | undefined)[],
+): Flow[] {
+  const batch: Size = fed[0]?.shape[0] ?? freshSize();
+  const shapes = inputs.map((input, index): Dims | undefined => {
+    const shape = fed[index]?.shape.map((size, axis) =>
+      typeof input.shape?.[axis] === 'number' ? input.shape[axis] : size,
+    );
+    return (shape ?? input.shape?.map((dim) => (isSize(dim) ? dim : undefined)))?.with(0, batch);
+  });
+  return blamingLayer(call, () => replay({ inputs, outputs }, shapes, { real: true, facts: call.facts }));
+}
+
+/** `predict` and `predictOnBatch`. */
+export function predict(call: Call, state: ModelState, data: Arg, options?: FeedOptions): Value | Literal {
+  const fed = feedInputs(call, state, data, options);
+  const [first, ...others] = fed;
+  // The first input sets the number of examples, and the others are cut to it.
+  const short = first && others.find((other) => other && exceeds(first.shape[0]!, other.shape[0]!));
+  if (short)
+    call.fail('shape', 'needs the same number of examples (axis 0) in each input', {
+      operands: [first.arg, short.arg],
+    });
+  if (!state.outputs?.length) call.giveUp('the outputs of the model are not known');
+  return tensorValues(call, runModel(call, state, fed));
+}

@@ -1,0 +1,86 @@
+import type TS from 'typescript';
+import { sameDims, type Dims } from './dims.js';
+import { joinSymbolic, type Layer, type Symbolic, UNKNOWN_FLOW } from './graph.js';
+
+export interface LayerState {
+  readonly layer: Layer;
+  /** It has not been applied yet, for certain. */
+  readonly unused?: boolean;
+  readonly builtFor?: readonly Dims[];
+  /** What it gave, if it has been applied once, to symbolic tensors. */
+  readonly outputs?: readonly Symbolic[];
+}
+
+export interface Training {
+  /** For each output: its loss's name, `custom` for a function, or undefined if that is not known. */
+  readonly losses: readonly (string | undefined)[];
+  /** The number of metrics of each output. */
+  readonly metrics: number | undefined;
+}
+
+/** A part that is not known is left out. */
+export interface ModelState {
+  readonly node: TS.Node;
+  readonly sequential: boolean;
+  readonly inputs?: readonly Symbolic[];
+  /** A sequential model has one output, or none while it is empty. */
+  readonly outputs?: readonly Symbolic[];
+  /** Those of a sequential model, in order. */
+  readonly layers?: readonly LayerState[];
+  readonly training?: Training;
+}
+
+/** `a` with some fields changed, or `a` itself if they are as they were, so that a loop's analysis can end. */
+function revise<T extends object>(a: T, fields: Partial<T>): T {
+  return Object.entries(fields).every(([name, value]) => a[name as keyof T] === value) ? a : { ...a, ...fields };
+}
+
+function agreed<T>(a: T | undefined, b: T | undefined): T | undefined {
+  return a === b ? a : undefined;
+}
+
+function joinAll(
+  a: readonly Symbolic[] | undefined,
+  b: readonly Symbolic[] | undefined,
+): readonly Symbolic[] | undefined {
+  if (!a || a.length !== b?.length) return undefined;
+  const joined = a.map((symbolic, index) => joinSymbolic(symbolic, b[index]!));
+  return joined.every((symbolic, index) => symbolic === a[index]) ? a : joined;
+}
+
+export function joinLayers(a: LayerState, b: LayerState): LayerState | undefined {
+  if (a.layer !== b.layer) return undefined;
+  const sameBuild = a.builtFor?.every((shape, index) => sameDims(shape, b.builtFor?.[index]));
+  return revise(a, {
+    unused: agreed(a.unused, b.unused),
+    builtFor: sameBuild ? a.builtFor : undefined,
+    outputs: agreed(a.outputs, b.outputs),
+  });
+}
+
+/** Other code may apply a layer, but cannot change its options or the shapes of its weights. */
+export function weakenLayer(state: LayerState): LayerState {
+  return revise(state, { unused: undefined, outputs: undefined });
+}
+
+const UNKNOWN_OUTPUT = [UNKNOWN_FLOW];
+
+export function joinModels(a: ModelState, b: ModelState): ModelState | undefined {
+  if (a.sequential !== b.sequential) return undefined;
+  const outputs = a.outputs === b.outputs ? a.outputs : joinAll(a.outputs, b.outputs);
+  return revise(a, {
+    inputs: joinAll(a.inputs, b.inputs),
+    outputs: outputs ?? (a.sequential ? UNKNOWN_OUTPUT : undefined),
+    layers: agreed(a.layers, b.layers),
+    training: agreed(a.training, b.training),
+  });
+}
+
+/** Other code may compile a model or add layers to it, but its inputs stay. */
+export function weakenModel(state: ModelState): ModelState {
+  return revise(state, {
+    outputs: state.sequential ? UNKNOWN_OUTPUT : state.outputs,
+    layers: undefined,
+    training: undefined,
+  });
+}
