@@ -71,8 +71,8 @@ function sizeAsJson(size: Size): number | string | null {
 }
 
 function reasonOf({ shape, text, reason }: InferredTensor): string | undefined {
-  if (!shape) return reason ?? 'its axes could not be followed';
-  return text.includes('?') ? '? is a size known only at run time' : undefined;
+  if (shape && !text.includes('?')) return undefined;
+  return reason ?? (shape ? '? is a size that no constant or variable names' : 'its axes could not be followed');
 }
 
 function lineOf(file: TS.SourceFile, { node }: Interruption): number {
