@@ -75,6 +75,8 @@ export function divideExactly(a: Size, b: Size): Size | undefined {
 /** JavaScript's `/`. */
 export function divide(a: Size, b: Size): Size {
   if (typeof a === 'number' && typeof b === 'number') return a / b;
+  const divisor = soleAtom(b);
+  if (divisor?.operation === 'divide') return divide(multiply(a, divisor.operands![1]!), divisor.operands![0]!);
   return divideExactly(a, b) ?? opaque('divide', [a, b], { natural: false, whole: false });
 }
 

@@ -25,7 +25,7 @@ export function requireCount(count: Size, shape: Shape, facts: Facts = NO_FACTS)
 }
 
 /** A number that nothing is known about may be -1. One computed from sizes is taken to be a size. */
-function mayBeHole(size: Size): boolean {
+export function mayBeHole(size: Size): boolean {
   const atom = soleAtom(size);
   return atom !== undefined && !atom.operation && !atLeast(size, 0);
 }

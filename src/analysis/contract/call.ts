@@ -87,6 +87,8 @@ export interface Arg {
   /** What is true of every item of an array, whatever its length. */
   element(): Arg;
   sizes(): Size[];
+  /** The same list as a shape, which stays open if it is the `shape` of a tensor of unknown rank. */
+  asShape(): TensorShape;
   numbers(): number[];
   /** The names of all the fields of an object. */
   keys(): string[];
@@ -153,6 +155,8 @@ export interface Call {
   update<State>(instance: Arg, type: InstanceType<State>, state: State | undefined): void;
   /** The library keeps or changes this value in ways that are not modelled. */
   escape(arg: Arg): void;
+  /** Reorders an array in place. It keeps its length, and what its items have in common. */
+  shuffle(list: Arg): void;
   /** Calls the user's function: once, here and now, or (`repeated`) any number of times. Read no `shape()` beside it. */
   invoke(callback: Arg, args: readonly (Value | Literal)[], times?: 'once' | 'repeated'): Value;
   /** Remembers that a tensor has this shape, or these sizes at its ends. The caller checks that it can. */

@@ -23,6 +23,8 @@ export interface OpOptions {
   readonly role?: 'assertion' | 'inert' | 'read-back' | 'scope';
   /** It takes any number of arguments, so a spread of unknown length is its concern; see `call.rest`. */
   readonly variadic?: boolean;
+  /** It is a method that changes its receiver's shape or state. */
+  readonly mutates?: boolean;
 }
 
 export class Op {
@@ -59,6 +61,8 @@ export interface InstanceType<State> extends Members {
   readonly mutable?: boolean;
   /** What two states agree on. Without it, two different states join to an unknown one. */
   join?(a: State, b: State): State | undefined;
+  /** What still holds of a mutable object whatever is done to it. Without it, nothing does. */
+  weaken?(state: State): State | undefined;
 }
 
 /** A named type, by where it is declared. */
@@ -115,4 +119,9 @@ export interface Library {
   /** Runs for each call of no library whose second argument is an array. It can only report. */
   readonly foreignCall?: Op;
   readonly spelling: Spelling;
+}
+
+/** An entry of a table. The user's code chooses the name, and `constructor` or `toString` must not find Object's. */
+export function ownMember<T>(table: Readonly<Record<string, T>>, name: string): T | undefined {
+  return Object.hasOwn(table, name) ? table[name] : undefined;
 }

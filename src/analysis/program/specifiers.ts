@@ -15,13 +15,20 @@ function bareSpecifier(specifier: string): string {
   return specifier.replace(/^(npm:|https?:\/\/[^/]+\/(npm\/)?)/, '').replace(/(?<=.)@[^/]+/, '');
 }
 
+/** One vendored file is `./vendor/tf.js` from here and `../vendor/tf.js` from there. */
+function fromAnyFolder(specifier: string): string {
+  return specifier.replace(/^(\.\.?\/)+/, './');
+}
+
 /** The library that an import names, by the user's settings or by its package name. */
 export function libraryOfSpecifier(
   specifier: string,
   libraries: readonly Library[],
   settings: Settings,
 ): LibraryModule | undefined {
-  const configured = libraries.find((library) => library.id === settings.modules?.[specifier]);
+  const [, id] =
+    Object.entries(settings.modules ?? {}).find(([name]) => fromAnyFolder(name) === fromAnyFolder(specifier)) ?? [];
+  const configured = libraries.find((library) => library.id === id);
   if (configured) return mainModule(configured);
   const bare = bareSpecifier(specifier);
   const packageName = bare.split('/', bare.startsWith('@') ? 2 : 1).join('/');

@@ -1,15 +1,9 @@
 import type TS from 'typescript';
 import type { Size } from '../../shape/index.js';
 import type { InstanceType, Library, Op, Table } from '../contract/library.js';
-import type { TensorShape } from './open-shape.js';
-
-/** A mutable place. It is written only through the store, which can undo the write. */
-export interface Cell<T> {
-  content: T;
-  /** When it was made, on the store's clock. */
-  readonly birth: number;
-  readonly join: (a: T, b: T) => T;
-}
+import type { Binding } from '../program/binder.js';
+import type { Cell } from '../state/store.js';
+import type { OpenShape, TensorShape } from './open-shape.js';
 
 export interface UnknownValue {
   readonly kind: 'unknown';
@@ -18,7 +12,15 @@ export interface UnknownValue {
   /** What the user's code calls it. */
   name?: string;
   /** What it was taken for so far. Keeping these makes two uses of one value agree. */
-  views?: { number?: Size; length?: Size; shape?: TensorShape; tensor?: TensorValue; fields?: Map<string, Value> };
+  views?: {
+    number?: Size;
+    length?: Size;
+    shape?: TensorShape;
+    fields?: Map<string, Value>;
+    /** It was an operand of this tensor's library, or (`typed`) its type says that it is this tensor. */
+    tensor?: TensorValue;
+    typed?: boolean;
+  };
 }
 
 export interface TensorState {
@@ -32,22 +34,29 @@ export interface TensorValue {
   readonly cell: Cell<TensorState>;
   /** Where it was made. */
   readonly origin?: TS.Node;
-  /** The rank that its type claims, in a library whose types prove nothing. */
-  readonly claimedRank?: number;
 }
 
-export type ArrayState =
-  | { readonly items: readonly Value[] }
-  /** `element` stands for every item; there is none while the array is known to be empty. */
-  | { readonly items?: undefined; readonly length: Size; readonly element: Value | undefined; readonly escaped?: true };
+/** An array whose items are not told apart. */
+export interface ArraySummary {
+  readonly items?: undefined;
+  readonly length: Size;
+  /** Stands for every item; there is none while no item has been stored. */
+  readonly element: Value | undefined;
+  /** Symbols from this id on may differ between items, so each read renews them. */
+  readonly floor: number;
+  /** Set when its items are the sizes of a tensor of unknown rank. */
+  readonly shapeOf?: OpenShape;
+  /** Code that is not followed holds it. */
+  readonly escaped?: boolean;
+}
+
+export type ArrayState = { readonly items: readonly Value[] } | ArraySummary;
 
 export interface ArrayValue {
   readonly kind: 'array';
   /** `Array`, `Float32Array`, `Buffer`, `ArrayBuffer`...; undefined for an array of unknown class. */
   readonly type: string | undefined;
   readonly cell: Cell<ArrayState>;
-  /** Set on the `shape` of a tensor whose rank is unknown. */
-  readonly shapeOf?: TensorShape;
 }
 
 export interface ObjectState {
@@ -56,6 +65,8 @@ export interface ObjectState {
   readonly open?: boolean;
   /** Code that is not followed holds it. */
   readonly escaped?: boolean;
+  /** Fields that code which is not followed may write. */
+  readonly lost?: ReadonlySet<string>;
 }
 
 export interface ObjectValue {
@@ -64,27 +75,34 @@ export interface ObjectValue {
   readonly class?: ClassValue;
   /** For a `Map`, whose fields are its entries. */
   readonly isMap?: true;
-  /** Gives a field that has not been written, for the `this` of a method analysed alone. */
-  readonly initialField?: (name: string) => Value | undefined;
+  /** It is the `this` of a method analysed alone: any instance of its class or of a subclass. */
+  readonly symbolic?: true;
 }
 
+/** One run of a function, a file or a loop's body. */
 export interface Scope {
   readonly parent: Scope | undefined;
-  /** The function, block or file whose declarations live here. */
   readonly node: TS.Node;
-  readonly variables: Map<object, Variable>;
-  self?: Value;
-  /** The class whose method this is, for `super`. */
-  home?: ClassValue;
+  readonly birth: number;
+  readonly variables: Map<Binding, Variable>;
+  /** The uses of its variables that lie in closures which have escaped. */
+  exposed?: Map<Binding, Set<TS.Identifier>>;
+  /** Its variables that such closures write. */
+  shared?: Set<Binding>;
+  readonly self?: Value;
+  /** The class whose member this is, for `super`. */
+  readonly home?: ClassValue;
   /** Stands for a scope that did not run: its variables are worked out from their declarations. */
   readonly detached?: boolean;
 }
 
-export interface Variable {
-  readonly cell: Cell<{ readonly value: Value; readonly epoch: number }>;
-  /** Code that is not followed may write it. */
-  shared?: boolean;
+export interface VariableState {
+  readonly value: Value;
+  /** When it was written, counted in calls of unknown code. */
+  readonly epoch: number;
 }
+
+export type Variable = Cell<VariableState>;
 
 export interface ClosureValue {
   readonly kind: 'closure';
@@ -92,6 +110,7 @@ export interface ClosureValue {
   readonly scope: Scope;
   readonly home?: ClassValue;
   readonly boundThis?: Value;
+  escaped?: boolean;
 }
 
 export interface ClassValue {
@@ -99,7 +118,7 @@ export interface ClassValue {
   readonly node: TS.ClassLikeDeclaration;
   readonly scope: Scope;
   readonly base: Value | undefined;
-  readonly statics: ObjectValue;
+  escaped?: boolean;
 }
 
 /** A library's namespace, class or function. */
@@ -113,12 +132,18 @@ export interface NativeValue {
   readonly captured?: readonly Value[];
 }
 
+export interface InstanceState {
+  readonly type: InstanceType<unknown>;
+  readonly state: unknown;
+  readonly escaped?: boolean;
+}
+
 /** A library's object other than a tensor: a layer, a model. */
 export interface InstanceValue {
   readonly kind: 'instance';
   readonly library: Library;
   readonly type: InstanceType<unknown>;
-  readonly cell: Cell<unknown>;
+  readonly cell: Cell<InstanceState>;
 }
 
 /** Part of JavaScript or Node, known by its path: `Math.floor`. */
@@ -144,11 +169,13 @@ export interface GeneratorValue {
   readonly kind: 'generator';
   /** Stands for everything that it yields. */
   readonly element: Value;
+  readonly floor: number;
 }
 
-/** A comparison that could not be decided. A branch on it assumes its outcome. */
+/** The comparison behind a boolean. A branch on it assumes its outcome. */
 export type Test =
   | { readonly relation: 'equal'; readonly left: Size; readonly right: Size }
+  | { readonly relation: 'order'; readonly left: Size; readonly right: Size }
   | { readonly relation: 'not'; readonly test: Test }
   | { readonly relation: 'and'; readonly tests: readonly (Test | undefined)[] };
 
@@ -173,3 +200,5 @@ export type Value =
   | ModuleValue
   | PromiseValue
   | GeneratorValue;
+
+export type HeapValue = TensorValue | ArrayValue | ObjectValue | InstanceValue;

@@ -1,0 +1,124 @@
+// The array methods that run a callback for each item.
+import { freshSize, nextSymbolId, type Size, subtract } from '../../shape/index.js';
+import { branch } from '../evaluate/branches.js';
+import { type Application, apply } from '../evaluate/calls.js';
+import type { Machine } from '../machine.js';
+import { escape, isMutable } from '../state/escape.js';
+import { joinAll, VARIABLE } from '../state/join.js';
+import { Target } from '../state/paths.js';
+import { repeat } from '../state/widening.js';
+import { elementOf, itemInside, lengthOf, makeArray, someNumbers, stateOf, summaryOf } from '../values/arrays.js';
+import { boolean, number, optional, UNDEFINED, unknown } from '../values/make.js';
+import { truthOf } from '../values/truth.js';
+import type { ArrayState, ArrayValue, Value } from '../values/value.js';
+import { flattenOnce } from './array-readers.js';
+import { argumentAt, type Method } from './builtin.js';
+
+/** Calls `callback` once for each index below `count`, and lists what it returns. */
+export function collect(
+  m: Machine,
+  count: Size,
+  callback: Value,
+  call: Application,
+  argumentsAt: (index: Size) => Value[],
+  afterEach?: (result: Value) => void,
+): ArrayState {
+  const floor = nextSymbolId();
+  const results: Value[] = [];
+  let inOrder = true;
+  repeat(m, count, {
+    iterate(index) {
+      inOrder &&= index === results.length;
+      const result = apply(m, callback, { site: call.site, args: argumentsAt(index).map((value) => ({ value })) });
+      if (!m.live) return;
+      results.push(result);
+      afterEach?.(result);
+    },
+    forgetEffects() {
+      inOrder = false;
+      escape(m, callback);
+      m.runUnknownCode();
+    },
+  });
+  return inOrder && results.length === count
+    ? { items: results }
+    : { length: count, element: joinAll(m, results), floor };
+}
+
+function visit(m: Machine, array: ArrayValue, call: Application, afterEach?: (result: Value) => void): ArrayState {
+  const state = stateOf(m, array);
+  return collect(
+    m,
+    lengthOf(state),
+    argumentAt(call, 0),
+    call,
+    (index) => [itemInside(m, state, index), number(index), array],
+    afterEach,
+  );
+}
+
+/** Visits the items until the callback's answer is `stopOn`. Gives whether it stopped, if that is known. */
+function search(m: Machine, array: ArrayValue, call: Application, stopOn: boolean): boolean | undefined {
+  const found = new Target(m);
+  const [stop, goOn] = [(): void => found.jump(boolean(true)), (): void => {}];
+  visit(m, array, call, (answer) => branch(m, answer, stopOn ? stop : goOn, stopOn ? goOn : stop));
+  return truthOf(m, found.arrive(boolean(false)));
+}
+
+function reduction(backwards: boolean): Method<ArrayValue> {
+  return (m, array, call) => {
+    const state = stateOf(m, array);
+    const length = lengthOf(state);
+    const skipped = call.args.length > 1 ? 0 : 1;
+    if (skipped && length === 0) return undefined;
+    const position = (index: Size): Size => (backwards ? subtract(subtract(length, 1), index) : index);
+    const total = m.store.cell(VARIABLE, {
+      value: skipped ? itemInside(m, state, position(0)) : argumentAt(call, 1),
+      epoch: 0,
+    });
+    const argumentsAt = (index: Size): Value[] => {
+      const at = position(subtract(index, -skipped));
+      return [total.content.value, itemInside(m, state, at), number(at), array];
+    };
+    collect(m, subtract(length, skipped), argumentAt(call, 0), call, argumentsAt, (value) =>
+      m.store.write(total, { value, epoch: 0 }),
+    );
+    return m.exhausted ? unknown('the step budget ran out') : total.content.value;
+  };
+}
+
+const find: Method<ArrayValue> = (m, array, call) => {
+  search(m, array, call, true);
+  return optional(elementOf(m, stateOf(m, array)));
+};
+
+const findIndex: Method<ArrayValue> = (m, array, call) => (search(m, array, call, true), number());
+
+export const ARRAY_CALLBACKS: Readonly<Record<string, Method<ArrayValue>>> = {
+  forEach: (m, array, call) => (visit(m, array, call), UNDEFINED),
+  map(m, array, call) {
+    const results = visit(m, array, call);
+    return makeArray(m, isMutable(array) ? results : someNumbers(lengthOf(results)), array.type);
+  },
+  flatMap: (m, array, call) => makeArray(m, flattenOnce(m, visit(m, array, call)), 'Array'),
+  filter(m, array, call) {
+    const state = stateOf(m, array);
+    const answers = visit(m, array, call).items?.map((answer) => truthOf(m, answer));
+    if (state.items && answers && !answers.includes(undefined)) {
+      return makeArray(m, { items: state.items.filter((_, index) => answers[index]) }, array.type);
+    }
+    const { element, floor } = summaryOf(m, state);
+    return makeArray(m, { length: freshSize(), element, floor }, array.type);
+  },
+  some: (m, array, call) => boolean(search(m, array, call, true)),
+  every(m, array, call) {
+    const stopped = search(m, array, call, false);
+    return boolean(stopped === undefined ? undefined : !stopped);
+  },
+  find,
+  findLast: find,
+  findIndex,
+  findLastIndex: findIndex,
+  reduce: reduction(false),
+  reduceRight: reduction(true),
+};

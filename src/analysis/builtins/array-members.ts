@@ -1,0 +1,59 @@
+import {
+  add,
+  exceeds,
+  freshSize,
+  fromAtom,
+  isNatural,
+  same,
+  type Size,
+  substitute,
+  subtract,
+} from '../../shape/index.js';
+import type { Machine } from '../machine.js';
+import { escape, isMutable } from '../state/escape.js';
+import { joinAll } from '../state/join.js';
+import { concatStates, itemAt, lengthOf, stateOf, summaryOf, updateArray } from '../values/arrays.js';
+import { number, present, unknown } from '../values/make.js';
+import { sizeOf } from '../values/numbers.js';
+import type { ArrayValue, Value } from '../values/value.js';
+import { typedArrayMember } from './typed-arrays.js';
+
+export function arrayMember(m: Machine, array: ArrayValue, name: string): Value {
+  const state = stateOf(m, array);
+  if (/^\d+$/.test(name)) return itemAt(m, state, Number(name));
+  if (name === 'length' && array.type !== 'ArrayBuffer') return number(lengthOf(state));
+  return typedArrayMember(m, array, name) ?? unknown(`an array's ${name} is not modelled`);
+}
+
+/** The largest value of an index made of the running loops' counters. */
+function largestIndex(m: Machine, index: Size): Size {
+  if (!isNatural(index)) return index;
+  return substitute(index, (atom) => {
+    const counter = m.counters.find((candidate) => same(candidate.index, fromAtom(atom)));
+    return counter && subtract(m.facts.resolve(counter.count), 1);
+  });
+}
+
+/** `array[key] = value`. */
+export function writeItem(m: Machine, array: ArrayValue, key: Value, value: Value): void {
+  if (!isMutable(array)) return;
+  const state = stateOf(m, array);
+  const length = lengthOf(state);
+  if (key.kind === 'string' && key.value === 'length' && sizeOf(m, value) === 0)
+    return updateArray(m, array, { items: [] });
+  const index = present(key).kind === 'string' ? undefined : sizeOf(m, key);
+  if (index === undefined) return [array, value].forEach((lost) => escape(m, lost));
+  if (same(index, length)) return updateArray(m, array, concatStates(m, [state, { items: [value] }]), [value]);
+  if (state.items && typeof index === 'number' && state.items[index]) {
+    return updateArray(m, array, { items: state.items.with(index, value) }, [value]);
+  }
+  const { element, floor } = summaryOf(m, state);
+  const grown = typeof index === 'number' && typeof length === 'number' && index > length ? add(index, 1) : freshSize();
+  const isInside = exceeds(length, largestIndex(m, index));
+  const summary = {
+    length: isInside ? length : grown,
+    element: joinAll(m, element ? [element, value] : [value]),
+    floor,
+  };
+  updateArray(m, array, summary, [value]);
+}

@@ -1,0 +1,220 @@
+// Follows a value through code that is not run, and gives up the parts of it that this code could change.
+import type TS from 'typescript';
+import { ARRAY_MUTATORS } from '../builtins/array-mutators.js';
+import { NON_RETAINING_BUILTINS } from '../builtins/globals.js';
+import { ownMember } from '../contract/library.js';
+import type { Machine } from '../machine.js';
+import { indexOf } from '../program/binder.js';
+import { isModuleExports } from '../program/exports.js';
+import {
+  type Access,
+  accessedName,
+  calleeName,
+  containerOf,
+  hasBody,
+  type Invocation,
+  isAccess,
+  isInvocation,
+  isWrapper,
+  isWriteTarget,
+  memberName,
+  outermost,
+  unwrap,
+} from '../program/syntax.js';
+import { escape, isMutable } from '../state/escape.js';
+import { listOf } from '../values/arrays.js';
+import { awaited, present } from '../values/make.js';
+import { loseField, makeObject, recordOf } from '../values/objects.js';
+import type { Value } from '../values/value.js';
+import { declaredCallee } from './declared-callee.js';
+
+/** Aliases of aliases are followed this far. */
+const MAX_DEPTH = 24;
+const COPYING_BUILTIN = /^(Object\.(assign|values|entries)|Array\.from|Promise\.all)$/;
+const READING_METHOD = /^(includes|indexOf|lastIndexOf|has|join|toString|keys|log|hasOwnProperty)$/;
+
+function childrenOf(value: Value, name?: string): readonly Value[] {
+  if (value.kind === 'object') {
+    const { fields } = value.cell.content;
+    return name === undefined ? [...fields.values()] : fields.has(name) ? [fields.get(name)!] : [];
+  }
+  if (value.kind !== 'array' || name === 'length') return [];
+  const state = value.cell.content;
+  return state.items ?? (state.element ? [state.element] : []);
+}
+
+class Tainter {
+  private readonly ts: typeof TS;
+  private readonly seen = new Map<Value, Set<TS.Node>>();
+  private depth = 0;
+
+  constructor(private readonly m: Machine) {
+    this.ts = m.ts;
+  }
+
+  /** `node` evaluates to `value`. */
+  follow(given: Value, node: TS.Node): void {
+    const value = present(awaited(given));
+    if (!isMutable(value) || value.kind === 'unknown' || this.seen.get(value)?.has(node)) return;
+    this.seen.set(value, (this.seen.get(value) ?? new Set<TS.Node>()).add(node));
+    if (!('cell' in value) || this.depth > MAX_DEPTH) return escape(this.m, value);
+    this.depth++;
+    this.followParent(value, node, node.parent);
+    this.depth--;
+  }
+
+  private followParent(value: Value, node: TS.Node, parent: TS.Node): void {
+    const { ts, m } = this;
+    if (isWrapper(ts, parent) || ts.isAwaitExpression(parent)) return this.follow(value, parent);
+    if (isAccess(ts, parent)) return parent.expression === node ? this.followAccess(value, parent) : undefined;
+    if (isInvocation(ts, parent))
+      return this.followArgument(value, parent, parent.arguments?.indexOf(node as TS.Expression) ?? -1);
+    if (ts.isVariableDeclaration(parent) || ts.isParameter(parent) || ts.isBindingElement(parent))
+      return this.followPattern(value, parent.name);
+    if (ts.isBinaryExpression(parent)) return this.followOperand(value, node, parent);
+    if (ts.isConditionalExpression(parent)) return parent.condition === node ? undefined : this.follow(value, parent);
+    if (ts.isArrayLiteralExpression(parent)) return this.follow(listOf(m, [value]), parent);
+    if (ts.isPropertyAssignment(parent) || ts.isShorthandPropertyAssignment(parent)) {
+      return this.follow(recordOf(m, { [memberName(ts, parent.name) ?? '']: value }), parent.parent);
+    }
+    if (ts.isSpreadAssignment(parent)) return this.follow(this.copy(value), parent.parent);
+    if (ts.isSpreadElement(parent)) {
+      if (ts.isArrayLiteralExpression(parent.parent)) return this.follow(this.copy(value), parent.parent);
+      return childrenOf(value).forEach((child) => escape(m, child));
+    }
+    if (ts.isForOfStatement(parent) && ts.isVariableDeclarationList(parent.initializer)) {
+      const { name } = parent.initializer.declarations[0]!;
+      const entry = (child: Value): Value => (value.kind === 'object' ? listOf(m, [child]) : child);
+      return childrenOf(value).forEach((child) => this.followPattern(entry(child), name));
+    }
+    if (ts.isPropertyDeclaration(parent)) return this.followField(value, memberName(ts, parent.name), parent);
+    if (ts.isReturnStatement(parent) || ts.isArrowFunction(parent))
+      return this.followResult(value, containerOf(ts, node));
+    if (ts.isYieldExpression(parent) || ts.isThrowStatement(parent) || ts.isJsxExpression(parent)) escape(m, value);
+  }
+
+  private copy(value: Value): Value {
+    return value.kind === 'object' ? makeObject(this.m, value.cell.content) : listOf(this.m, childrenOf(value));
+  }
+
+  private followResult(value: Value, fn: TS.Node): void {
+    if (this.ts.isGetAccessor(fn)) this.followField(value, memberName(this.ts, fn.name), fn);
+    else escape(this.m, value);
+  }
+
+  private followOperand(value: Value, node: TS.Node, parent: TS.BinaryExpression): void {
+    const { ts } = this;
+    const { SyntaxKind: Kind } = ts;
+    const { kind } = parent.operatorToken;
+    if ([Kind.BarBarToken, Kind.QuestionQuestionToken, Kind.AmpersandAmpersandToken, Kind.CommaToken].includes(kind))
+      return this.follow(value, parent);
+    if (kind < Kind.FirstAssignment || kind > Kind.LastAssignment || parent.left === node) return;
+    this.follow(value, parent);
+    const target = unwrap(ts, parent.left);
+    if (ts.isIdentifier(target)) return this.followPattern(value, target);
+    if (isModuleExports(ts, target) || (isAccess(ts, target) && isModuleExports(ts, target.expression))) return;
+    const isOwnField = isAccess(ts, target) && target.expression.kind === Kind.ThisKeyword;
+    this.followField(value, isOwnField ? accessedName(ts, target) : undefined, target);
+  }
+
+  private followField(value: Value, name: string | undefined, place: TS.Node): void {
+    if (name === undefined) return escape(this.m, value);
+    for (const access of indexOf(this.ts, place.getSourceFile()).accesses.get(name) ?? [])
+      this.followUse(value, access);
+  }
+
+  private followUse(value: Value, use: TS.Node): void {
+    if (!isWriteTarget(this.ts, use)) this.follow(value, use);
+  }
+
+  private followPattern(value: Value, pattern: TS.BindingName): void {
+    const { ts } = this;
+    if (ts.isIdentifier(pattern)) {
+      const binding = indexOf(ts, pattern.getSourceFile()).bindings.get(pattern);
+      const { parent } = pattern;
+      if (ts.isParameter(parent) && ts.isParameterPropertyDeclaration(parent, parent.parent))
+        this.followField(value, pattern.text, pattern);
+      return binding ? binding.references.forEach((use) => this.followUse(value, use)) : escape(this.m, value);
+    }
+    for (const element of pattern.elements) {
+      if (ts.isOmittedExpression(element)) continue;
+      const name = ts.isObjectBindingPattern(pattern)
+        ? memberName(ts, element.propertyName ?? element.name)
+        : undefined;
+      for (const child of element.dotDotDotToken ? [this.copy(value)] : childrenOf(value, name))
+        this.followPattern(present(child), element.name);
+    }
+  }
+
+  private followAccess(value: Value, access: Access): void {
+    const { ts, m } = this;
+    const name = accessedName(ts, access);
+    if (isWriteTarget(ts, access))
+      return value.kind === 'object' && name !== undefined ? loseField(m, value, name) : escape(m, value);
+    const { parent } = outermost(ts, access);
+    if (ts.isCallExpression(parent) && unwrap(ts, parent.expression) === access)
+      return this.followMethod(value, name ?? '', parent);
+    for (const child of childrenOf(value, name)) this.follow(child, access);
+  }
+
+  private followMethod(value: Value, name: string, call: TS.CallExpression): void {
+    const { m } = this;
+    if (value.kind === 'tensor' || value.kind === 'instance') {
+      const method = ownMember((value.kind === 'tensor' ? value.library.tensor : value.type).methods, name);
+      if (!method || method.options.mutates) escape(m, value);
+      // An in-place method returns its receiver.
+      else if (value.kind === 'tensor') this.follow(value, call);
+    } else if (value.kind === 'array' && !ownMember(ARRAY_MUTATORS, name)) {
+      this.followItems(value, name, call);
+    } else if (value.kind === 'object' && value.isMap && name === 'get') {
+      for (const child of childrenOf(value)) this.follow(child, call);
+    } else if (value.kind !== 'object' || value.class || !READING_METHOD.test(name)) {
+      const [member] = childrenOf(value, name);
+      const ignoresThis =
+        member && (member.kind === 'closure' ? this.ts.isArrowFunction(member.node) : member.kind !== 'unknown');
+      escape(m, ignoresThis ? member : value);
+    }
+  }
+
+  /** A method that leaves its array alone still hands the items to its callback and its result. */
+  private followItems(array: Value, name: string, call: TS.CallExpression): void {
+    const items = childrenOf(array).filter(isMutable);
+    if (items.length === 0 || READING_METHOD.test(name)) return;
+    const callback = call.arguments[0] && unwrap(this.ts, call.arguments[0]);
+    for (const item of items) {
+      if (name === 'at' || name.startsWith('find')) this.follow(item, call);
+      if (!callback || /^(at|slice|concat|flat)$/.test(name)) continue;
+      const parameters = hasBody(this.ts, callback) ? callback.parameters.slice(0, 2) : undefined;
+      if (parameters) parameters.forEach((parameter) => this.followPattern(item, parameter.name));
+      else escape(this.m, item);
+    }
+    if (/^(slice|concat|filter|values|to\w+)$/.test(name)) this.follow(this.copy(array), call);
+    else if (/^(flat|entries)$/.test(name)) items.forEach((item) => escape(this.m, item));
+  }
+
+  private followArgument(value: Value, call: Invocation, position: number): void {
+    const { ts, m } = this;
+    const callee = position < 0 ? undefined : declaredCallee(m, call.expression);
+    if (callee?.kind === 'library') return;
+    if (callee?.kind === 'builtin') {
+      if (callee.path === 'Object.freeze' || callee.path === 'Promise.resolve') return this.follow(value, call);
+      if (callee.path === 'Object.assign' && position === 0) return escape(m, value);
+      if (COPYING_BUILTIN.test(callee.path))
+        return this.follow(callee.path === 'Object.assign' ? this.copy(value) : listOf(m, childrenOf(value)), call);
+      if (NON_RETAINING_BUILTINS.test(callee.path)) return;
+    }
+    if (callee?.kind === 'function' && !call.arguments!.slice(0, position).some(ts.isSpreadElement)) {
+      const parameter = callee.node.parameters[position];
+      if (parameter && !parameter.dotDotDotToken) return this.followPattern(value, parameter.name);
+    }
+    const method = !callee && isAccess(ts, unwrap(ts, call.expression)) ? calleeName(ts, call.expression) : undefined;
+    // A list of numbers given to something called `reshape` or `concat` is read, not kept.
+    const isFlat = value.kind === 'array' && !childrenOf(value).some(isMutable);
+    if (!method || !(READING_METHOD.test(method) || (isFlat && m.session.isTensorMethod(method)))) escape(m, value);
+  }
+}
+
+/** Gives up whatever the code around `use`, which evaluates to `value`, could change in it. */
+export function taint(m: Machine, value: Value, use: TS.Node): void {
+  if (isMutable(value) && value.kind !== 'unknown') new Tainter(m).follow(value, use);
+}

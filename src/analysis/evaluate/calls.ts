@@ -1,0 +1,187 @@
+import type TS from 'typescript';
+import { callBuiltin } from '../builtins/globals.js';
+import { callValueMethod } from '../builtins/methods.js';
+import { ownMember } from '../contract/library.js';
+import type { Machine } from '../machine.js';
+import { type Arguments, type Operand, runOp } from '../ops/run-op.js';
+import { NAMESPACE_NAME } from '../program/reach.js';
+import { type Access, accessedName, calleeName, type Invocation, isAccess, unwrap } from '../program/syntax.js';
+import { escape } from '../state/escape.js';
+import { fork } from '../state/paths.js';
+import { concatStates } from '../values/arrays.js';
+import { isNullish, optional, present, promise, UNDEFINED, unknown } from '../values/make.js';
+import type { UnknownValue, Value } from '../values/value.js';
+import { noteCheck } from './branches.js';
+import { callSuper, construct } from './classes.js';
+import { evaluate } from './expressions.js';
+import { callClosure } from './functions.js';
+import { iterate } from './iteration.js';
+import { evaluateList } from './literals.js';
+import { membersOf, readAccess } from './members.js';
+import { loadModule } from './modules.js';
+import { typedNamespace, typedTensor } from './typed.js';
+
+export interface Application extends Arguments {
+  readonly self?: Value;
+  readonly site: TS.Node;
+}
+
+/** A call of code that is not followed: it may keep and change whatever it gets. */
+export function opaqueCall(m: Machine, values: readonly (Value | undefined)[], reason: string): Value {
+  for (const value of values) if (value) escape(m, value);
+  m.runUnknownCode();
+  return unknown(reason);
+}
+
+export function valuesOf({ args, rest }: Arguments): Value[] {
+  const more = rest?.items ?? (rest?.element ? [rest.element] : []);
+  return [...args.map(({ value }) => value), ...more];
+}
+
+function describeCall(m: Machine, site: TS.Node): string {
+  const name =
+    m.ts.isCallExpression(site) || m.ts.isNewExpression(site) ? calleeName(m.ts, site.expression) : undefined;
+  return `it comes from ${name ? `${name}()` : 'a call'}, which is not followed`;
+}
+
+export function callUnknown(m: Machine, callee: Value | undefined, application: Application): Value {
+  const values = valuesOf(application);
+  for (const value of values) m.recorder?.parameters.passedOn(value, application.site);
+  return opaqueCall(m, [callee, application.self, ...values], describeCall(m, application.site));
+}
+
+export function apply(m: Machine, given: Value, application: Application): Value {
+  const callee = present(given);
+  if (!m.live) return unknown('it is never reached');
+  if (callee.kind === 'closure') return callClosure(m, callee, application);
+  if (callee.kind === 'native' && callee.op) {
+    const { args, rest, site: node } = application;
+    return runOp(m, { library: callee.library, op: callee.op, name: callee.name, node, args, rest });
+  }
+  return (
+    (callee.kind === 'builtin' ? callBuiltin(m, callee.path, application) : undefined) ??
+    callUnknown(m, callee, application)
+  );
+}
+
+function evaluateArguments(m: Machine, site: Invocation): Application {
+  const { ts } = m;
+  const nodes = site.arguments ?? ([] as readonly TS.Expression[]);
+  const args: Operand[] = [];
+  for (const [index, node] of nodes.entries()) {
+    if (!ts.isSpreadElement(node)) {
+      args.push({ value: evaluate(m, node), node });
+      continue;
+    }
+    const list = iterate(m, evaluate(m, node.expression), node.expression);
+    if (!list.items) return { site, args, rest: concatStates(m, [list, ...evaluateList(m, nodes.slice(index + 1))]) };
+    args.push(...list.items.map((value) => ({ value })));
+  }
+  return { site, args };
+}
+
+/** What an unknown receiver is, if its type or its earlier use can tell. Types are asked for only where they could. */
+function identifyReceiver(m: Machine, value: UnknownValue, name: string, node: TS.Expression): Value {
+  if (NAMESPACE_NAME.test(calleeName(m.ts, node) ?? '')) return typedNamespace(m, node) ?? value;
+  if (value.views?.typed) return value.views.tensor!;
+  if (!m.session.isTensorMethod(name)) return value;
+  const operand = value.views?.tensor;
+  const isTensorOnly =
+    operand &&
+    ownMember(operand.library.tensor.methods, name) &&
+    !(name in Array.prototype || name in Float32Array.prototype);
+  return isTensorOnly ? operand : (typedTensor(m, value, node) ?? value);
+}
+
+function callMethod(m: Machine, owner: Value, access: Access, site: TS.CallExpression): Value {
+  const name = accessedName(m.ts, access);
+  let self = present(owner);
+  if (self.kind === 'unknown' && name !== undefined) self = identifyReceiver(m, self, name, access.expression);
+
+  if (self.kind === 'tensor' || self.kind === 'instance') {
+    const application = evaluateArguments(m, site);
+    const op = ownMember(membersOf(self).methods, name ?? '');
+    const receiver = { value: self, node: access.expression };
+    if (op && m.live) return runOp(m, { ...application, library: self.library, op, name: name!, node: site, receiver });
+    m.recorder?.parameters.passedOn(self, site);
+    return callUnknown(m, undefined, { ...application, self });
+  }
+  const hasMembers =
+    ['native', 'builtin', 'module', 'class'].includes(self.kind) || (self.kind === 'object' && !self.isMap);
+  if (hasMembers) return callWith(m, readAccess(m, self, access), site, self);
+  if (m.ts.isElementAccessExpression(access) && name === undefined)
+    return callWith(m, readAccess(m, self, access), site, self);
+  const application = { ...evaluateArguments(m, site), self };
+  return (m.live ? callValueMethod(m, self, name!, application) : undefined) ?? callForeign(m, undefined, application);
+}
+
+/** Lets each library look at a call that is none of its own, then makes it. */
+function callForeign(m: Machine, callee: Value | undefined, application: Application): Value {
+  const { args, site } = application;
+  if (
+    m.recorder &&
+    m.live &&
+    callee?.kind !== 'native' &&
+    callee?.kind !== 'builtin' &&
+    args[1]?.value.kind === 'array'
+  ) {
+    const name = calleeName(m.ts, (site as Invocation).expression) ?? '';
+    for (const library of m.session.libraries) {
+      if (library.foreignCall) runOp(m, { library, op: library.foreignCall, name, node: site, args, foreign: true });
+    }
+  }
+  return callee ? apply(m, callee, application) : callUnknown(m, undefined, application);
+}
+
+function callWith(m: Machine, callee: Value, site: TS.CallExpression, self?: Value): Value {
+  const call = (): Value => callForeign(m, callee, { ...evaluateArguments(m, site), self });
+  if (!site.questionDotToken) return call();
+  return isNullish(callee) ? UNDEFINED : callee.kind === 'optional' ? fork(m, [call, () => UNDEFINED]) : call();
+}
+
+const MODULE_INTEROP = /^_+(importStar|importDefault|interopRequire\w*|toESM)$/;
+const CHECKING_NAME = /assert|ensure|invariant|^check|^expect|^validate|^verify/i;
+
+function evaluateInvocation(m: Machine, node: TS.CallExpression): Value {
+  const { ts } = m;
+  const callee = unwrap(ts, node.expression);
+  if (callee.kind === ts.SyntaxKind.ImportKeyword) return promise(loadModule(m, node.arguments[0]));
+  if (callee.kind === ts.SyntaxKind.SuperKeyword) return callSuper(m, evaluateArguments(m, node));
+  const name = calleeName(ts, callee) ?? '';
+  if (name === 'require' && ts.isIdentifier(callee)) return loadModule(m, node.arguments[0]);
+  if (MODULE_INTEROP.test(name) && node.arguments[0]) return evaluate(m, node.arguments[0]);
+  if (!isAccess(ts, callee)) return callWith(m, evaluate(m, callee), node);
+
+  const owner = evaluate(m, callee.expression);
+  if (!ts.isOptionalChain(callee)) return callMethod(m, owner, callee, node);
+  if (isNullish(owner)) return UNDEFINED;
+  const result = callMethod(m, owner, callee, node);
+  return owner.kind === 'optional' ? optional(result) : result;
+}
+
+export function evaluateCall(m: Machine, node: TS.CallExpression): Value {
+  const { recorder } = m;
+  if (!recorder || !CHECKING_NAME.test(calleeName(m.ts, node.expression) ?? '')) return evaluateInvocation(m, node);
+  // Whether or not it can be followed, a function with such a name is the author's check of what it is given.
+  const since = recorder.parameters.position;
+  const result = recorder.parameters.whileChecking(() => evaluateInvocation(m, node));
+  noteCheck(m, undefined, true, since);
+  return result;
+}
+
+export function evaluateNew(m: Machine, node: TS.NewExpression): Value {
+  const { ts } = m;
+  const target = unwrap(ts, node.expression);
+  let callee = present(evaluate(m, target));
+  if (
+    callee.kind === 'unknown' &&
+    isAccess(ts, target) &&
+    NAMESPACE_NAME.test(calleeName(ts, target.expression) ?? '')
+  ) {
+    const namespace = typedNamespace(m, target.expression);
+    if (namespace) callee = readAccess(m, namespace, target);
+  }
+  const application = evaluateArguments(m, node);
+  if (callee.kind === 'class' && m.live) return construct(m, callee, application);
+  return callee.kind === 'closure' ? callUnknown(m, callee, application) : apply(m, callee, application);
+}

@@ -1,0 +1,65 @@
+import type TS from 'typescript';
+import { classChain, subclassesOf } from '../effects/fields.js';
+import type { Machine } from '../machine.js';
+import { indexOf } from '../program/binder.js';
+import { hasBody, isStatic, memberName } from '../program/syntax.js';
+import { unknown } from '../values/make.js';
+import type { ClassValue, ClosureValue, Value } from '../values/value.js';
+import { declaredStatic } from './declarations.js';
+
+function nameOf(ts: typeof TS, member: TS.ClassElement): string | undefined {
+  return ts.isConstructorDeclaration(member) ? 'constructor' : memberName(ts, member.name);
+}
+
+function findIn(
+  m: Machine,
+  owner: ClassValue,
+  name: string,
+  accepts: (member: TS.ClassElement) => boolean,
+): [TS.ClassElement, ClassValue] | undefined {
+  for (const home of classChain(owner)) {
+    const member = home.node.members.find((candidate) => nameOf(m.ts, candidate) === name && accepts(candidate));
+    if (member) return [member, home];
+  }
+  return undefined;
+}
+
+function closureOf(m: Machine, found: [TS.ClassElement, ClassValue] | undefined): ClosureValue | undefined {
+  const [node, home] = found ?? [];
+  return node && home && hasBody(m.ts, node) ? { kind: 'closure', node, scope: home.scope, home } : undefined;
+}
+
+/** A method or getter of a class's instances. With `orSubclass`, the instance may be of a class that overrides it. */
+export function findMember(
+  m: Machine,
+  owner: ClassValue,
+  name: string,
+  orSubclass: boolean = false,
+): Value | undefined {
+  const { ts } = m;
+  const overrides = (heir: TS.ClassLikeDeclaration): boolean =>
+    heir.members.some((member) => nameOf(ts, member) === name);
+  if (orSubclass && subclassesOf(ts, owner.node).some(overrides)) return unknown(`a subclass overrides ${name}`);
+  return closureOf(
+    m,
+    findIn(m, owner, name, (member) => hasBody(ts, member) && !ts.isSetAccessor(member) && !isStatic(ts, member)),
+  );
+}
+
+export function findSetter(m: Machine, owner: ClassValue, name: string): ClosureValue | undefined {
+  return closureOf(m, findIn(m, owner, name, m.ts.isSetAccessor));
+}
+
+export function staticMember(m: Machine, owner: ClassValue, name: string): Value {
+  const { ts } = m;
+  const found = findIn(
+    m,
+    owner,
+    name,
+    (member) =>
+      isStatic(ts, member) && (ts.isPropertyDeclaration(member) || (hasBody(ts, member) && !ts.isSetAccessor(member))),
+  );
+  if (found && ts.isPropertyDeclaration(found[0])) return declaredStatic(m, found[0], name);
+  const replaced = indexOf(ts, owner.node.getSourceFile()).propertyWrites.has(name);
+  return (replaced ? undefined : closureOf(m, found)) ?? unknown(`it is not known what ${name} holds`);
+}

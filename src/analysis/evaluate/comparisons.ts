@@ -1,0 +1,91 @@
+import { atLeast, differs, exceeds, same, type Size } from '../../shape/index.js';
+import { classChain } from '../effects/fields.js';
+import type { Machine } from '../machine.js';
+import { boolean, isNullish, present, SOME_BOOLEAN } from '../values/make.js';
+import { sizeOf } from '../values/numbers.js';
+import { negate } from '../values/truth.js';
+import type { Test, Value } from '../values/value.js';
+
+export function typeOf(value: Value): string | undefined {
+  switch (value.kind) {
+    case 'undefined':
+    case 'number':
+    case 'bigint':
+    case 'string':
+    case 'boolean':
+      return value.kind;
+    case 'closure':
+    case 'class':
+      return 'function';
+    case 'unknown':
+    case 'optional':
+    case 'native':
+    case 'builtin':
+      return undefined;
+    default:
+      return 'object';
+  }
+}
+
+function isPrimitive(value: Value): boolean {
+  return isNullish(value) || !['object', 'function', undefined].includes(typeOf(value));
+}
+
+/** Equality of two values that are not both numbers. */
+function areEqual(a: Value, b: Value, loose: boolean): boolean | undefined {
+  if (isNullish(a) && isNullish(b)) return loose || a.kind === b.kind;
+  if (typeOf(a) === undefined || typeOf(b) === undefined) return undefined;
+  if (isNullish(a) || isNullish(b)) return false;
+  if (a.kind !== b.kind) return loose || !(isPrimitive(a) || isPrimitive(b)) ? undefined : false;
+  if (!isPrimitive(a) || !('value' in a) || !('value' in b)) return undefined;
+  return a.value === undefined || b.value === undefined ? undefined : a.value === b.value;
+}
+
+function sizesEqual(a: Size, b: Size): boolean | undefined {
+  return differs(a, b) ? false : same(a, b) || undefined;
+}
+
+function isLess(a: Size, b: Size): boolean | undefined {
+  if (typeof a === 'number' && typeof b === 'number') return a < b;
+  return exceeds(b, a) ? true : atLeast(a, b) ? false : undefined;
+}
+
+function not(truth: boolean | undefined): boolean | undefined {
+  return truth === undefined ? undefined : !truth;
+}
+
+export function compare(m: Machine, operator: string, a: Value, b: Value): Value {
+  const isEquality = operator.startsWith('=') || operator.startsWith('!');
+  const negated = operator.startsWith('!') || operator === '<=' || operator === '>=';
+  const isNumeric = (value: Value): boolean =>
+    present(value).kind === 'number' || (value.kind === 'unknown' && value.views?.number !== undefined);
+  const [left, right] = isNumeric(a) || isNumeric(b) ? [sizeOf(m, a), sizeOf(m, b)] : [];
+  if (left === undefined || right === undefined) {
+    const equal = isEquality ? areEqual(a, b, operator.length === 2) : undefined;
+    return equal === undefined ? SOME_BOOLEAN : boolean(equal !== negated);
+  }
+  const test: Test = { relation: isEquality ? 'equal' : 'order', left, right };
+  const ordered = operator === '<' || operator === '>=' ? isLess(left, right) : isLess(right, left);
+  const truth =
+    a.kind === 'optional' || b.kind === 'optional' ? undefined : isEquality ? sizesEqual(left, right) : ordered;
+  return negated ? boolean(not(truth), negate(test)) : boolean(truth, test);
+}
+
+export function isInstance(value: Value, type: Value): boolean | undefined {
+  if (isPrimitive(value)) return false;
+  if (value.kind === 'tensor' && type.kind === 'native') {
+    return type.library === value.library ? /^(Tensor|Array)$/.test(type.name) || undefined : false;
+  }
+  if (value.kind === 'tensor' && type.kind === 'builtin') return type.path === 'Object';
+  if (value.kind === 'array' && type.kind === 'builtin') {
+    return value.type === undefined || value.type === 'Buffer' ? undefined : [value.type, 'Object'].includes(type.path);
+  }
+  if (value.kind === 'array') return type.kind === 'native' || type.kind === 'class' ? false : undefined;
+  if (
+    value.kind === 'object' &&
+    type.kind === 'class' &&
+    classChain(value.class).some(({ node }) => node === type.node)
+  )
+    return true;
+  return undefined;
+}

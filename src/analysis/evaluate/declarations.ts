@@ -1,0 +1,154 @@
+// Values of variables and fields whose code did not run in this analysis, worked out from their one write.
+import type TS from 'typescript';
+import { accessesOf, isNullishLiteral, writesOf } from '../effects/fields.js';
+import { taint } from '../effects/taint.js';
+import type { Machine } from '../machine.js';
+import { type Binding, indexOf } from '../program/binder.js';
+import { assignmentTo, contains, containerOf, isAccess, isWriteTarget, thisContainerOf } from '../program/syntax.js';
+import { escape, isMutable } from '../state/escape.js';
+import { isNullish, optional, present, unknown } from '../values/make.js';
+import { constantOf, nameValue } from '../values/numbers.js';
+import { loseField, ownField } from '../values/objects.js';
+import type { ClassValue, Value } from '../values/value.js';
+import { constructAlone, evaluateDeclaration } from './classes.js';
+import { evaluate } from './expressions.js';
+import { importedValue } from './modules.js';
+import { pickElement } from './patterns.js';
+import { execute } from './statements.js';
+import { symbolicParameter } from './typed.js';
+
+/** The statements right after `write` that go on to fill its value in: `model.add(...)`, or a loop that pushes. */
+function fillingStatements(ts: typeof TS, write: TS.Node, uses: readonly TS.Node[]): TS.Statement[] {
+  const first = ts.findAncestor(write, (node) => ts.isStatement(node) || ts.isFunctionLike(node));
+  const siblings: readonly TS.Statement[] =
+    first && (ts.isBlock(first.parent) || ts.isSourceFile(first.parent)) ? first.parent.statements : [];
+  const startsWithUse = (node: TS.Node): boolean => {
+    if (uses.includes(node)) return true;
+    if (ts.isBinaryExpression(node)) return isAccess(ts, node.left) && startsWithUse(node.left.expression);
+    return (
+      (isAccess(ts, node) || ts.isCallExpression(node) || ts.isExpressionStatement(node)) &&
+      startsWithUse(node.expression)
+    );
+  };
+  const filling: TS.Statement[] = [];
+  for (const statement of siblings.slice(siblings.indexOf(first as TS.Statement) + 1)) {
+    const isLoop = ts.isIterationStatement(statement, false);
+    if (isLoop ? uses.some((use) => contains(statement, use)) : startsWithUse(statement)) filling.push(statement);
+    else if (!ts.isVariableStatement(statement) && !ts.isFunctionDeclaration(statement)) break;
+  }
+  return filling;
+}
+
+/** Runs what fills a new value in, then gives up what its other uses could change. */
+function complete(m: Machine, value: Value, write: TS.Node, uses: readonly TS.Node[]): void {
+  const { ts } = m;
+  if (!isMutable(value) || value.kind === 'unknown') return;
+  const filling = 'cell' in value ? fillingStatements(ts, write, uses) : [];
+  m.inScope(m.newScope(write, m.scope), () => filling.forEach((statement) => m.live && execute(m, statement)));
+  for (const use of uses) {
+    const hasRun =
+      filling.some((statement) => contains(statement, use)) && containerOf(ts, use) === containerOf(ts, write);
+    if (!hasRun && !isWriteTarget(ts, use)) taint(m, value, use);
+  }
+}
+
+function isPlaceholder(m: Machine, value: Value): boolean {
+  if (value.kind === 'array') return value.cell.content.items?.length === 0;
+  if (value.kind === 'object') return value.cell.content.fields.size === 0;
+  return isNullish(value) || constantOf(m, value) === 0;
+}
+
+/** Other files can change what a file exports. An empty or zero value is there to be replaced. */
+export function distrustPlaceholders(m: Machine, given: Value, depth: number = 0): void {
+  const value = present(given);
+  if (isPlaceholder(m, value) || value.kind === 'closure' || (value.kind === 'object' && (value.class || depth > 4)))
+    return escape(m, value);
+  if (value.kind !== 'object') return;
+  for (const [name, field] of value.cell.content.fields) {
+    if (isPlaceholder(m, field)) loseField(m, value, name);
+    else distrustPlaceholders(m, field, depth + 1);
+  }
+}
+
+/** The one place that gives a variable a value other than null or undefined, if there is just one. */
+export function soleWrite(ts: typeof TS, { name, writes }: Binding): TS.Identifier | undefined {
+  if (writes.length === 0) return name;
+  const giving = [name, ...writes].filter((target) => {
+    const { parent } = target;
+    if (ts.isVariableDeclaration(parent) && !parent.initializer)
+      return ts.isForOfStatement(parent.parent.parent) || ts.isForInStatement(parent.parent.parent);
+    const value = ts.isVariableDeclaration(parent) ? parent.initializer : assignmentTo(ts, target)?.right;
+    return !value || !isNullishLiteral(ts, value);
+  });
+  return giving.length === 1 ? giving[0] : undefined;
+}
+
+function valueOfDeclaration(m: Machine, declaration: TS.Node): Value {
+  const { ts, session } = m;
+  if (ts.isBindingElement(declaration)) {
+    const source = declaration.parent.parent;
+    return pickElement(
+      m,
+      session.workOut(source, source, (own) => valueOfDeclaration(own, source)),
+      declaration,
+    );
+  }
+  if (ts.isParameter(declaration)) return symbolicParameter(m, declaration);
+  if (!ts.isVariableDeclaration(declaration))
+    return importedValue(m, declaration) ?? evaluateDeclaration(m, declaration);
+  return declaration.initializer ? evaluate(m, declaration.initializer) : unknown('it is set outside this function');
+}
+
+/** What a variable holds whenever code that can see it runs; undefined if it is written more than once. */
+export function declaredValue({ ts, session }: Machine, binding: Binding): Value | undefined {
+  const write = soleWrite(ts, binding);
+  if (!write) return undefined;
+  const assignment = assignmentTo(ts, write);
+  const { parent } = write;
+  return session.workOut(binding, ts.isFunctionDeclaration(parent) ? parent : write, (m, publish) => {
+    const value = assignment
+      ? evaluate(m, assignment.right)
+      : write === binding.name
+        ? valueOfDeclaration(m, parent)
+        : unknown(`${write.text} is reassigned`);
+    nameValue(m, value, write.text);
+    publish(value);
+    complete(m, value, write, binding.references);
+    return binding.writes.length > 0 ? optional(value) : value;
+  });
+}
+
+/** What a field holds in any instance; undefined if its file does not show that. */
+export function declaredField(m: Machine, owner: ClassValue, name: string): Value | undefined {
+  const { ts, session } = m;
+  const { constructed, later, cleared } = writesOf(m, owner, name);
+  if (constructed) {
+    const instance =
+      later.length > 0 ? undefined : session.workOut(owner, owner.node, (own) => constructAlone(own, owner));
+    const value = instance?.kind === 'object' ? ownField(m, instance, name) : undefined;
+    // A subclass in another file may be what fills it in.
+    return !value || isPlaceholder(m, value) ? undefined : cleared ? optional(value) : value;
+  }
+  const assignment = later.length === 1 ? assignmentTo(ts, later[0]!) : undefined;
+  const isOwn =
+    assignment && isAccess(ts, assignment.left) && assignment.left.expression.kind === ts.SyntaxKind.ThisKeyword;
+  if (!isOwn || !ts.isClassLike(thisContainerOf(ts, assignment).parent ?? assignment)) return undefined;
+  return session.workOut(assignment, assignment, (own, publish) => {
+    const value = evaluate(own, assignment.right);
+    publish(value);
+    complete(own, value, assignment, accessesOf(own, owner, name));
+    return optional(value);
+  });
+}
+
+export function declaredStatic({ ts, session }: Machine, member: TS.PropertyDeclaration, name: string): Value {
+  const { accesses, propertyWrites } = indexOf(ts, member.getSourceFile());
+  const { initializer } = member;
+  if (!initializer || propertyWrites.has(name)) return unknown(`${name} is reassigned`);
+  return session.workOut(member, initializer, (m, publish) => {
+    const value = evaluate(m, initializer);
+    publish(value);
+    complete(m, value, member, accesses.get(name) ?? []);
+    return value;
+  });
+}

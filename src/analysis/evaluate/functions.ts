@@ -1,0 +1,156 @@
+import type TS from 'typescript';
+import { nextSymbolId } from '../../shape/index.js';
+import { BUDGETS } from '../budgets.js';
+import { exposeClosure } from '../effects/exposure.js';
+import type { Frame, Machine } from '../machine.js';
+import type { Arguments } from '../ops/run-op.js';
+import { indexOf } from '../program/binder.js';
+import { calleeName, contains, hasBody, hasModifier, isInlineCallback, outermost } from '../program/syntax.js';
+import { joinAll } from '../state/join.js';
+import { Target } from '../state/paths.js';
+import { concatStates, elementOf, itemAt, makeArray } from '../values/arrays.js';
+import { promise, UNDEFINED, unknown } from '../values/make.js';
+import type { ClosureValue, Value } from '../values/value.js';
+import { type Application, callUnknown } from './calls.js';
+import { evaluate } from './expressions.js';
+import { iterate } from './iteration.js';
+import { declare, withDefault } from './patterns.js';
+import { executeAll } from './statements.js';
+import { symbolicParameter } from './typed.js';
+
+export function runtimeParameters(ts: typeof TS, fn: TS.SignatureDeclaration): TS.ParameterDeclaration[] {
+  return fn.parameters.filter(({ name }) => !ts.isIdentifier(name) || name.text !== 'this');
+}
+
+/** Declares a function's parameters. Without arguments, as when it is analysed alone, they are symbolic. */
+export function bindParameters(m: Machine, fn: TS.FunctionLikeDeclaration, given: Arguments | undefined): void {
+  for (const [index, parameter] of runtimeParameters(m.ts, fn).entries()) {
+    if (!given) {
+      const value = symbolicParameter(m, parameter);
+      m.recorder?.parameters.track(parameter, value);
+      declare(m, parameter.name, value);
+    } else if (parameter.dotDotDotToken) {
+      const { args, rest } = given;
+      const items = args.slice(index).map(({ value }) => value);
+      const aligned = !rest || index <= args.length;
+      declare(
+        m,
+        parameter.name,
+        aligned
+          ? makeArray(m, concatStates(m, rest ? [{ items }, rest] : [{ items }]), 'Array')
+          : unknown('it is a rest parameter'),
+      );
+    } else {
+      const value =
+        given.args[index]?.value ?? (given.rest ? itemAt(m, given.rest, index - given.args.length) : UNDEFINED);
+      declare(m, parameter.name, withDefault(m, value, parameter.initializer));
+    }
+  }
+}
+
+export function runBody(m: Machine, { body }: TS.FunctionLikeDeclaration): Value {
+  const exit = (m.frame.exit = new Target(m));
+  if (!m.ts.isBlock(body!)) return evaluate(m, body!);
+  executeAll(m, body.statements);
+  return exit.arrive();
+}
+
+export function canFollow(m: Machine, unit: TS.Node): boolean {
+  // A callback written in place is part of its function, and running it once is linear work.
+  if (m.exhausted && !(m.frame.inRoot && isInlineCallback(m.ts, unit))) return false;
+  return (
+    m.frames.length <= BUDGETS.callDepth && m.frames.filter((frame) => frame.unit === unit).length < BUDGETS.recursion
+  );
+}
+
+export function inFrame<T>(m: Machine, unit: TS.Node, { site, args }: Application, run: (frame: Frame) => T): T {
+  const caller = m.frame;
+  const inRoot =
+    caller.inRoot &&
+    isInlineCallback(m.ts, unit) &&
+    caller.unit.getSourceFile() === unit.getSourceFile() &&
+    contains(caller.unit, unit);
+  m.frame = {
+    unit,
+    index: indexOf(m.ts, unit.getSourceFile()),
+    site,
+    inRoot,
+    doubtOnLeavingRoot: caller.inRoot ? m.doubt : caller.doubtOnLeavingRoot,
+    jumps: [],
+    args: args.map(({ value }) => value),
+  };
+  m.frames.push(m.frame);
+  if (inRoot) m.recorder?.ranInPlace.add(unit);
+  const result = run(m.frame);
+  m.frames.pop();
+  m.frame = caller;
+  return result;
+}
+
+/** Whether nothing waits for the promise that `site` gives. */
+function isFloating(ts: typeof TS, site: TS.Node): boolean {
+  const { parent } = outermost(ts, site);
+  if (ts.isPropertyAccessExpression(parent)) return parent.name.text !== 'then' && isFloating(ts, parent.parent);
+  return ts.isExpressionStatement(parent) || ts.isVoidExpression(parent);
+}
+
+/** An `await` or `yield`: other code runs before this goes on. */
+export function suspend(m: Machine): void {
+  m.runUnknownCode();
+  const frame = m.concurrent ? undefined : m.frames.findLast(({ floating }) => floating);
+  if (frame) m.concurrent = { frame, epoch: m.epoch, time: frame.floating! };
+}
+
+export function evaluateYield(m: Machine, { expression, asteriskToken }: TS.YieldExpression): Value {
+  const value = expression ? evaluate(m, expression) : UNDEFINED;
+  if (m.live) m.frame.yields?.push(asteriskToken ? elementOf(m, iterate(m, value, expression!)) : value);
+  suspend(m);
+  return unknown('it is sent into a generator');
+}
+
+/** A generator's body runs bit by bit, at times that are not tracked. Only what it yields is kept. */
+function runGenerator(m: Machine, closure: ClosureValue): Value {
+  const floor = nextSymbolId();
+  const yields: Value[] = (m.frame.yields = []);
+  exposeClosure(m, closure);
+  m.runUnknownCode();
+  const mark = m.store.mark();
+  runBody(m, closure.node);
+  m.store.rollback(mark);
+  m.live = true;
+  return { kind: 'generator', element: joinAll(m, yields) ?? unknown('the generator yields nothing'), floor };
+}
+
+export function callClosure(m: Machine, closure: ClosureValue, application: Application): Value {
+  const { ts } = m;
+  const { node, home } = closure;
+  if (!hasBody(ts, node) || !canFollow(m, node)) return callUnknown(m, closure, application);
+  const self = ts.isArrowFunction(node)
+    ? undefined
+    : (closure.boundThis ?? application.self ?? unknown('it is not known what this is', 'this'));
+  const isAsync = hasModifier(ts, node, ts.SyntaxKind.AsyncKeyword);
+
+  const result = inFrame(m, node, application, (frame) =>
+    m.inScope(m.newScope(node, closure.scope, { self, home }), () => {
+      if (isAsync && isFloating(ts, application.site)) frame.floating = m.store.mark().time;
+      bindParameters(m, node, application);
+      const value = node.asteriskToken && m.live ? runGenerator(m, closure) : runBody(m, node);
+      if (m.concurrent?.frame === frame) {
+        m.concurrent = undefined;
+        exposeClosure(m, closure);
+        m.runUnknownCode();
+      }
+      return value;
+    }),
+  );
+  // A rejected promise stops only who awaits it, and a method that always throws is there to be overridden.
+  const isAbstract =
+    self?.kind === 'object' &&
+    self.class !== undefined &&
+    !/^(fail|throw|error|panic|assert)/i.test(calleeName(ts, (node.name ?? node) as TS.Expression) ?? '');
+  if (!m.live && (isAsync || isAbstract)) {
+    m.live = true;
+    return callUnknown(m, closure, application);
+  }
+  return isAsync && !node.asteriskToken ? promise(result) : result;
+}

@@ -1,0 +1,186 @@
+import type TS from 'typescript';
+import { add, ceil, divide, floor, same, type Size, subtract } from '../../shape/index.js';
+import { forgetEffects } from '../effects/exposure.js';
+import type { JumpTargets, Machine } from '../machine.js';
+import { contains, unwrap } from '../program/syntax.js';
+import { Target } from '../state/paths.js';
+import { looping, repeat, widen, worthUnrolling } from '../state/widening.js';
+import { itemInside, lengthOf, someItems, stateOf } from '../values/arrays.js';
+import { awaited, present, SOME_STRING, string } from '../values/make.js';
+import { sizeOf } from '../values/numbers.js';
+import { ownFields } from '../values/objects.js';
+import { truthOf } from '../values/truth.js';
+import type { ArrayState, Value } from '../values/value.js';
+import { branch } from './branches.js';
+import { evaluate } from './expressions.js';
+import { suspend } from './functions.js';
+import { iterate } from './iteration.js';
+import { assign, declare } from './patterns.js';
+import { execute, executeDeclarations } from './statements.js';
+
+type Loop = TS.ForStatement | TS.WhileStatement | TS.DoStatement;
+
+function withExit(m: Machine, node: TS.IterationStatement, run: (targets: JumpTargets) => void): void {
+  const targets: JumpTargets = { node, exit: new Target(m) };
+  m.frame.jumps.push(targets);
+  run(targets);
+  m.frame.jumps.pop();
+  targets.exit.arrive();
+}
+
+/** Each iteration has its own scope, so that a closure made in it keeps that iteration's variables. */
+function runIteration(m: Machine, targets: JumpTargets, bind?: () => void): void {
+  const { statement } = targets.node as TS.IterationStatement;
+  if (!m.live) return;
+  m.steps++;
+  const next = (targets.next = new Target(m));
+  m.inScope(m.newScope(targets.node, m.scope), () => {
+    bind?.();
+    execute(m, statement);
+  });
+  next.arrive();
+}
+
+/** Evaluates an expression for its value alone, and undoes its effects. */
+function peek(m: Machine, node: TS.Expression): Value {
+  const mark = m.store.mark();
+  const { live } = m;
+  const value = evaluate(m, node);
+  m.store.rollback(mark);
+  m.live = live;
+  return value;
+}
+
+interface Counter {
+  /** The iterations that are left. */
+  remaining(): Size | undefined;
+  readonly bound: TS.Expression;
+}
+
+/** Recognises `for (...; i < n; i += step)` and its kin, where only the last part writes `i`. */
+function findCounter(m: Machine, node: Loop): Counter | undefined {
+  const { ts } = m;
+  if (!ts.isForStatement(node) || !node.condition || !node.incrementor) return undefined;
+  const { condition, incrementor } = node;
+  if (!ts.isBinaryExpression(condition) || !ts.isIdentifier(condition.left)) return undefined;
+  const comparison = ts.tokenToString(condition.operatorToken.kind)!;
+  const writes = m.frame.index.bindings
+    .get(condition.left)
+    ?.writes.filter((write) => contains(incrementor, write) || contains(node.statement, write));
+  const update = writes?.length === 1 && contains(incrementor, writes[0]!) ? writes[0]!.parent : undefined;
+  if (!update || !/^[<>]=?$/.test(comparison)) return undefined;
+  const token = ts.isBinaryExpression(update)
+    ? update.operatorToken.kind
+    : (update as TS.PostfixUnaryExpression).operator;
+  const rises = comparison.startsWith('<');
+  if (!(rises ? ['++', '+='] : ['--', '-=']).includes(ts.tokenToString(token) ?? '')) return undefined;
+
+  const sizeAt = (expression: TS.Expression): Size | undefined => sizeOf(m, peek(m, expression));
+  const remaining = (): Size | undefined => {
+    const [from, to, step] = [
+      sizeAt(condition.left),
+      sizeAt(condition.right),
+      ts.isBinaryExpression(update) ? sizeAt(update.right) : 1,
+    ];
+    if (from === undefined || to === undefined || step === undefined || (typeof step === 'number' && !(step > 0)))
+      return undefined;
+    const distance = rises ? subtract(to, from) : subtract(from, to);
+    const isInclusive = comparison.endsWith('=');
+    // A bound of unknown value is taken to be whole, as loop bounds are.
+    if (step === 1 && typeof distance !== 'number') return isInclusive ? add(distance, 1) : distance;
+    const count = isInclusive ? add(floor(divide(distance, step)), 1) : ceil(divide(distance, step));
+    return typeof count !== 'number' ? count : Number.isFinite(count) ? Math.max(count, 0) : undefined;
+  };
+  return { remaining, bound: condition.right };
+}
+
+export function executeLoop(m: Machine, node: Loop): void {
+  const { ts } = m;
+  const isFor = ts.isForStatement(node);
+  const condition = isFor ? node.condition : node.expression;
+  if (isFor && node.initializer) {
+    if (ts.isVariableDeclarationList(node.initializer)) executeDeclarations(m, node.initializer);
+    else evaluate(m, node.initializer);
+  }
+  if (!m.live) return;
+
+  withExit(m, node, (targets) =>
+    looping(m, () => {
+      const leaveIfDone = (): void =>
+        void (
+          condition &&
+          branch(
+            m,
+            evaluate(m, condition),
+            () => {},
+            () => targets.exit.jump(),
+          )
+        );
+      const pass = (): void => {
+        runIteration(m, targets);
+        if (isFor && node.incrementor) evaluate(m, node.incrementor);
+      };
+      const counter = findCounter(m, node);
+      const total = counter?.remaining();
+      const start = m.steps;
+      if (ts.isDoStatement(node)) pass();
+      for (let done = 0; m.live; done++) {
+        const truth = condition ? truthOf(m, peek(m, condition)) : true;
+        const hasLeftBefore = done >= 2 && targets.exit.reached && total === undefined;
+        if (truth === undefined || (truth && (hasLeftBefore || !worthUnrolling(m, done, total, m.steps - start))))
+          break;
+        leaveIfDone();
+        pass();
+      }
+      if (!m.live) return;
+
+      const count = counter?.remaining();
+      const boundNow = (): Size | undefined => sizeOf(m, peek(m, counter!.bound));
+      const bound = count === undefined ? undefined : boundNow();
+      let countHolds = true;
+      widen(m, {
+        count,
+        countHolds: () => countHolds,
+        forgetEffects: () => forgetEffects(m, node),
+        iterate() {
+          if (count === undefined) leaveIfDone();
+          pass();
+          if (bound !== undefined && m.live) countHolds &&= same(boundNow() ?? NaN, m.facts.resolve(bound));
+        },
+      });
+    }),
+  );
+}
+
+function keysOf(m: Machine, value: Value): ArrayState {
+  const fields = value.kind === 'object' && !value.isMap ? ownFields(m, value) : undefined;
+  const isCertain = fields && [...fields.values()].every((field) => field.kind !== 'optional');
+  if (isCertain) return { items: [...fields.keys()].map((name) => string(name)) };
+  return {
+    ...someItems('it is a key', value.kind === 'array' ? lengthOf(stateOf(m, value)) : undefined),
+    element: SOME_STRING,
+  };
+}
+
+export function executeForEach(m: Machine, node: TS.ForOfStatement | TS.ForInStatement): void {
+  const { ts } = m;
+  const { initializer, expression } = node;
+  const source = present(evaluate(m, expression));
+  if (!m.live) return;
+  const isAsync = ts.isForOfStatement(node) && node.awaitModifier !== undefined;
+  const list = ts.isForOfStatement(node) ? iterate(m, source, unwrap(ts, expression)) : keysOf(m, source);
+
+  withExit(m, node, (targets) => {
+    const bind = (index: Size): void => {
+      if (isAsync) suspend(m);
+      const item = itemInside(m, list, index);
+      if (ts.isVariableDeclarationList(initializer))
+        initializer.declarations.forEach(({ name }) => declare(m, name, isAsync ? awaited(item) : item));
+      else assign(m, initializer, item);
+    };
+    repeat(m, lengthOf(list), {
+      iterate: (index) => runIteration(m, targets, () => bind(index)),
+      forgetEffects: () => forgetEffects(m, node),
+    });
+  });
+}

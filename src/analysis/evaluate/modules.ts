@@ -1,0 +1,100 @@
+import type TS from 'typescript';
+import type { Machine } from '../machine.js';
+import { installedPackageOf } from '../program/checker.js';
+import { type Export, exportsOf } from '../program/exports.js';
+import { libraryOfSpecifier } from '../program/specifiers.js';
+import { unknown } from '../values/make.js';
+import type { Value } from '../values/value.js';
+import { evaluateDeclaration } from './classes.js';
+import { declaredValue, distrustPlaceholders } from './declarations.js';
+import { evaluate } from './expressions.js';
+import { readMember } from './members.js';
+import { libraryValue } from './natives.js';
+
+/** The namespace of a file, which is a library's if the file is in one of its packages. */
+export function namespaceOf({ session }: Machine, file: TS.SourceFile): Value | undefined {
+  const packageName = installedPackageOf(file)?.packageName;
+  if (packageName === undefined) return { kind: 'module', file };
+  const module = libraryOfSpecifier(packageName, session.libraries, session.settings);
+  return module && libraryValue(module);
+}
+
+function exportedValue(m: Machine, entry: Export, file: TS.SourceFile): Value {
+  const { ts } = m;
+  if (entry.kind === 'unstable') return unknown('its module assigns it more than once');
+  return m.session.workOut(entry, entry.kind === 'expression' ? entry.node : file, (own) => {
+    if (entry.kind === 'forwarded') {
+      const source = loadModule(own, entry.specifier);
+      return entry.name === undefined ? source : importFrom(own, source, entry.name);
+    }
+    const value =
+      entry.kind === 'binding'
+        ? (declaredValue(own, entry.binding) ?? unknown(`${entry.binding.name.text} is reassigned`))
+        : ts.isExpression(entry.node)
+          ? evaluate(own, entry.node)
+          : evaluateDeclaration(own, entry.node);
+    distrustPlaceholders(own, value);
+    return value;
+  });
+}
+
+/** What `require` gives for a specifier. */
+export function loadModule(m: Machine, specifier: TS.Expression | undefined): Value {
+  const { ts, session } = m;
+  if (!specifier || !ts.isStringLiteralLike(specifier)) return unknown('the name of its module is computed');
+  const module = libraryOfSpecifier(specifier.text, session.libraries, session.settings);
+  if (module) return libraryValue(module);
+  const [, assertion] = /^(?:node:)?(assert)(?:\/strict)?$/.exec(specifier.text) ?? [];
+  if (assertion) return { kind: 'builtin', path: specifier.text.endsWith('/strict') ? 'assert.strict' : assertion };
+  const file = session.checker.resolveModule(specifier);
+  const namespace = file && !file.fileName.endsWith('.json') ? namespaceOf(m, file) : undefined;
+  const whole = namespace?.kind === 'module' ? exportsOf(ts, namespace.file).whole : undefined;
+  return whole ? exportedValue(m, whole, file!) : (namespace ?? unknown(`it comes from '${specifier.text}'`));
+}
+
+function findExport(m: Machine, file: TS.SourceFile, name: string, visited: Set<TS.SourceFile>): Value | undefined {
+  const { named, stars } = exportsOf(m.ts, file);
+  const entry = named.get(name);
+  if (entry) return exportedValue(m, entry, file);
+  visited.add(file);
+  for (const source of stars.map((specifier) => loadModule(m, specifier))) {
+    const value =
+      source.kind !== 'module'
+        ? readMember(m, source, name)
+        : visited.has(source.file)
+          ? undefined
+          : findExport(m, source.file, name, visited);
+    if (value && value.kind !== 'unknown' && name !== 'default') return value;
+  }
+  return undefined;
+}
+
+export function moduleMember(m: Machine, file: TS.SourceFile, name: string): Value {
+  return (
+    findExport(m, file, name, new Set()) ??
+    (name === 'default' ? { kind: 'module', file } : unknown(`the export ${name} was not found`))
+  );
+}
+
+function importFrom(m: Machine, source: Value, name: string): Value {
+  // The default export of a CommonJS module is the whole of it.
+  return name === 'default' && source.kind !== 'module' ? source : readMember(m, source, name);
+}
+
+/** What an import declares; undefined if `declaration` is something else. */
+export function importedValue(m: Machine, declaration: TS.Node): Value | undefined {
+  const { ts } = m;
+  if (ts.isImportEqualsDeclaration(declaration)) {
+    const { moduleReference: reference } = declaration;
+    return loadModule(m, ts.isExternalModuleReference(reference) ? reference.expression : undefined);
+  }
+  const statement = ts.findAncestor(declaration, ts.isImportDeclaration);
+  if (!statement) return undefined;
+  const source = loadModule(m, statement.moduleSpecifier);
+  if (ts.isNamespaceImport(declaration)) return source;
+  return importFrom(
+    m,
+    source,
+    ts.isImportSpecifier(declaration) ? (declaration.propertyName ?? declaration.name).text : 'default',
+  );
+}

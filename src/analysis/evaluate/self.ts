@@ -1,0 +1,44 @@
+import type TS from 'typescript';
+import type { Machine } from '../machine.js';
+import { isStatic } from '../program/syntax.js';
+import { unknown } from '../values/make.js';
+import { makeObject } from '../values/objects.js';
+import type { ClassValue, Scope, Value } from '../values/value.js';
+import { evaluateDeclaration } from './classes.js';
+
+/** A class as any code of its file sees it. */
+export function declaredClass(m: Machine, node: TS.ClassLikeDeclaration): Value {
+  return m.session.workOut(node, node, (own) => evaluateDeclaration(own, node));
+}
+
+export function classOfMember(m: Machine, member: TS.Node): ClassValue | undefined {
+  const owner = member.parent && m.ts.isClassLike(member.parent) ? declaredClass(m, member.parent) : undefined;
+  return owner?.kind === 'class' ? owner : undefined;
+}
+
+/** The `this` of a function that is analysed alone. */
+export function selfOfMember(m: Machine, member: TS.Node): Value {
+  const owner = classOfMember(m, member);
+  if (!owner) return unknown('it is not known what this is', 'this');
+  if (isStatic(m.ts, member)) return owner;
+  if (!m.selves.has(owner.node)) {
+    m.selves.set(owner.node, makeObject(m, { fields: new Map(), open: true }, { class: owner, symbolic: true }));
+  }
+  return m.selves.get(owner.node)!;
+}
+
+function thisScope(m: Machine, from: Scope): Scope {
+  const definesThis = from.detached ? !m.ts.isArrowFunction(from.node) : from.self !== undefined;
+  return definesThis || !from.parent ? from : thisScope(m, from.parent);
+}
+
+export function selfAt(m: Machine, from: Scope): Value {
+  const scope = thisScope(m, from);
+  return scope.self ?? selfOfMember(m, scope.node);
+}
+
+/** The class whose member is running. */
+export function homeAt(m: Machine, from: Scope): ClassValue | undefined {
+  const scope = thisScope(m, from);
+  return scope.detached ? classOfMember(m, scope.node) : scope.home;
+}

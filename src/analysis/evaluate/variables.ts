@@ -1,0 +1,139 @@
+import type TS from 'typescript';
+import { globalValue } from '../builtins/globals.js';
+import { taint } from '../effects/taint.js';
+import type { Machine } from '../machine.js';
+import type { Binding } from '../program/binder.js';
+import { mainModule } from '../program/specifiers.js';
+import { escape } from '../state/escape.js';
+import { VARIABLE } from '../state/join.js';
+import { UNDEFINED, unknown } from '../values/make.js';
+import { nameValue } from '../values/numbers.js';
+import type { Scope, Value, Variable } from '../values/value.js';
+import { declaredValue, soleWrite } from './declarations.js';
+import { libraryValue } from './natives.js';
+
+/** The run of the function or file that a binding lives in. */
+export function scopeOf(from: Scope, binding: Binding): Scope | undefined {
+  let scope: Scope | undefined = from;
+  while (scope && scope.node !== binding.container) scope = scope.parent;
+  return scope;
+}
+
+function isHoistedVar(ts: typeof TS, { name }: Binding): boolean {
+  const declares = ts.isVariableDeclaration(name.parent) || ts.isBindingElement(name.parent);
+  return declares && !(ts.getCombinedNodeFlags(name.parent) & ts.NodeFlags.BlockScoped);
+}
+
+function isAmbient(ts: typeof TS, { name }: Binding): boolean {
+  return (ts.getCombinedModifierFlags(name.parent as TS.Declaration) & ts.ModifierFlags.Ambient) !== 0;
+}
+
+/** A function, or a `var`, exists before its declaration runs. */
+function hoist(m: Machine, owner: Scope, binding: Binding): Variable | undefined {
+  const { ts } = m;
+  const node = binding.name.parent;
+  const isFunction = ts.isFunctionDeclaration(node) || ts.isFunctionExpression(node);
+  if (!isFunction && !isHoistedVar(ts, binding)) return undefined;
+  const value: Value = isFunction ? { kind: 'closure', node, scope: owner } : UNDEFINED;
+  owner.variables.set(binding, m.store.cell(VARIABLE, { value, epoch: m.epoch }, owner.birth));
+  return owner.variables.get(binding);
+}
+
+function findVariable(m: Machine, from: Scope, binding: Binding): Variable | undefined {
+  for (let scope: Scope | undefined = from; scope; scope = scope.parent) {
+    const variable = scope.variables.get(binding);
+    if (variable) return variable;
+    if (scope.node === binding.container) return scope.detached ? m.overlay.get(binding) : hoist(m, scope, binding);
+  }
+  return undefined;
+}
+
+/** What a variable of a running scope holds, without working anything out. */
+export function peekVariable(m: Machine, from: Scope, binding: Binding): Value | undefined {
+  return findVariable(m, from, binding)?.content.value;
+}
+
+function overlayVariable(m: Machine, binding: Binding, value: Value): Variable {
+  m.overlay.set(binding, m.store.cell(VARIABLE, { value, epoch: m.epoch }, 0));
+  return m.overlay.get(binding)!;
+}
+
+function reassigned({ name }: Binding): Value {
+  return unknown(`${name.text} is reassigned elsewhere`, name.text);
+}
+
+/** Whether code that was not followed may have written a variable since the interpreter did. */
+function isStale(m: Machine, binding: Binding, variable: Variable): boolean {
+  const { epoch } = variable.content;
+  if (epoch === m.epoch || binding.writes.length === 0) return false;
+  const owner = scopeOf(m.scope, binding);
+  if (owner?.shared?.has(binding)) return true;
+  const overtaken = m.concurrent && epoch < m.concurrent.epoch && !m.store.bornSince(variable, m.concurrent.time);
+  return (overtaken === true || m.overlay.get(binding) === variable) && !soleWrite(m.ts, binding);
+}
+
+function readGlobal(m: Machine, name: string): Value {
+  const { libraries, settings } = m.session;
+  const library = libraries.find(({ id }) => settings.globals?.[name] === id);
+  if (library) return libraryValue(mainModule(library));
+  if (name === 'arguments') for (const value of m.frame.args ?? []) escape(m, value);
+  return globalValue(name) ?? unknown(`${name} is not declared in this file`, name);
+}
+
+export function readBinding(m: Machine, binding: Binding): Value {
+  const { ts } = m;
+  const variable = findVariable(m, m.scope, binding);
+  if (variable) {
+    if (isStale(m, binding, variable)) forgetVariable(m, binding);
+    return variable.content.value;
+  }
+  const { parent } = binding.name;
+  if (isAmbient(ts, binding)) return readGlobal(m, binding.name.text);
+  const isLexical = ts.isVariableDeclaration(parent) || ts.isBindingElement(parent);
+  if (isLexical && !scopeOf(m.scope, binding)?.detached) return unknown(`${binding.name.text} is not set yet`);
+  return declaredValue(m, binding) ?? overlayVariable(m, binding, reassigned(binding)).content.value;
+}
+
+export function readName(m: Machine, node: TS.Identifier): Value {
+  const binding = m.frame.index.bindings.get(node);
+  return binding ? readBinding(m, binding) : readGlobal(m, node.text);
+}
+
+function noteBound(m: Machine, binding: Binding, value: Value): void {
+  nameValue(m, value, binding.name.text);
+  for (const use of scopeOf(m.scope, binding)?.exposed?.get(binding) ?? []) taint(m, value, use);
+}
+
+function writeBinding(m: Machine, binding: Binding, value: Value): void {
+  const variable =
+    findVariable(m, m.scope, binding) ??
+    (scopeOf(m.scope, binding)?.detached
+      ? overlayVariable(m, binding, declaredValue(m, binding) ?? reassigned(binding))
+      : undefined);
+  if (!variable) return escape(m, value);
+  m.store.write(variable, { value, epoch: m.epoch });
+  noteBound(m, binding, value);
+}
+
+export function forgetVariable(m: Machine, binding: Binding): void {
+  const old = peekVariable(m, m.scope, binding);
+  writeBinding(m, binding, reassigned(binding));
+  if (old) escape(m, old);
+}
+
+export function writeName(m: Machine, node: TS.Identifier, value: Value): void {
+  const binding = m.frame.index.bindings.get(node);
+  if (binding && !isAmbient(m.ts, binding)) writeBinding(m, binding, value);
+  else escape(m, value);
+}
+
+export function declareName(m: Machine, node: TS.Identifier, value: Value): void {
+  const { ts } = m;
+  const binding = m.frame.index.bindings.get(node);
+  if (!binding) return;
+  m.recorder?.observations.bound(node, value);
+  const declaration = ts.isBindingElement(node.parent) ? ts.walkUpBindingElementsAndPatterns(node.parent) : node.parent;
+  if (ts.isVariableDeclaration(declaration) && isHoistedVar(ts, binding)) return writeBinding(m, binding, value);
+  m.scope.variables.set(binding, m.store.cell(VARIABLE, { value, epoch: m.epoch }));
+  noteBound(m, binding, value);
+}

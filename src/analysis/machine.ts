@@ -1,0 +1,118 @@
+import type TS from 'typescript';
+import type { Size } from '../shape/index.js';
+import { forgetChangeableFields } from './effects/fields.js';
+import type { Binding, FileIndex } from './program/binder.js';
+import { indexOf } from './program/binder.js';
+import type { Recorder } from './report/recorder.js';
+import type { Session } from './session.js';
+import { Checks } from './state/checks.js';
+import type { Target } from './state/paths.js';
+import { SizeFacts } from './state/size-facts.js';
+import { Store } from './state/store.js';
+import type { ObjectValue, Scope, Value, Variable } from './values/value.js';
+
+/** Where `break` and `continue` lead. */
+export interface JumpTargets {
+  /** The loop, `switch` or labelled block. */
+  readonly node: TS.Node;
+  readonly exit: Target;
+  next?: Target;
+}
+
+export interface Frame {
+  /** The function, class or file that is running. */
+  readonly unit: TS.Node;
+  readonly index: FileIndex;
+  /** The call that entered it. */
+  readonly site: TS.Node | undefined;
+  /** It is the root, or a callback written in place within it, with no other function between. */
+  readonly inRoot: boolean;
+  /** The machine's doubt when it left the root. */
+  readonly doubtOnLeavingRoot: number;
+  readonly jumps: JumpTargets[];
+  readonly args?: readonly Value[];
+  exit?: Target;
+  yields?: Value[];
+  /** When it was called, if it is an async function that nothing waits for. */
+  floating?: number;
+}
+
+/** The state of one run of the interpreter: a function analysed alone, or a declaration worked out on demand. */
+export class Machine {
+  readonly ts: typeof TS;
+  readonly store: Store = new Store();
+  readonly facts: SizeFacts = new SizeFacts(this.store);
+  readonly checks: Checks = new Checks(this);
+  readonly frames: Frame[];
+  frame: Frame;
+  /** Absent while a declaration is worked out, which reports nothing. */
+  recorder: Recorder | undefined;
+
+  /** False once the current path has returned, thrown or jumped. */
+  live = true;
+  /** Open branches whose condition was not decided, and undecided early exits that have not been rejoined. */
+  undecided = 0;
+  skipped = 0;
+  /** The doubt at the start of the outermost running loop. */
+  doubtAtLoop: number | undefined;
+  /** For each loop being summarised, the symbol for its iteration's index, and its count. */
+  readonly counters: { readonly index: Size; readonly count: Size }[] = [];
+  /** Counts the points at which unknown code may have run. */
+  epoch = 1;
+  /** Set from the first `await` of a call that nothing waits for: its caller has gone on meanwhile. */
+  concurrent: { readonly frame: Frame; readonly epoch: number; readonly time: number } | undefined;
+  /** Open callbacks of ops that free their tensors. */
+  scopeDepth = 0;
+  steps = 0;
+  expressionDepth = 0;
+
+  /** This run's view of the variables of scopes that did not run. */
+  readonly overlay = new Map<Binding, Variable>();
+  /** This run's `this` for each class whose method is analysed alone. */
+  readonly selves = new Map<TS.Node, ObjectValue>();
+  readonly underConstruction = new Set<ObjectValue>();
+
+  constructor(
+    readonly session: Session,
+    unit: TS.Node,
+    public scope: Scope,
+    private readonly budget: number,
+  ) {
+    this.ts = session.ts;
+    const index = indexOf(this.ts, unit.getSourceFile());
+    this.frame = { unit, index, site: undefined, inRoot: true, doubtOnLeavingRoot: 0, jumps: [] };
+    this.frames = [this.frame];
+  }
+
+  /** Once it is, calls are no longer followed and loops get one pass, so what is left takes linear time. */
+  get exhausted(): boolean {
+    return this.steps > this.budget;
+  }
+
+  get doubt(): number {
+    return this.undecided + this.skipped;
+  }
+
+  /** The current path is in a followed call, behind a condition that may keep these arguments out. */
+  get unsure(): boolean {
+    return !this.frame.inRoot && this.doubt > this.frame.doubtOnLeavingRoot;
+  }
+
+  /** Notes that code which is not followed runs here. */
+  runUnknownCode(): void {
+    this.epoch++;
+    for (const self of this.selves.values()) forgetChangeableFields(this, self);
+  }
+
+  newScope(node: TS.Node, parent: Scope | undefined, owner?: Pick<Scope, 'self' | 'home'>): Scope {
+    return { parent, node, birth: this.store.now(), variables: new Map(), self: owner?.self, home: owner?.home };
+  }
+
+  inScope<T>(scope: Scope, run: () => T): T {
+    const outer = this.scope;
+    this.scope = scope;
+    const result = run();
+    this.scope = outer;
+    return result;
+  }
+}

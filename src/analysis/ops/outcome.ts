@@ -1,0 +1,34 @@
+import type TS from 'typescript';
+import type { FindingDetails, FindingKind } from '../contract/finding.js';
+import type { Library } from '../contract/library.js';
+import type { Repair } from '../contract/repair.js';
+import type { Value } from '../values/value.js';
+import type { ModelCall } from './model-call.js';
+
+/** Something that a model found, before it is decided where to report it. */
+export interface Report {
+  readonly kind: FindingKind;
+  readonly library: Library;
+  /** Worded on demand: most faults are those of a rank that was only being tried. */
+  readonly message: () => string;
+  readonly at: TS.Node | undefined;
+  readonly repairs: readonly Repair[];
+  readonly details: FindingDetails;
+}
+
+/** How one run of a model ended: with a value, a fault, or a reason for giving up. */
+export interface Outcome {
+  readonly call: ModelCall;
+  readonly value?: Value;
+  readonly fault?: Report;
+  readonly reason?: string;
+}
+
+// These two end a model. Neither is an Error, since no stack is wanted.
+export class GiveUp {
+  constructor(readonly reason: string) {}
+}
+
+export class Refusal {
+  constructor(readonly report: Report) {}
+}

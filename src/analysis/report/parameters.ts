@@ -1,0 +1,170 @@
+import type TS from 'typescript';
+import { keyOf, type Size, termsOf } from '../../shape/index.js';
+import type { Library } from '../contract/library.js';
+import type { PatternSlot, TensorParameter } from '../contract/result.js';
+import { certainTensor } from '../evaluate/operators.js';
+import type { Machine } from '../machine.js';
+import { indexOf } from '../program/binder.js';
+import { contains } from '../program/syntax.js';
+import type { Cell, CellKind } from '../state/store.js';
+import { present } from '../values/make.js';
+import { isOpen, type TensorShape } from '../values/open-shape.js';
+import { closeShape } from '../values/tensors.js';
+import type { Test, Value } from '../values/value.js';
+
+const ON_EVERY_PATH: CellKind<boolean> = { join: (_, a, b) => a && b };
+
+interface Tracked {
+  readonly declaration: TS.ParameterDeclaration;
+  readonly value: Value;
+  /** Its shape on entry, if its type makes it a tensor. */
+  readonly shape: TensorShape | undefined;
+  readonly asserted: Cell<boolean>;
+  library?: Library;
+  uncheckedUse?: TS.Node;
+}
+
+function sizesIn(test: Test | undefined): Size[] {
+  if (!test) return [];
+  return test.relation === 'not'
+    ? sizesIn(test.test)
+    : test.relation === 'and'
+      ? test.tests.flatMap(sizesIn)
+      : [test.left, test.right];
+}
+
+function shapeOnEntry({ shape, value }: Tracked): TensorShape | undefined {
+  return shape ?? (value.kind === 'unknown' ? value.views?.shape : undefined);
+}
+
+function demandOf(m: Machine, stored: TensorShape): PatternSlot[] {
+  const slot = (size: Size): PatternSlot => {
+    const resolved = m.facts.resolve(size);
+    return typeof resolved === 'number' ? resolved : '_';
+  };
+  const shape = closeShape(m, stored);
+  if (!isOpen(shape)) return shape.map(slot);
+  const [front, back] = [shape.front, shape.back]
+    .map((end) => end.map(slot))
+    .map((end) => end.slice(0, end.findLastIndex((size) => size !== '_') + 1));
+  // The two ends may overlap, so only one can be asserted.
+  return back!.length > 0 ? ['...', ...back!.reverse()] : [...front!, '...'];
+}
+
+/** Follows the tensor parameters of the function being analysed: whether each is asserted before it is used. */
+export class Parameters {
+  private readonly tracked: Tracked[] = [];
+  /** The parameters whose shapes were read, in order. */
+  private readonly inspections: Tracked[] = [];
+  private readonly assertedInOrder: Tracked[] = [];
+  private checking = 0;
+
+  constructor(private readonly m: Machine) {}
+
+  /** Marks the start of a condition, for `checked`. */
+  get position(): number {
+    return this.inspections.length;
+  }
+
+  track(declaration: TS.ParameterDeclaration, given: Value): void {
+    const { m } = this;
+    const value = present(given);
+    if (!m.frame.inRoot || !m.ts.isIdentifier(declaration.name) || declaration.dotDotDotToken) return;
+    if (value.kind !== 'tensor' && value.kind !== 'unknown') return;
+    const tensor = value.kind === 'tensor' ? value : undefined;
+    const asserted = m.store.cell(ON_EVERY_PATH, false, 0);
+    this.tracked.push({
+      declaration,
+      value: given,
+      shape: tensor?.cell.content.shape,
+      asserted,
+      library: tensor?.library,
+    });
+  }
+
+  private find(given: Value): Tracked | undefined {
+    const wanted = present(given);
+    return this.tracked.find(
+      ({ value }) => present(value) === wanted || (value.kind === 'unknown' && value.views?.tensor === wanted),
+    );
+  }
+
+  inspected(value: Value): void {
+    const parameter = this.find(value);
+    if (parameter) this.inspections.push(parameter);
+  }
+
+  assert(value: Value): void {
+    const parameter = this.find(value);
+    if (!parameter) return;
+    this.m.store.write(parameter.asserted, true);
+    this.assertedInOrder.push(parameter);
+  }
+
+  /** Marks the start of an `if`'s arms, for `guarded`. */
+  get assertions(): number {
+    return this.assertedInOrder.length;
+  }
+
+  /** `if (x) assertShape(x, ...)` asserts all that can be asserted of `x`. */
+  guarded(condition: TS.Expression, since: number): void {
+    for (const { declaration, asserted } of this.assertedInOrder.slice(since)) {
+      const uses = indexOf(this.m.ts, declaration.getSourceFile()).bindings.get(declaration.name)?.references ?? [];
+      if (this.m.frame.inRoot && uses.some((use) => contains(condition, use))) this.m.store.write(asserted, true);
+    }
+  }
+
+  /** A check that throws was made. It counts for the shapes that it compared, and those read `since` it began. */
+  checked(test: Test | undefined, since: number | undefined): void {
+    if (this.tracked.length === 0) return;
+    const compared = sizesIn(test)
+      .flatMap((size) => termsOf(size).flatMap(({ atoms }) => atoms.map(({ key }) => key)))
+      .join();
+    const isCompared = (parameter: Tracked): boolean => {
+      const shape = shapeOnEntry(parameter) ?? [];
+      const sizes = (isOpen(shape) ? [shape.rank, ...shape.front, ...shape.back] : shape).map((size) =>
+        this.m.facts.resolve(size),
+      );
+      return sizes.some((size) => typeof size !== 'number' && compared.includes(keyOf(size).replace(/^1\*/, '')));
+    };
+    for (const parameter of [...this.inspections.slice(since ?? Infinity), ...this.tracked.filter(isCompared)]) {
+      this.m.store.write(parameter.asserted, true);
+    }
+  }
+
+  /** Runs a call that is named like a check. A parameter that it hands to unknown code counts as asserted. */
+  whileChecking<T>(run: () => T): T {
+    this.checking++;
+    const result = run();
+    this.checking--;
+    return result;
+  }
+
+  used(value: Value, node: TS.Node, library: Library | undefined): void {
+    const parameter = this.find(value);
+    if (!parameter) return;
+    parameter.library ??= library;
+    if (!parameter.asserted.content && this.checking === 0) parameter.uncheckedUse ??= this.m.recorder!.anchorOf(node);
+  }
+
+  passedOn(value: Value, node: TS.Node): void {
+    if (this.checking > 0) this.assert(value);
+    else if (certainTensor(value).kind === 'tensor') this.used(value, node, undefined);
+  }
+
+  /** Call it at the function's end, where the facts are those of every path that returns. */
+  summarise(): TensorParameter[] {
+    const { m } = this;
+    return this.tracked.flatMap((parameter) => {
+      const { declaration, value, library, uncheckedUse } = parameter;
+      const shape = shapeOnEntry(parameter);
+      if (!library) return [];
+      const mayBeOther =
+        value.kind === 'optional' ||
+        declaration.initializer !== undefined ||
+        (value.kind === 'unknown' && !value.views?.typed);
+      const demand = shape && m.live ? demandOf(m, shape) : (['...'] as const);
+      return { name: declaration.name as TS.Identifier, library, uncheckedUse, demand, mayBeOther };
+    });
+  }
+}

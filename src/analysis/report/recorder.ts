@@ -1,0 +1,166 @@
+import type TS from 'typescript';
+import { countOfAxes, formatShape, type Shape, type Size, soleAtom } from '../../shape/index.js';
+import type { Finding, Span } from '../contract/finding.js';
+import type { Library } from '../contract/library.js';
+import type { Machine } from '../machine.js';
+import type { Report } from '../ops/outcome.js';
+import type { OpSite } from '../ops/run-op.js';
+import { fileAndLine } from '../ops/wording.js';
+import { throwIsExpected } from '../program/expected-throws.js';
+import { containerOf, isInlineCallback, isInvocation, lastName, unitOf } from '../program/syntax.js';
+import type { Value } from '../values/value.js';
+import { Observations } from './observations.js';
+import { Parameters } from './parameters.js';
+
+/** A finding, with what is needed to tell whether a function that was called on the way is to blame instead. */
+export interface Candidate {
+  readonly finding: Finding;
+  readonly anchor: TS.Node;
+  /** The functions between the anchor and the op. */
+  readonly callees: readonly TS.Node[];
+}
+
+interface Entry extends Candidate {
+  /** It was found under an undecided condition in a loop, which may hold only in other iterations. */
+  readonly tentative: boolean;
+  times: number;
+  /** Every time had the same repairs. */
+  consistent: boolean;
+}
+
+/** The name of a method or function, or an operator. */
+function spanOf(ts: typeof TS, node: TS.Node): Span {
+  const target = isInvocation(ts, node)
+    ? lastName(ts, node.expression)
+    : ts.isBinaryExpression(node)
+      ? node.operatorToken
+      : ts.isPropertyAccessExpression(node)
+        ? node.name
+        : ts.isClassLike(node)
+          ? (node.name ?? node)
+          : node;
+  return { start: target.getStart(), end: target.end };
+}
+
+function titlesOf({ repairs }: Pick<Report, 'repairs'>): string {
+  return repairs.map(({ title, safe }) => `${title}${safe}`).join();
+}
+
+/** Collects what the analysis of one function finds and infers. */
+export class Recorder {
+  readonly observations: Observations;
+  readonly parameters: Parameters;
+  /** Callbacks that were analysed where they are written, and so need no analysis alone. */
+  readonly ranInPlace = new Set<TS.Node>();
+  private readonly entries: Entry[] = [];
+  private readonly runs = new Map<TS.Node, number>();
+  private readonly asserted = new Map<string, TS.Node>();
+
+  constructor(
+    private readonly m: Machine,
+    private readonly root: TS.Node,
+  ) {
+    this.observations = new Observations(m);
+    this.parameters = new Parameters(m);
+  }
+
+  /** Whether `node` is in the root function, or in callbacks written in place within it. */
+  private isInRoot(node: TS.Node): boolean {
+    const { ts } = this.m;
+    if (node === this.root) return true;
+    const container = ts.isSourceFile(node) ? undefined : containerOf(ts, node);
+    return (
+      container !== undefined &&
+      (unitOf(ts, container) === this.root || (isInlineCallback(ts, container) && this.isInRoot(container)))
+    );
+  }
+
+  /** The last place in the root function on the way to `node`. */
+  anchorOf(node: TS.Node): TS.Node {
+    if (this.m.frame.inRoot) return node;
+    return (
+      [...this.m.frames.flatMap(({ site }) => site ?? []), node].findLast((site) => this.isInRoot(site)) ?? this.root
+    );
+  }
+
+  report(report: Report, node: TS.Node, fails: boolean): void {
+    const { m } = this;
+    const { ts, frames, frame } = m;
+    if (!m.live || m.unsure || (report.details.local && !frame.inRoot)) return;
+    const anchor = this.anchorOf(node);
+    const known = this.entries.find(
+      (entry) => entry.anchor === anchor && entry.finding.node === node && entry.finding.kind === report.kind,
+    );
+    // A proven fault says more than the hazard that an earlier pass saw there.
+    if (known && !(known.finding.details.local && !report.details.local)) {
+      known.times++;
+      known.consistent &&= titlesOf(known.finding) === titlesOf(report);
+      return;
+    }
+    if (known) this.entries.splice(this.entries.indexOf(known), 1);
+    if ([node, ...frames.flatMap(({ site }) => site ?? [])].some((site) => throwIsExpected(ts, site))) return;
+
+    const atCaller = anchor !== node;
+    const { kind, library, details, at } = report;
+    const finding: Finding = {
+      kind,
+      library,
+      details,
+      node,
+      atCaller,
+      span: at && !atCaller ? { start: at.getStart(), end: at.end } : spanOf(ts, anchor),
+      message: atCaller
+        ? `This call ${fails ? 'fails at' : 'leads to'} ${fileAndLine(node)}: ${report.message()}`
+        : report.message(),
+      repairs: frame.inRoot ? report.repairs : [],
+    };
+    const callees = frames.filter(({ inRoot }) => !inRoot).map(({ unit }) => unit);
+    const tentative = m.doubtAtLoop !== undefined && m.doubt > m.doubtAtLoop;
+    this.entries.push({ finding, anchor, callees, tentative, times: 1, consistent: true });
+  }
+
+  rankClaimed(type: TS.TypeNode, library: Library, shape: Shape, claimed: number): void {
+    this.countRun(type);
+    if (claimed === shape.length) return;
+    const message = (): string =>
+      `This type says ${countOfAxes(claimed)}, but the tensor is ${formatShape(shape)}, which has ${shape.length}.`;
+    this.report(
+      { kind: 'rank-cast', library, message, at: type, repairs: [], details: { local: true, rank: shape.length } },
+      type,
+      false,
+    );
+  }
+
+  private countRun(node: TS.Node): void {
+    if (!this.m.unsure) this.runs.set(node, (this.runs.get(node) ?? 0) + 1);
+  }
+
+  opRan(site: OpSite, operands: readonly Value[], isCall: boolean): void {
+    const { role } = site.op.options;
+    this.countRun(site.node);
+    if (!isCall) return;
+    if (role === 'assertion') for (const operand of operands) this.parameters.assert(operand);
+    else if (role !== 'inert') for (const operand of operands) this.parameters.used(operand, site.node, site.library);
+    if (this.m.frame.inRoot) this.observations.opRan(site);
+  }
+
+  noteAsserted(sizes: readonly Size[], node: TS.Node): void {
+    for (const atom of sizes.map(soleAtom)) if (atom && !this.asserted.has(atom.key)) this.asserted.set(atom.key, node);
+  }
+
+  assertedAt(size: Size): TS.Node | undefined {
+    return this.asserted.get(soleAtom(size)?.key ?? '');
+  }
+
+  candidates(): Candidate[] {
+    return this.entries.flatMap((entry) => {
+      const always = entry.times >= (this.runs.get(entry.finding.node) ?? 0);
+      if (entry.tentative && !always) return [];
+      const repairs = entry.finding.repairs.map((repair) => ({
+        ...repair,
+        safe: repair.safe && always && entry.consistent,
+      }));
+      return { ...entry, finding: { ...entry.finding, repairs } };
+    });
+  }
+}

@@ -1,0 +1,67 @@
+import type TS from 'typescript';
+import { BUDGETS } from './budgets.js';
+import type { Interruption, TensorParameter } from './contract/result.js';
+import { constructAlone } from './evaluate/classes.js';
+import { evaluate } from './evaluate/expressions.js';
+import { bindParameters, runBody } from './evaluate/functions.js';
+import { classOfMember, declaredClass, selfOfMember } from './evaluate/self.js';
+import { executeAll } from './evaluate/statements.js';
+import { Machine } from './machine.js';
+import { containerOf, hasBody } from './program/syntax.js';
+import type { Observations } from './report/observations.js';
+import { type Candidate, Recorder } from './report/recorder.js';
+import type { Session } from './session.js';
+import { Target } from './state/paths.js';
+
+/** What analysing one function, class or file alone gave. */
+export interface RootResult {
+  readonly candidates: readonly Candidate[];
+  readonly observations: Observations;
+  readonly parameters: readonly TensorParameter[];
+  readonly ranInPlace: ReadonlySet<TS.Node>;
+  readonly interruption: Interruption | undefined;
+}
+
+function run(m: Machine, unit: TS.Node): void {
+  const { ts } = m;
+  if (ts.isClassLike(unit)) {
+    const value = declaredClass(m, unit);
+    if (value.kind === 'class') constructAlone(m, value);
+    return;
+  }
+  if (ts.isSourceFile(unit)) {
+    m.scope = m.newScope(unit, undefined);
+    m.frame.exit = new Target(m);
+    return executeAll(m, unit.statements);
+  }
+  const owner = ts.isArrowFunction(unit) ? undefined : { self: selfOfMember(m, unit), home: classOfMember(m, unit) };
+  m.scope = m.newScope(unit, m.scope, owner);
+  if (hasBody(ts, unit)) {
+    bindParameters(m, unit, undefined);
+    runBody(m, unit);
+  } else if (ts.isClassStaticBlockDeclaration(unit)) executeAll(m, unit.body.statements);
+  else if (ts.isPropertyDeclaration(unit) && unit.initializer)
+    m.recorder!.observations.bound(unit.name, evaluate(m, unit.initializer));
+}
+
+/** Analyses a function, a class's construction or a file's top level, with nothing known of who runs it. */
+export function analyseAlone(session: Session, unit: TS.Node): RootResult {
+  const { ts } = session;
+  const outer = session.detachedScope(ts.isSourceFile(unit) ? unit : containerOf(ts, unit));
+  const m = new Machine(session, unit, outer, BUDGETS.steps + unit.end - unit.pos);
+  const recorder = (m.recorder = new Recorder(m, unit));
+  const start = m.store.mark();
+  let interruption: Interruption | undefined;
+  let parameters: TensorParameter[] = [];
+  try {
+    run(m, unit);
+    parameters = recorder.parameters.summarise();
+    if (m.exhausted) interruption = { node: unit, error: undefined };
+  } catch (error) {
+    interruption = { node: unit, error };
+  }
+  // The values that declarations were worked out to have serve the next function too.
+  m.store.rollback(start);
+  const { observations, ranInPlace } = recorder;
+  return { candidates: recorder.candidates(), observations, parameters, ranInPlace, interruption };
+}

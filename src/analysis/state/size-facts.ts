@@ -1,0 +1,77 @@
+import {
+  type Atom,
+  divideExactly,
+  freshSize,
+  fromTerms,
+  keyOf,
+  same,
+  type Size,
+  soleAtom,
+  substitute,
+  subtract,
+  type Term,
+} from '../../shape/index.js';
+import { type Cell, type CellKind, contentIn, type Snapshot, type Store } from './store.js';
+
+const FACT: CellKind<Size | undefined> = {
+  join({ m, left, right }, a, b) {
+    if (a === undefined || b === undefined) return undefined;
+    const value = m.facts.resolve(a, left);
+    return same(value, m.facts.resolve(b, right)) ? value : undefined;
+  },
+};
+
+export function isFact(cell: Cell<unknown>): boolean {
+  return cell.kind === FACT;
+}
+
+/** Facts from different paths can define two symbols by each other. */
+const MAX_FACT_CHAIN = 24;
+
+/** Which of two symbols to express by the other: keep the one that says more, then the older. */
+function byDispensability({ atoms: [a] }: Term, { atoms: [b] }: Term): number {
+  const worth = (atom: Atom): number => (atom.operation ? 4 : 0) + (atom.natural ? 2 : 0) + (atom.namedByUser ? 1 : 0);
+  return worth(a!) - worth(b!) || b!.id - a!.id;
+}
+
+/** What is known of symbols on the current path, as substitutions. */
+export class SizeFacts {
+  private readonly cells = new Map<string, Cell<Size | undefined>>();
+
+  constructor(private readonly store: Store) {}
+
+  /** `size` with every fact applied: those of the current path, or of a snapshot. */
+  resolve(size: Size, path?: Snapshot, depth: number = 0): Size {
+    if (typeof size === 'number' || this.cells.size === 0 || depth > MAX_FACT_CHAIN) return size;
+    return substitute(size, (atom) => {
+      const cell = this.cells.get(atom.key);
+      const value = cell && contentIn(path, cell);
+      return value === undefined ? undefined : this.resolve(value, path, depth + 1);
+    });
+  }
+
+  /** Remembers `a = b` if it can be solved for one atom. */
+  assumeEqual(a: Size, b: Size): void {
+    const difference = subtract(this.resolve(a), this.resolve(b));
+    if (typeof difference === 'number') return;
+    for (const term of difference.terms.filter(({ atoms }) => atoms.length === 1).sort(byDispensability)) {
+      const { key } = term.atoms[0]!;
+      const value = divideExactly(fromTerms(difference.terms.filter((other) => other !== term)), -term.coefficient);
+      if (value === undefined || keyOf(value).includes(key)) continue;
+      if (!this.cells.has(key)) this.cells.set(key, this.store.cell(FACT, undefined, 0));
+      this.store.write(this.cells.get(key)!, value === 0 ? 0 : value);
+      return;
+    }
+  }
+
+  /** A number that has become a tensor's size is whole and not negative from then on. */
+  asAxis(size: Size): Size {
+    const resolved = this.resolve(size);
+    const atom = soleAtom(resolved);
+    if (!atom || atom.natural || atom.operation) return resolved;
+    const axis = freshSize(atom.name);
+    soleAtom(axis)!.namedByUser = atom.namedByUser;
+    this.assumeEqual(resolved, axis);
+    return axis;
+  }
+}

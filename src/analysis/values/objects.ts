@@ -1,0 +1,59 @@
+import { isSetOnlyByConstruction, settleField } from '../effects/fields.js';
+import type { Machine } from '../machine.js';
+import { escape, ESCAPED, mutate } from '../state/escape.js';
+import { OBJECT } from '../state/join.js';
+import { unknown } from './make.js';
+import { renew } from './renew.js';
+import type { ObjectState, ObjectValue, Value } from './value.js';
+
+export function makeObject(
+  m: Machine,
+  state: ObjectState,
+  traits?: Pick<ObjectValue, 'class' | 'isMap' | 'symbolic'>,
+): ObjectValue {
+  return { kind: 'object', cell: m.store.cell(OBJECT, state, traits?.symbolic ? 0 : undefined), ...traits };
+}
+
+export function recordOf(m: Machine, fields: Readonly<Record<string, Value>>): ObjectValue {
+  return makeObject(m, { fields: new Map(Object.entries(fields)) });
+}
+
+/** A field that the object itself is known to have. */
+export function ownField(m: Machine, object: ObjectValue, name: string): Value | undefined {
+  const { fields, lost } = object.cell.content;
+  if (lost?.has(name)) return unknown(ESCAPED);
+  const value = fields.get(name);
+  return value && renew(m, value, object.cell.floor);
+}
+
+/** Every field, if the object is known to have no others. */
+export function ownFields(m: Machine, object: ObjectValue): Map<string, Value> | undefined {
+  const { fields, open, lost } = object.cell.content;
+  return open || lost ? undefined : new Map([...fields.keys()].map((name) => [name, ownField(m, object, name)!]));
+}
+
+/** A larger object is a table of data, and copying it for each write would cost too much. */
+const MAX_FIELDS = 256;
+
+export function setField(m: Machine, object: ObjectValue, name: string, value: Value): void {
+  const state = object.cell.content;
+  if (state.fields.size > MAX_FIELDS) escape(m, object);
+  if (state.lost?.has(name) || state.fields.size > MAX_FIELDS) return escape(m, value);
+  if (state.escaped) {
+    // It may be the `this` of the method being analysed, under another identity.
+    if (object.class && !isSetOnlyByConstruction(m, object.class, name)) m.runUnknownCode();
+    if (!settleField(m, object, name, value)) return;
+  }
+  mutate(m, object, { ...object.cell.content, fields: new Map(object.cell.content.fields).set(name, value) });
+}
+
+/** Gives up one field for good, as code that is not followed may write it. */
+export function loseField(m: Machine, object: ObjectValue, name: string): void {
+  const state = object.cell.content;
+  if (state.lost?.has(name)) return;
+  const fields = new Map(state.fields);
+  fields.delete(name);
+  mutate(m, object, { ...state, fields, lost: new Set(state.lost).add(name) });
+  const old = state.fields.get(name);
+  if (old) escape(m, old);
+}

@@ -1,0 +1,49 @@
+import type TS from 'typescript';
+import { freshSize, type Shape, type Size } from '../../shape/index.js';
+import type { Library } from '../contract/library.js';
+import type { Machine } from '../machine.js';
+import { TENSOR } from '../state/join.js';
+import type { Snapshot } from '../state/store.js';
+import { isOpen, OpenShape, type TensorShape } from './open-shape.js';
+import type { TensorState, TensorValue, UnknownValue } from './value.js';
+
+export function makeTensor(m: Machine, library: Library, state: TensorState, origin?: TS.Node): TensorValue {
+  return { kind: 'tensor', library, cell: m.store.cell(TENSOR, state), origin };
+}
+
+/** The sizes of an open shape if it had `rank` axes. One axis has a symbol from each end; a known size wins. */
+export function sizesAtRank(m: Machine, shape: OpenShape, rank: number, path?: Snapshot): Shape {
+  return Array.from({ length: rank }, (_, axis) => {
+    const front = m.facts.resolve(shape.at(axis), path);
+    const back = shape.back[rank - 1 - axis];
+    const known = back === undefined ? front : m.facts.resolve(back, path);
+    return typeof known === 'number' ? known : front;
+  });
+}
+
+const MAX_RANK = 32;
+
+/** A shape with every fact applied, which closes an open shape whose rank has been learned. */
+export function closeShape(m: Machine, shape: TensorShape, path?: Snapshot): TensorShape {
+  if (!isOpen(shape)) return shape.map((size) => m.facts.resolve(size, path));
+  const rank = m.facts.resolve(shape.rank, path);
+  return typeof rank === 'number' && rank >= 0 && rank <= MAX_RANK ? sizesAtRank(m, shape, rank, path) : shape;
+}
+
+export function shapeOf(m: Machine, tensor: TensorValue): TensorShape {
+  return closeShape(m, tensor.cell.content.shape);
+}
+
+export function rankOf(m: Machine, shape: TensorShape): Size {
+  return isOpen(shape) ? m.facts.resolve(shape.rank) : shape.length;
+}
+
+/** A shape of unknown sizes that are named after the variable that holds the tensor. */
+export function symbolicShape(rank: number, owner: string | undefined): Shape {
+  return Array.from({ length: rank }, (_, axis) => freshSize(owner && `${owner}.shape[${axis}]`));
+}
+
+/** The shape that an unknown value has if it is a tensor or nested data. */
+export function shapeView(value: UnknownValue): TensorShape {
+  return ((value.views ??= {}).shape ??= new OpenShape(value.reason, { owner: value.name }));
+}
