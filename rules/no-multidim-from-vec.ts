@@ -1,4 +1,5 @@
 import type { FindingDetails } from '../src/analysis/index.js';
+import { typeHasMember } from '../src/analysis/program/checker.js';
 import { forceAnalysis } from '../src/plugin/linted-file.js';
 import { findingsOf, reportFinding } from '../src/plugin/report.js';
 import { defineRule } from '../src/plugin/rule.js';
@@ -51,12 +52,7 @@ export default defineRule<Options>({
       const isListed = constructorName === undefined || functions.includes(constructorName);
       // No other rule reports a known library's wrong length, so the list cannot hide one.
       if (!REPORTED[report].includes(length) || !(isListed || (length === 'wrong' && !foreign))) continue;
-      const has = (member: string): boolean =>
-        linted.services.program
-          .getTypeChecker()
-          .getTypeAtLocation(finding.node)
-          .getNonNullableType()
-          .getProperty(member) !== undefined;
+      const has = (member: string): boolean => typeHasMember(linted.services.program, finding.node, member);
       if (foreign && !has('shape') && !has('dims')) continue;
       reportFinding(context, linted, finding, foreign && !has('reshape') ? [] : finding.repairs);
     }

@@ -1,7 +1,8 @@
 import type TS from 'typescript';
-import { libraryOfSpecifier, type PatternSlot, type TensorParameter } from '../src/analysis/index.js';
-import { type Assertion, assertionEditsForFile } from '../src/edits/assertion.js';
+import { libraryOfSpecifier, type TensorParameter } from '../src/analysis/index.js';
+import { assertionEditsForFile } from '../src/edits/assertion.js';
 import { libraries } from '../src/libraries/index.js';
+import { draftAssertion } from '../src/plugin/draft-assertion.js';
 import { DEFAULT_ENTRY_FUNCTIONS, entryFunctions, functionName } from '../src/plugin/entry-functions.js';
 import type { LintedFile } from '../src/plugin/linted-file.js';
 import { type Offer, report } from '../src/plugin/report.js';
@@ -15,27 +16,6 @@ interface Options {
 
 function hasDemand({ demand, mayBeOther }: TensorParameter): boolean {
   return !mayBeOther && demand.join() !== '...';
-}
-
-/** A start for the author to fill in, from what the parameter's type states. Undefined if that rules an assertion out. */
-function draftAssertion({ name, mayBeOther }: TensorParameter): Assertion | undefined {
-  const parameter = ts.isParameter(name.parent) ? name.parent : undefined;
-  const type = parameter && (parameter.type ?? ts.getJSDocType(parameter));
-  const members = (type && ts.isUnionTypeNode(type) ? type.types : type ? [type] : []).map((member) =>
-    member.getText(),
-  );
-  const isNullish = (member: string): boolean => /^(null|undefined)$/.test(member);
-  const isList = (member: string): boolean => /\[\]$|^Array</.test(member);
-  const tensors = members.filter((member) => !isNullish(member) && !isList(member));
-  const guards = [
-    ...(parameter?.questionToken || members.some(isNullish) ? [name.text] : []),
-    ...(members.some(isList) ? [`!Array.isArray(${name.text})`] : []),
-  ];
-  const isTyped = type !== undefined || !/\.[cm]?jsx?$/.test(name.getSourceFile().fileName);
-  if (mayBeOther && isTyped && (tensors.length !== 1 || guards.length === 0)) return undefined;
-  const rank = tensors.length === 1 ? /\bTensor(?:(\d)D$|<(\d)\b)/.exec(tensors[0]!) : null;
-  const pattern: PatternSlot[] = rank ? Array<'_'>(Number(rank[1] ?? rank[2])).fill('_') : ['...'];
-  return { name: name.text, pattern, guard: guards.join(' && ') || undefined };
 }
 
 function offer(

@@ -32,12 +32,14 @@ export function assertPattern(call: Call, tensor: Arg, pattern: Arg): void {
   if (most < stated.length || (gap < 0 && fewest > stated.length)) {
     refuse(`${gap < 0 ? '' : 'at least '}${countOfAxes(stated.length)}`);
   }
+  // The sizes of an open shape come without what has been learnt about them.
+  const known = (size: Size): Size => call.arg(size).size();
   const sizes = stated.map((slot, index) => {
     const axis = gap >= 0 && index >= gap ? index - stated.length : index;
-    const actual = shape.at(axis)!;
+    const actual = known(shape.at(axis)!);
     if (slot === '_') return actual;
     const fromBack = gap < 0 && isOpen(shape) ? shape.back[stated.length - 1 - index] : undefined;
-    if (differs(slot, actual) || differs(slot, fromBack ?? slot)) refuse(`${formatSize(slot)} on axis ${axis}`);
+    if (differs(slot, actual) || differs(slot, known(fromBack ?? slot))) refuse(`${formatSize(slot)} on axis ${axis}`);
     return unify(slot, actual, call.facts, () => '');
   });
   call.assumeShape(tensor, gap < 0 ? sizes : { front: sizes.slice(0, gap), back: sizes.slice(gap) });

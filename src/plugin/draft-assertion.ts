@@ -1,0 +1,36 @@
+import type TS from 'typescript';
+import type { PatternSlot, TensorParameter } from '../analysis/index.js';
+import type { Assertion } from '../edits/assertion.js';
+import { ts } from './typescript.js';
+
+const NULLISH = /^(null|undefined)$/;
+const LIST = /\[\]$|^Array</;
+const ASSERTABLE = /^any$|\b(Tensor(\dD)?|Scalar|NdArray|\w+\.Array)\b/;
+
+/** The text of each member of a parameter's annotation. */
+function typeMembers(parameter: TS.ParameterDeclaration | undefined): string[] {
+  const type = parameter && (parameter.type ?? ts.getJSDocType(parameter));
+  return (type && ts.isUnionTypeNode(type) ? type.types : type ? [type] : []).map((member) => member.getText());
+}
+
+function statedPattern(type: string | undefined): PatternSlot[] {
+  const rank = /\bTensor(?:(\d)D$|<(\d)\b)/.exec(type ?? '');
+  return rank ? Array<'_'>(Number(rank[1] ?? rank[2])).fill('_') : ['...'];
+}
+
+/** An assertion for the author to complete, where none is proven. Undefined if the parameter's type rules one out. */
+export function draftAssertion({ name, demand, mayBeOther }: TensorParameter): Assertion | undefined {
+  const parameter = ts.isParameter(name.parent) ? name.parent : undefined;
+  const members = typeMembers(parameter);
+  const others = members.filter((member) => !NULLISH.test(member) && !LIST.test(member));
+  const isTypeScript = /\.[cm]?tsx?$/.test(name.getSourceFile().fileName);
+  const compiles =
+    members.length === 0 ? !isTypeScript : others.length > 0 && others.every((type) => ASSERTABLE.test(type));
+  if (mayBeOther && !compiles) return undefined;
+  const guards = [
+    ...(parameter?.questionToken || members.some((member) => NULLISH.test(member)) ? [name.text] : []),
+    ...(members.some((member) => LIST.test(member)) ? [`!Array.isArray(${name.text})`] : []),
+  ];
+  const pattern = demand.join() !== '...' ? demand : statedPattern(others.length === 1 ? others[0] : undefined);
+  return { name: name.text, pattern, guard: guards.join(' && ') || undefined };
+}

@@ -1,0 +1,60 @@
+import { expect, it } from 'vitest';
+import { expectReported, lint, run, suggested, TF } from '../support/lint.js';
+
+const ASSERT = "import { assertShape } from 'eslint-plugin-tensor/runtime';\n";
+
+it('gives both shapes and where each came from', () => {
+  expect(lint(`${TF}const x = tf.ones([4, 3]);\nconst w = tf.ones([4, 2]);\nx.matMul(w).reshape([7]);`)).toMatchObject([
+    {
+      ruleId: 'tensor/no-shape-mismatch',
+      underlined: 'matMul',
+      message: 'matMul needs equal inner sizes, but x is [4, 3] (line 2) and w is [4, 2] (line 3).',
+    },
+  ]);
+});
+
+it.each([
+  ['[4, 3]', '[2, 3]', 'a.matMul(b)', [expect.stringMatching(/^a\.matMul\(b\.transpose\(/)]],
+  ['[4, 3]', '[4, 2]', 'a.matMul(b)', [expect.stringMatching(/^a\.transpose\(.*\.matMul\(b\)/)]],
+  ['[5, 4, 3]', '[5, 2, 3]', 'a.matMul(b)', [expect.stringMatching(/^a\.matMul\(b\.transpose\(/)]],
+  ['[4, 3]', '[5, 2]', 'a.matMul(b)', []],
+  ['[4, 3]', '[4]', 'a.div(b)', ['a.div(b.expandDims(1))']],
+])('suggests what makes %s and %s fit in %s', async (a, b, expression, repairs) => {
+  const code = `${TF}const a = tf.ones(${a}), b = tf.ones(${b});\n${expression}`;
+  expect(suggested(code)).toEqual(repairs);
+  await expect(run(code)).rejects.toThrow();
+  for (const { output } of lint(code)[0].suggestions) await run(output);
+});
+
+it('reports a contradicted assertion, and learns from the others', () => {
+  const messages = expectReported(`${TF}${ASSERT}
+    export const size = () => assertShape(tf.ones([4, 2]), [3, 2]); // reported
+    export const rank = () => assertShape(tf.ones([4, 2]), ['_']); // reported
+    export const ends = () => assertShape(tf.ones([4, 5, 2]), [4, '...', 3]); // reported
+    export const named = () => assertShape(tf.ones([4]), ['batch' as '_']); // reported
+    export const fine = () => [assertShape(tf.ones([4, 2]), [4, '...', 2]), assertShape({ shape: [1] }, [1])];
+    export function twice(x: tf.Tensor) {
+      assertShape(x, ['...', 3]);
+      assertShape(x, ['_', 4]); // reported
+    }
+    export function learnt(x: tf.Tensor) {
+      const [rows] = assertShape(x, ['_', 3]);
+      return x.reshape([rows, 4]); // reported
+    }`);
+  expect(messages.map(({ ruleId }) => ruleId)).toEqual(Array(6).fill('tensor/no-shape-mismatch'));
+  expect(messages[0].message).toMatch(/^assertShape expects \[3, 2\], with 3 on axis 0, but .* is \[4, 2\]/);
+});
+
+it("names an op in another file at the caller's line, with no repair", () => {
+  const files = { 'project.ts': `${TF}export const project = (x: tf.Tensor, w: tf.Tensor) => x.matMul(w);` };
+  const code = `${TF}import { project } from './project.js';\nproject(tf.ones([4, 3]), tf.ones([2, 3]));`;
+  expect(lint(code, { files })).toMatchObject([
+    { line: 3, message: expect.stringContaining('project.ts:2'), suggestions: [] },
+  ]);
+});
+
+it('spares a throw that a test expects', () => {
+  expectReported(`${TF}import assert from 'node:assert';
+    assert.throws(() => tf.ones([2]).reshape([3]));
+    assert.doesNotThrow(() => tf.ones([2]).reshape([3])); // reported`);
+});
