@@ -8,9 +8,9 @@ const B: usize = 2;
 
 const TILE_ROWS: usize = 4;
 const TILE_COLUMNS: usize = 8;
-const BLOCK_DEPTH: usize = 256;
-const BLOCK_ROWS: usize = 64;
-const BLOCK_COLUMNS: usize = 1024;
+const BLOCK_DEPTH: usize = 1024;
+const BLOCK_ROWS: usize = 32;
+const BLOCK_COLUMNS: usize = 512;
 const PACKED_A = memory.data(<i32>(BLOCK_ROWS * BLOCK_DEPTH * 4), 64);
 const PACKED_B = memory.data(<i32>(BLOCK_COLUMNS * BLOCK_DEPTH * 4), 64);
 /** Takes the place of the result for a tile that crosses its edge. */
@@ -108,10 +108,13 @@ function addPackedBlock<T>(rows: usize, depth: usize, columns: usize, out: usize
 }
 
 function addBlocks<T>(m: usize, k: usize, n: usize): void {
+  // The depth is cut evenly, since a sliver at the end would fill its tiles' loops poorly.
+  const blocks = (k + BLOCK_DEPTH - 1) / BLOCK_DEPTH;
+  const evenDepth = (k + blocks - 1) / blocks;
   for (let column: usize = 0; column < n; column += BLOCK_COLUMNS) {
     const columns = min(BLOCK_COLUMNS, n - column);
-    for (let from: usize = 0; from < k; from += BLOCK_DEPTH) {
-      const depth = min(BLOCK_DEPTH, k - from);
+    for (let from: usize = 0; from < k; from += evenDepth) {
+      const depth = min(evenDepth, k - from);
       pack(
         rowAddress(B, from) + column * columnStep(B),
         columns,
