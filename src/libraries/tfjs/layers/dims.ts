@@ -1,7 +1,9 @@
 import {
   differs,
   type Facts,
+  fail,
   formatSize,
+  stretch,
   freshSize,
   isNatural,
   same,
@@ -25,6 +27,15 @@ export function mapDim(dim: Dim, compute: (size: Size) => Dim): Dim {
 
 export function conflicts(a: Dim, b: Dim): boolean {
   return isSize(a) && isSize(b) && differs(a, b);
+}
+
+/** The size of an axis on which two layer shapes broadcast. */
+export function stretchDim(a: Dim, b: Dim, axis: number): Dim {
+  if (!isSize(a) || !isSize(b)) return a === null || b === null ? null : undefined;
+  if (differs(a, b) && differs(a, 1) && differs(b, 1)) {
+    fail('shape', `needs sizes that are equal or 1 on axis ${axis} (${formatSize(a)} and ${formatSize(b)})`);
+  }
+  return stretch(a, b);
 }
 
 export function mayFit(expected: Dims, actual: Dims): boolean {

@@ -64,13 +64,18 @@ const depthwiseConv2d: RuleReader = (options, call) => {
   const multiplier = readOptional(options.get('depthMultiplier').or(1));
   const { layout, channelAxis, resize } = readFormat(options, 2);
   const channels = (input: Dims): Dim => times(input[channelAxis], multiplier);
-  return unary({
+  const rule = unary({
     layout,
     pinned: [channelAxis],
     float: 'demands',
     output: (input, use) => resize(input, sliding(kernel, use), { size: channels(input) }),
     weights: withBias(call, options, (input) => [[...kernel.sizes, input[channelAxis], multiplier]], channels),
   });
+  // Too many axes go unnoticed until the model runs.
+  return {
+    ...rule,
+    outputs: (inputs, use) => (!use.real && inputs[0]!.length > 4 ? [undefined] : rule.outputs(inputs, use)),
+  };
 };
 
 const separableConv2d: RuleReader = (options, call) => {

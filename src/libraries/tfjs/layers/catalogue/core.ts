@@ -97,6 +97,7 @@ const categoryEncoding: RuleReader = (options, call) => {
 const softmax: RuleReader = (options) => {
   const axes = options.get('axis').or(1).asList().numbers();
   return unary({
+    float: axes.length === 1 ? 'demands' : undefined,
     output(input, { real }) {
       if (real && axes.length === 1 && axes[0] !== -1 && axes[0] !== input.length - 1) {
         fail('axis', `works only on the last axis, not on axis ${axes[0]} (pass axis: -1)`);
@@ -131,7 +132,7 @@ export const coreLayers = {
   activation: elementwise,
   alphaDropout: elementwise,
   dropout: elementwise,
-  elu: elementwise,
+  elu: () => unary({ float: 'demands' }),
   gaussianDropout: elementwise,
   gaussianNoise: elementwise,
   leakyReLU: elementwise,

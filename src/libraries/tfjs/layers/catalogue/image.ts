@@ -1,5 +1,5 @@
 import type { Arg } from '../../../../analysis/index.js';
-import { add, exceeds, fail, formatSize, multiply, type Size, subtract, sum } from '../../../../shape/index.js';
+import { add, atLeast, fail, formatSize, multiply, type Size, subtract, sum } from '../../../../shape/index.js';
 import type { Dim, Dims } from '../dims.js';
 import { requireAxes, unary } from '../rule.js';
 import type { RuleReader } from './options.js';
@@ -27,7 +27,7 @@ const cropping2D: RuleReader = (options, call) => {
     output(input, { real }) {
       const cropped = resize(input, (size, index) => {
         const margin = margins[index]!;
-        if (real && exceeds(margin, size)) {
+        if (real && margin !== 0 && atLeast(margin, size)) {
           fail('shape', `cannot crop ${formatSize(margin)} from an axis of ${formatSize(size)}`);
         }
         return subtract(size, margin);

@@ -1,18 +1,10 @@
-import { add, differs, fail, formatSize, resolveAxis, stretch } from '../../../../shape/index.js';
-import { assumeFits, conflicts, type Dim, type Dims, isSize } from '../dims.js';
+import { add, fail, resolveAxis } from '../../../../shape/index.js';
+import { assumeFits, conflicts, type Dim, type Dims, isSize, stretchDim } from '../dims.js';
 import { NO_WEIGHTS, requireAxes, type Use } from '../rule.js';
 import type { RuleReader } from './options.js';
 
 function requireSeveral(inputs: readonly Dims[], use: Use): void {
   if (use.first && inputs.length < 2) fail('shape', 'needs a list of at least two inputs');
-}
-
-function stretchDim(a: Dim, b: Dim, axis: number): Dim {
-  if (!isSize(a) || !isSize(b)) return a === null || b === null ? null : undefined;
-  if (differs(a, b) && differs(a, 1) && differs(b, 1)) {
-    fail('shape', `needs sizes that are equal or 1 on axis ${axis} (${formatSize(a)} and ${formatSize(b)})`);
-  }
-  return stretch(a, b);
 }
 
 /** The batch axes line up with each other, and the other axes line up from the back. */
@@ -55,9 +47,10 @@ const concatenate: RuleReader = (options) => {
       requireSeveral(inputs, use);
       const rank = inputs[0]!.length;
       if (inputs.some((input) => input.length !== rank)) fail('rank', 'needs inputs with the same number of axes');
-      if (!use.real && (stated >= rank || stated < -rank)) return [undefined];
+      if (!use.real && (stated > rank || stated < -rank)) return [undefined];
       // When it runs, the library takes any negative axis, and the one past the end, for the last.
-      const joined = resolveAxis(use.real && (stated < 0 || stated === rank) ? -1 : stated, rank);
+      const isPastEnd = !use.real && stated === rank;
+      const joined = isPastEnd ? rank : resolveAxis(use.real && (stated < 0 || stated === rank) ? -1 : stated, rank);
       const join = (a: Dims, b: Dims): Dims =>
         a.map((dim, axis) => {
           const other = b[axis];
@@ -69,7 +62,7 @@ const concatenate: RuleReader = (options) => {
           if (use.real) assumeFits(dim, other, use.facts);
           return dim;
         });
-      return [inputs.reduce(join)];
+      return [[...inputs.reduce(join), ...(isPastEnd ? [null] : [])]];
     },
   };
 };
@@ -89,7 +82,10 @@ const dot: RuleReader = (options, call) => {
         number,
       ];
       if (left <= 0 || right <= 0 || left >= a.length || right >= b.length) return [undefined];
-      // Negative axes in a list slip past the check at the first use, and two lists of vectors then broadcast.
+      if (use.first && given.kind === 'array' && stated[0]! < 0 !== stated[1]! < 0) {
+        fail('axis', 'cannot mix a negative and a positive axis in a list');
+      }
+      // Two negative axes in a list slip past the check at the first use, and two lists of vectors then broadcast.
       const checked = use.first && (given.kind !== 'array' || stated.every((axis) => axis > 0));
       const stretches = a.length + b.length === 4 && [a[left], b[right]].some((dim) => !conflicts(dim, 1));
       if (checked ? mismatched(a[left], b[right], use) : use.real && !stretches && conflicts(a[left], b[right])) {

@@ -1,6 +1,6 @@
 import type { Arg, Call } from '../../../../analysis/index.js';
 import { countOfAxes, fail, resolveAxes } from '../../../../shape/index.js';
-import type { Dims } from '../dims.js';
+import { type Dims, stretchDim } from '../dims.js';
 import { type LayerRule, requireAxes, requirePinned, unary, type Use } from '../rule.js';
 import type { RuleReader } from './options.js';
 
@@ -38,6 +38,7 @@ const layerNormalization: RuleReader = (options, call) => {
     output(input, use) {
       // The layer fixes its axes at its first use, and checks nothing at a later one.
       const built = use.builtFor?.[0];
+      if (built && use.real) resolveAxes(resolveAxes(axes, built.length), input.length);
       if (built ? built.length !== input.length : !use.first) return input;
       const resolved = resolveAxes(axes, input.length);
       if (new Set(resolved).size < resolved.length) fail('axis', 'cannot normalise an axis twice');
@@ -56,11 +57,12 @@ const prelu: RuleReader = (options) => {
     output(input, use) {
       requireBuiltRank(input, use);
       const own = [...input.keys()].filter((axis) => axis > 0 && !shared.includes(axis));
+      const built = use.builtFor?.[0];
       if (use.first) requirePinned(input, own, use);
-      // Used again, its slopes broadcast with the input.
-      return use.real && use.builtFor?.[0]?.some((dim, axis) => own.includes(axis) && dim !== input[axis])
-        ? input.map((dim, axis) => (own.includes(axis) ? undefined : dim))
-        : input;
+      else if (shared.length > 0) requirePinned(input, [...input.keys()].slice(1), use);
+      if (!use.real || !built || shared.length > 0) return input;
+      // Without shared axes nothing is checked, and the slopes broadcast with the input.
+      return input.map((dim, axis) => (axis === 0 ? dim : stretchDim(dim, built[axis], axis)));
     },
   });
 };

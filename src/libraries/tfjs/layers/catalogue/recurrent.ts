@@ -76,9 +76,10 @@ const convLstm2d: RuleReader = (options, call) => {
   const [{ layout, channelAxis, resize }, returns] = [readFormat(options, 2), readReturns(options)];
   return {
     recurrent: true,
+    float: 'demands',
     outputs([input = []], use) {
       requireLayout(input, layout.toSpliced(1, 0, 'steps'));
-      requirePinned(input, [channelAxis + 1], use);
+      requirePinned(input, use.first ? [channelAxis + 1] : [2, 3, 4], use);
       const state = resize(input.toSpliced(1, 1), sliding(kernel, use), { size: filters });
       return [returns.sequences ? state.toSpliced(1, 0, input[1]) : state, ...(returns.state ? [state, state] : [])];
     },

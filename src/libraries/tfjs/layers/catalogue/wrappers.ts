@@ -11,6 +11,7 @@ function wrappedRule(options: Arg, call: Call): LayerRule {
 
 const timeDistributed: RuleReader = (options, call) => {
   const inner = wrappedRule(options, call);
+  const isFresh = layerOf(options.get('layer'))?.unused === true;
   const step = (input: Dims): Dims => input.toSpliced(1, 1);
   return unary({
     minAxes: 3,
@@ -19,11 +20,15 @@ const timeDistributed: RuleReader = (options, call) => {
     output(input, use) {
       requirePinned(input, [...input.keys()].slice(1), { ...use, first: false });
       try {
-        const outputs = inner.outputs([step(input)], { ...use, first: false, builtFor: use.builtFor?.map(step) });
+        const outputs = inner.outputs([step(input)], {
+          ...use,
+          first: use.first && isFresh,
+          builtFor: use.builtFor?.map(step),
+        });
         return outputs.length === 1 ? outputs[0]?.toSpliced(1, 0, input[1]) : undefined;
       } catch (fault) {
-        // The wrapper skips the inner layer's own checks, so only what stops its computation is certain to fail.
-        if (fault instanceof Fault && (!use.real || fault.kind === 'rank')) return undefined;
+        // The wrapper skips the inner layer's own checks, and some layers then cope with another number of axes.
+        if (fault instanceof Fault && fault.kind === 'rank') return undefined;
         throw fault;
       }
     },
