@@ -1,6 +1,7 @@
-import { type Arg, type Call, isOpen, type TensorShape } from '../../analysis/index.js';
+import { type Arg, type Call, isOpen, type OpenShape, type TensorShape } from '../../analysis/index.js';
 import {
   exceeds,
+  fail,
   formatSize,
   freshSize,
   product,
@@ -41,13 +42,14 @@ export function requireLength(call: Call, list: Arg, count: number, what: string
 }
 
 /** The shape behind a list of sizes of unknown length, such as the `shape` of a parameter. */
-export function openShapeIn({ value }: Arg): TensorShape | undefined {
-  return value.kind === 'array' && !value.cell.content.items ? value.cell.content.shapeOf : undefined;
+export function openShapeIn(call: Call, sizes: Arg): OpenShape | undefined {
+  const shape = call.attempt(() => sizes.asShape());
+  return shape && isOpen(shape) ? shape : undefined;
 }
 
 /** The shape of a tensor to be made. */
 export function readShape(call: Call, arg: Arg): TensorShape {
-  return openShapeIn(arg) ?? requireSizes(readSizes(call, arg));
+  return openShapeIn(call, arg) ?? requireSizes(readSizes(call, arg));
 }
 
 /** A number that becomes the size of an axis. */
@@ -88,20 +90,20 @@ export function ranked(arg: Arg, what: string, min: number, max: number = min): 
 }
 
 /** The shapes of operands that must have one number of axes. It stops at the first that has another. */
-export function sameRankShapes(call: Call, operands: readonly Arg[]): Shape[] {
+export function sameRankShapes(operands: readonly Arg[]): Shape[] {
   let rank = (operands.map((operand) => operand.anyShape()).find((shape) => !isOpen(shape)) as Shape | undefined)
     ?.length;
   return operands.map((operand) => {
     const shape = operand.shape();
     rank ??= shape.length;
-    if (shape.length !== rank) call.fail('rank', 'needs tensors with the same number of axes');
+    if (shape.length !== rank) fail('rank', 'needs tensors with the same number of axes');
     return shape;
   });
 }
 
 /** The one shape that all of `operands` must have. */
 export function sameShape(call: Call, ...operands: Arg[]): Shape {
-  return unifyShapes(sameRankShapes(call, operands), call.facts);
+  return unifyShapes(sameRankShapes(operands), call.facts);
 }
 
 /** Fails unless two sizes can be equal. `text` follows the op's name. */

@@ -1,4 +1,5 @@
 import type { Arg, Call } from '../../analysis/index.js';
+import { differs } from '../../shape/index.js';
 import { castRepair } from '../common/repairs.js';
 
 /** Checks the dtypes of an op's arguments, and gives that of its result. */
@@ -25,12 +26,17 @@ function refuse(call: Call, arg: Arg, what: string, advice: string): never {
 }
 
 function dtypeOfArray(call: Call, array: Arg): string | undefined {
-  const { leaf, arrayType } = call.attempt(() => array.data()) ?? { arrayType: array.arrayType };
+  const { shape, leaf, count, arrayType: innermost } = array.data();
+  const arrayType = array.arrayType === 'Array' ? innermost : array.arrayType;
   if (leaf === 'tensor') refuse(call, array, 'is a list of tensors', 'Pick one, or join them with stack or concat.');
   if (arrayType === undefined) return leaf === 'number' ? undefined : DTYPE_OF_PRIMITIVE[leaf ?? ''];
-  if (arrayType === 'Array') return DTYPE_OF_PRIMITIVE[leaf ?? ''];
+  if (arrayType === 'Array') return count === 0 ? 'float32' : DTYPE_OF_PRIMITIVE[leaf ?? ''];
+  if (Object.hasOwn(DTYPE_OF_TYPED_ARRAY, arrayType)) return DTYPE_OF_TYPED_ARRAY[arrayType];
+  // A row of another class counts as one value, which it may be.
+  if (array.arrayType === 'Array' && !differs(shape.at(-1)!, 1))
+    call.giveUp(`${array.label} has rows that are no arrays`);
   const advice = 'Copy the values into a Float32Array or an Int32Array.';
-  return DTYPE_OF_TYPED_ARRAY[arrayType] ?? refuse(call, array, `holds its values in a ${arrayType}`, advice);
+  return refuse(call, array, `holds its values in a ${arrayType}`, advice);
 }
 
 /** The dtype of a tensor, or the one that plain data is given. It fails for what cannot become a tensor. */

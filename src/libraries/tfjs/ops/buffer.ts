@@ -47,7 +47,9 @@ function countValues({ shape }: BufferState): Size {
 export function flatValues(call: Call, state: BufferState): Value {
   const { dtype } = state;
   const length = multiply(countValues(state), dtype === 'complex64' ? 2 : 1);
-  return call.array(length, dtype === 'string' ? { kind: 'string' } : undefined, ARRAY_TYPES[dtype ?? '']);
+  const values = call.array(length, dtype === 'string' ? { kind: 'string' } : undefined, ARRAY_TYPES[dtype ?? '']);
+  // The class of the array tells the dtype of a tensor made from it, so it must not default to Array.
+  return dtype === undefined && values.kind === 'array' ? { ...values, type: undefined } : values;
 }
 
 function checkLocation(call: Call, { shape }: BufferState, location: Arg, writes: boolean): void {

@@ -13,7 +13,7 @@ import { ranked, readChoice, readSizes, requireEqual } from '../arguments.js';
 import { tensorOp } from '../builders.js';
 import { type DtypeRule, gives, numeric, promoted, readAs } from '../dtypes.js';
 import { matMul } from './products.js';
-import { type Images, type Motion, readImages, requireStrideOrDilation, slide } from './windows.js';
+import { type Images, type Motion, readImages, requireRoundable, requireStrideOrDilation, slide } from './windows.js';
 
 const floats: DtypeRule = (call, x, filter) => readAs(call, x, 'float32') && readAs(call, filter, 'float32');
 
@@ -48,6 +48,7 @@ function conv1d(
   rounding: Arg,
 ): Shape {
   readChoice(call, format, 'data format', 'NWC');
+  requireRoundable(call, pad, rounding);
   // Other paddings are applied to an axis that conv1d adds, and to its own in ways that differ by backend.
   const known = pad.kind === 'string' ? pad : call.arg(call.unknown('the padding is not a name'));
   return convolve(call, readImages(x, 1), filter, { strides, pad: known, dilations, rounding });
@@ -105,7 +106,8 @@ function separable(
 
 /** A transposed convolution is told the shape of its result. Its filter is `[...window, out, in]`. */
 const transposed = (count: number): Op =>
-  tensorOp(gives('float32', promoted), (call, x, filter, outputShape) => {
+  tensorOp(gives('float32', promoted), (call, x, filter, outputShape, _strides, pad, rounding) => {
+    if (count === 2) requireRoundable(call, pad, rounding);
     const { channels } = readImages(x, count);
     const sizes = ranked(filter, 'a filter', count + 2);
     requireChannels(call, channels, sizes.at(-1)!);

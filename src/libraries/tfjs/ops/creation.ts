@@ -38,7 +38,7 @@ function dtypeOfData(call: Call, values: Arg, option: Arg): string | undefined {
   }
   const inferred = dtypeOf(call, values);
   const dtype = dtypeOption(call, option, inferred, DATA_DTYPES);
-  if (dtype === 'string' && (inferred === 'float32' || inferred === 'bool')) {
+  if (dtype === 'string' && (inferred === 'float32' || inferred === 'bool') && values.data().leaf) {
     call.fail('dtype', `cannot make strings of ${values.label}, which is ${inferred}`, { operands: [] });
   }
   return dtype;
@@ -47,7 +47,7 @@ function dtypeOfData(call: Call, values: Arg, option: Arg): string | undefined {
 function readData(call: Call, values: Arg, dtype: string | undefined): NestedData | undefined {
   const data = call.attempt(() => values.data());
   // As a string, an array of bytes is one value.
-  if (dtype === 'string' && data?.leaf !== 'string') return undefined;
+  if (dtype === 'string' && data?.leaf !== 'string' && data?.count !== 0) return undefined;
   if (data?.ragged) {
     const advice = 'TensorFlow.js does not check this: it takes the shape from the first row, and the rest shift.';
     call.fail('shape', `needs rows of equal length, but those of ${values.label} differ`, { operands: [], advice });

@@ -44,8 +44,8 @@ const comparison = binary((call, a, b) => {
 
 /** Strings and numbers do not convert. */
 export function castTo(call: Call, x: Arg, dtype: string | undefined): string | undefined {
-  if (dtype === 'string') requireDtype(call, x, 'string');
-  else if (dtype !== undefined) numeric(call, x);
+  numeric(call, x);
+  if (dtype === 'string') call.fail('dtype', 'cannot make strings', { operands: [] });
   return dtype;
 }
 

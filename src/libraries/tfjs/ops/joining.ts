@@ -58,7 +58,7 @@ function concatenate(call: Call, parts: Parts, axis: Arg): Value {
   return tensorOf(call, dtypeOfConcat(call, items), (): TensorShape => {
     if (items.length === 1) return items[0]!.anyShape();
     const index = axis.or(0).number();
-    return concat(sameRankShapes(call, items), index, call.facts);
+    return concat(sameRankShapes(items), index, call.facts);
   });
 }
 
@@ -66,7 +66,7 @@ function stacked(call: Call, parts: Parts, axis: Arg): Value {
   return tensorOf(call, sameDtype(call, 'sample' in parts ? [parts.sample] : parts.items), () => {
     const index = axis.or(0).number();
     if ('sample' in parts) return insertAxis(parts.sample.shape(), index, parts.count);
-    return stack(sameRankShapes(call, parts.items), index, call.facts);
+    return stack(sameRankShapes(parts.items), index, call.facts);
   });
 }
 

@@ -19,6 +19,7 @@ import {
   formatSize,
   freshSize,
   insertAxis,
+  mayBeHole,
   multiply,
   neverDivisible,
   pad,
@@ -49,9 +50,18 @@ import { dtypeOf, numeric, only, readAs } from '../dtypes.js';
 /** An op that moves values of any dtype. */
 export const moves = (shape: ShapeRule): Op => tensorOp(dtypeOf, shape);
 
+/** `[...x.shape, -1]` says nothing of its last size. */
+function withoutHoles(shape: OpenShape): OpenShape {
+  const isHole = (size: Size): boolean => size === -1 || mayBeHole(size);
+  if (![...shape.front, ...shape.back].some(isHole)) return shape;
+  const fill = (sizes: Shape): Size[] =>
+    sizes.slice(0, shape.minRank).map((size) => (isHole(size) ? freshSize() : size));
+  return new OpenShape(shape.reason, { front: fill(shape.front), back: fill(shape.back).reverse() });
+}
+
 export function reshaped(call: Call, x: Arg, sizes: Arg): TensorShape {
-  const copied = openShapeIn(sizes);
-  if (copied && isOpen(copied)) return copied;
+  const open = openShapeIn(call, sizes);
+  if (open) return withoutHoles(open);
   const target = readSizes(call, sizes);
   return reshape(x.shape(), target, call.facts);
 }

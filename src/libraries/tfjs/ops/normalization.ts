@@ -5,9 +5,10 @@ import { tensorOp } from '../builders.js';
 import { numeric } from '../dtypes.js';
 
 function batchNorm(call: Call, x: Arg, parameters: readonly Arg[], rank?: number): TensorShape {
+  for (const parameter of parameters) numeric(call, parameter);
   const shape = rank === undefined ? x.anyShape() : ranked(x, 'an input', rank);
   const known = parameters.filter((arg) => arg.kind !== 'missing' && !arg.optional && !isOpen(arg.anyShape()));
-  for (const sizes of sameRankShapes(call, known)) {
+  for (const sizes of sameRankShapes(known)) {
     if (rank !== undefined && sizes.length !== 1 && sizes.length !== rank) {
       call.fail('rank', `needs statistics with 1 or ${rank} axes`);
     }

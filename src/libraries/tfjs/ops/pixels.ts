@@ -8,8 +8,10 @@ import { requireDtype } from '../dtypes.js';
 function sizeOfPixelData(call: Call, pixels: Arg): Shape | undefined {
   const data = pixels.get('data');
   if (pixels.kind !== 'object' || data.kind !== 'array') return undefined;
-  const isBytes = [undefined, 'Uint8Array', 'Buffer'].includes(data.arrayType);
-  if (!isBytes && call.attempt(() => pixels.keys()) && pixels.get('getContext').kind === 'missing') {
+  // Only a real ImageData may hold a Uint8ClampedArray, and an object literal is certainly not one.
+  const isLiteral = pixels.node !== undefined && call.ts.isObjectLiteralExpression(pixels.node);
+  const byteArrays = [undefined, 'Uint8Array', 'Buffer', ...(isLiteral ? [] : ['Uint8ClampedArray'])];
+  if (!byteArrays.includes(data.arrayType) && pixels.get('getContext').kind === 'missing') {
     call.fail('dtype', `needs a Uint8Array as the data of ${pixels.label}, not a ${data.arrayType}`);
   }
   const size = [readSize(call, pixels.get('height'), 'the height'), readSize(call, pixels.get('width'), 'the width')];
@@ -22,7 +24,7 @@ function sizeOfPixelData(call: Call, pixels: Arg): Shape | undefined {
 }
 
 function fromPixels(call: Call, pixels: Arg, channels: Arg): Shape {
-  if (pixels.kind === 'tensor' || pixels.kind === 'array') {
+  if (['tensor', 'array', 'number', 'string'].includes(pixels.kind)) {
     call.fail('dtype', `needs an image, a canvas or { data, width, height }, not ${pixels.label}`, { operands: [] });
   }
   const count = channels.kind === 'unknown' ? freshSize() : readSize(call, channels.or(3), 'its number of channels');

@@ -2,7 +2,7 @@ import { type Arg, type Call, op, type Ops } from '../../../analysis/index.js';
 import { type Shape } from '../../../shape/index.js';
 import { ranked, readChoice } from '../arguments.js';
 import { NO_TENSOR, type ShapeRule, tensorOp } from '../builders.js';
-import { type DtypeRule, numeric, only, readAs } from '../dtypes.js';
+import { type DtypeRule, gives, numeric, only, readAs } from '../dtypes.js';
 import { type Motion, readImages, readPerAxis, requireStrideOrDilation, slide } from './windows.js';
 
 function pooled(call: Call, x: Arg, count: number, size: Arg, motion: Motion): Shape {
@@ -43,7 +43,7 @@ const maxPoolWithArgmax = op((call, x, size, strides, pad) => {
 export const pooling = {
   maxPool: tensorOp(numeric, pool2d),
   avgPool: tensorOp(only('float32'), pool2d),
-  maxPool3d: tensorOp(numeric, pool3d),
+  maxPool3d: tensorOp(gives('float32'), pool3d),
   avgPool3d: tensorOp(only('float32'), pool3d),
   pool: tensorOp(dtypeOfPool, pool),
   maxPoolWithArgmax,

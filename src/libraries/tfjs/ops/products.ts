@@ -44,12 +44,17 @@ function einsumShape(call: Call, text: string, operands: readonly Arg[]): Shape 
     traitsAt(call).isNative ? call.giveUp(`the equation has ${what}`) : call.fail('shape', `does not support ${what}`);
   if (text.includes('...')) unsupported('an ellipsis');
   const equation = parseEquation(text);
-  const { inputs } = equation;
+  const { inputs, output } = equation;
   if (inputs.length !== operands.length) {
     call.fail('shape', `needs ${inputs.length} tensors for '${text}', but gets ${operands.length}`);
   }
   if (inputs.length > 2) unsupported('more than two tensors');
   if (inputs.some((term) => new Set(term).size < term.length)) unsupported('a label that repeats in one tensor');
+  const firstSummed = inputs.flat().find((label) => !output.includes(label));
+  // TensorFlow.js then leaves the other tensor out of the product, or lines its axes up wrongly, and may not throw.
+  if (firstSummed && inputs.some((term) => term.length > 0 && !term.includes(firstSummed))) {
+    unsupported(`a first sum over ${firstSummed}, which only one tensor has`);
+  }
   return einsum(equation, (index) => operands[index]!.shape(), call.facts);
 }
 

@@ -48,10 +48,8 @@ export const spectral = {
 } satisfies Ops;
 
 function frames(call: Call, signal: Arg, frameLength: Arg, frameStep: Arg, padsEnd: boolean): [Size, Size] {
-  const [size, stride] = [
-    readSize(call, frameLength, 'its frame length'),
-    readSize(call, frameStep, 'its frame step', 1),
-  ];
+  const [size, stride] = [readSize(call, frameLength, 'its frame length'), readSize(call, frameStep, 'its frame step')];
+  if (stride === 0) return [freshSize(), size];
   const count = windowPositions(countOf(signal), { size, stride, padding: padsEnd ? 'same' : 0 });
   // The count stops at 0 for a signal that is shorter than a frame.
   return [typeof count === 'number' ? Math.max(count, 0) : padsEnd ? count : freshSize(), size];

@@ -1,10 +1,10 @@
 import { type Arg, type Call, op, type Op, type Ops } from '../../../analysis/index.js';
 import {
-  atLeast,
   countOfAxes,
   exceeds,
   formatSize,
   freshSize,
+  mayBeHole,
   narrow,
   resolveAxis,
   type Shape,
@@ -29,6 +29,9 @@ function readPerAxis(call: Call, arg: Arg, rank: number, rest: number): Size[] {
   return [...given, ...Array<number>(rank - given.length).fill(rest)];
 }
 
+/** The size for a number that may be -1. It keeps the name, but nothing rests on the two being equal. */
+const orTheRest = (size: Size): Size => freshSize(soleAtom(size)?.name);
+
 function slice(call: Call, shape: Shape, begin: Arg, size: Arg): Shape {
   const starts = call.attempt(() => readPerAxis(call, begin, shape.length, 0)) ?? shape.map(() => freshSize());
   const lengths = call.attempt(() => readPerAxis(call, size, shape.length, -1));
@@ -39,9 +42,7 @@ function slice(call: Call, shape: Shape, begin: Arg, size: Arg): Shape {
       const advice = `It does not count from the end: pass the size of the axis minus ${formatSize(subtract(0, start))}.`;
       call.fail('shape', `cannot begin at ${formatSize(start)} on axis ${axis}`, { advice });
     }
-    // A number that nothing is known about may be -1.
-    const atom = soleAtom(length);
-    if (atom && !atom.operation && !atLeast(length, 0)) return freshSize(atom.name);
+    if (mayBeHole(length)) return orTheRest(length);
     return call.amend(
       () => narrow(shape, axis, start, length === -1 ? subtract(whole, start) : length)[axis]!,
       () => ({
@@ -57,8 +58,7 @@ const sliceOfRank = (rank: number): Op =>
 function splitSizes(call: Call, whole: Size, parts: Arg): Size[] {
   const sizes = readSizes(call, parts);
   const hole = sizes.indexOf(-1);
-  if (hole < 0)
-    return sizes.map((size) => (atLeast(size, 0) || !soleAtom(size) ? size : freshSize(soleAtom(size)!.name)));
+  if (hole < 0) return sizes.map((size) => (mayBeHole(size) ? orTheRest(size) : size));
   if (sizes.lastIndexOf(-1) > hole) call.fail('shape', 'can work out only one size of -1');
   if (hole === 0) call.fail('shape', 'cannot work out a size of -1 that comes first');
   return sizes.with(hole, subtract(whole, sum(sizes.toSpliced(hole, 1))));

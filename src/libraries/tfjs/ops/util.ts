@@ -1,7 +1,7 @@
-import { type Arg, type Call, op, type Ops, type Value } from '../../../analysis/index.js';
+import { type Arg, type Call, isOpen, op, type Ops, type Value } from '../../../analysis/index.js';
 import { differs, formatShape, freshSize, product, sameShape, type Shape } from '../../../shape/index.js';
 import { assertPattern } from '../../common/assertion.js';
-import { openShapeIn, readSize, requireEqual } from '../arguments.js';
+import { readSize, requireEqual } from '../arguments.js';
 import { NO_TENSOR } from '../builders.js';
 import { inert } from './engine.js';
 
@@ -23,9 +23,13 @@ const assertShapesMatch = op((call, a, b) => {
   return undefined;
 }, ASSERTION);
 
+function isClosed(call: Call, sizes: Arg): boolean {
+  return call.attempt(() => !isOpen(sizes.asShape())) ?? false;
+}
+
 function arraysEqual(call: Call, a: Arg, b: Arg): Value | boolean {
   const read = (list: Arg): Shape | undefined => {
-    const items = list.kind === 'array' && !openShapeIn(list) ? call.attempt(() => list.items()) : undefined;
+    const items = list.kind === 'array' && isClosed(call, list) ? call.attempt(() => list.items()) : undefined;
     return items?.every(({ kind }) => kind === 'number') ? list.sizes() : undefined;
   };
   const [left, right] = [read(a), read(b)];
@@ -36,8 +40,14 @@ function arraysEqual(call: Call, a: Arg, b: Arg): Value | boolean {
   return { kind: 'boolean', test: { relation: 'and', tests } };
 }
 
-const shuffle = op((call) => {
-  for (const list of call.args) call.escape(list);
+const shuffle = op((call, list) => {
+  call.shuffle(list);
+  return undefined;
+}, NO_TENSOR);
+
+const shuffleCombo = op((call, a, b) => {
+  for (const list of [a, b]) call.shuffle(list);
+  requireEqual(call, a.length(), b.length(), `needs ${a.label} and ${b.label} to have the same length`);
   return undefined;
 }, NO_TENSOR);
 
@@ -45,7 +55,7 @@ export const util = {
   assert: op(() => undefined, ASSERTION),
   assertShapesMatch,
   arraysEqual: op(arraysEqual, NO_TENSOR),
-  sizeFromShape: op((_call, shape) => (openShapeIn(shape) ? freshSize() : product(shape.sizes())), NO_TENSOR),
+  sizeFromShape: op((call, shape) => (isClosed(call, shape) ? product(shape.sizes()) : freshSize()), NO_TENSOR),
   createShuffledIndices: op(
     (call, count) => call.array(readSize(call, count, 'its count'), undefined, 'Uint32Array'),
     NO_TENSOR,
@@ -58,7 +68,7 @@ export const util = {
       : call.giveUp('the values are not known');
   }, NO_TENSOR),
   shuffle,
-  shuffleCombo: shuffle,
+  shuffleCombo,
   assertNonNull: inert,
   computeStrides: inert,
   distSquared: inert,

@@ -77,25 +77,33 @@ function roundingSlack(mode: string, stride: Size): Size {
   return mode === 'ceil' ? subtract(stride, 1) : floor(divide(stride, 2));
 }
 
+const isFraction = (size: Size): boolean => typeof size === 'number' && !Number.isInteger(size);
+
+/** A rounding mode goes only with padding in whole numbers. */
+export function requireRoundable(call: Call, pad: Arg, rounding: Arg | undefined): void {
+  if (rounding?.kind !== 'string') return;
+  const widths = call.attempt(() =>
+    pad.kind === 'number' ? [pad.size()] : pad.items().flatMap((pair) => pair.sizes()),
+  );
+  if (pad.kind === 'string' || widths?.some(isFraction)) {
+    call.fail('shape', `needs whole numbers as its padding to round, not ${pad.label}`, { operands: [] });
+  }
+}
+
 function readWindows(call: Call, images: Images, sizes: Shape, motion: Motion): Window[] {
   const { pad, rounding = call.arg(undefined) } = motion;
   const { strides, dilations } = readSteps(call, motion, sizes.length);
   const windows = sizes.map((size, axis) => ({ size, stride: strides[axis]!, dilation: dilations[axis]! }));
   if (pad.kind === 'string' || pad.kind === 'missing') {
-    if (rounding.kind === 'string') call.fail('shape', 'needs a number as its padding to round', { operands: [] });
     const padding = readChoice(call, pad.or('undefined'), 'padding', 'same', 'valid') === 'same' ? 'same' : 0;
     return windows.map((window) => ({ ...window, padding }));
   }
   const mode = readChoice(call, rounding, 'rounding mode', 'floor', 'round', 'ceil');
-  const padded = (window: (typeof windows)[number], padding: Size): Window => ({
-    ...window,
-    padding: add(padding, roundingSlack(mode, window.stride)),
-  });
+  const padded = (window: (typeof windows)[number], padding: Size): Window =>
+    isFraction(padding)
+      ? call.giveUp('the padding is not whole')
+      : { ...window, padding: add(padding, roundingSlack(mode, window.stride)) };
   if (pad.kind === 'number') {
-    if (!Number.isInteger(pad.size()) && typeof pad.size() === 'number') {
-      if (rounding.kind === 'missing') call.giveUp('the padding is not whole');
-      call.fail('shape', 'needs a whole number as its padding to round', { operands: [] });
-    }
     // In two dimensions, TensorFlow.js then uses the window's height and stride for the width too.
     return windows.map((window) => padded(sizes.length === 2 ? windows[0]! : window, multiply(pad.size(), 2)));
   }
@@ -110,12 +118,15 @@ function readWindows(call: Call, images: Images, sizes: Shape, motion: Motion): 
 
 /** The spatial sizes left after a window of the given sizes has slid over `images`. */
 export function slide(call: Call, images: Images, sizes: () => Shape, motion: Motion): Shape {
+  requireRoundable(call, motion.pad, motion.rounding);
   const windows = call.attempt(() => readWindows(call, images, sizes(), motion));
   return images.space.map((size, axis) => {
     const window = windows?.[axis];
     if (!window) return freshSize();
     const positions = windowPositions(size, window);
     if (exceeds(0, positions) || (positions === 0 && size !== 0)) {
+      // Only in three dimensions is an empty result intended.
+      if (images.space.length === 3) return 0;
       const text = `cannot fit a window of ${formatSize(windowSpan(window))} in an axis of ${formatSize(size)}`;
       call.fail('shape', text, { advice: "Use a smaller window, or 'same' padding." });
     }
