@@ -15,6 +15,12 @@ export function shapeOf(call: Call, operand: Arg): Shape {
   return operand.shape();
 }
 
+/** Whether it is an array that is known not to be a scalar. */
+export function hasAxes(arg: Arg): boolean {
+  const shape = arg.kind === 'tensor' ? arg.anyShape() : [];
+  return (isOpen(shape) ? shape.minRank : shape.length) > 0;
+}
+
 export function sizeOf(call: Call, arg: Arg): Size {
   if (arg.kind === 'object') {
     call.fail('shape', `needs a number where it is given ${arg.label}`, {
@@ -30,8 +36,7 @@ export function sizeOf(call: Call, arg: Arg): Size {
       advice: tracedBy === 'jit' ? 'List that argument in staticArgnums.' : 'Pass the number through a closure.',
     });
   }
-  const shape = arg.anyShape();
-  if (isOpen(shape) || shape.length === 0) call.giveUp(`${arg.label} is an array`);
+  if (!hasAxes(arg)) call.giveUp(`${arg.label} is an array`);
   return call.fail('rank', 'needs a JavaScript number', { operands: [arg] });
 }
 

@@ -3,6 +3,7 @@ import {
   atLeast,
   ceil,
   divide,
+  exceeds,
   fail,
   formatShape,
   freshSize,
@@ -14,8 +15,8 @@ import {
   subtract,
 } from '../../shape/index.js';
 import { checkFlatData } from '../common/flat-data.js';
-import { dtypeOption, optionOf, shapeArgument, sizeOf, sizesOf, wrapRepair } from './arguments.js';
-import { castTo, constantOf, dtypeOf, isWholeType } from './dtypes.js';
+import { dtypeOption, hasAxes, optionOf, shapeArgument, sizeOf, sizesOf, wrapRepair } from './arguments.js';
+import { castTo, constantOf, dtypeOf, isFloat, isWholeType } from './dtypes.js';
 import { each } from './elementwise.js';
 import { dtypeName } from './spelling.js';
 import { type Dtype, newArray, type Traits, traitsOf, WEAK } from './traits.js';
@@ -78,14 +79,18 @@ function fromTypedArray(call: Call, data: Arg, type: string, options: Arg): Valu
   return newArray(call, shape, dtype);
 }
 
+function refuseBools(call: Call, dtype: Dtype): never {
+  const advice = 'Leave the dtype out, and cast with astype.';
+  return call.fail('dtype', `cannot make ${dtype} of booleans`, { operands: [], advice });
+}
+
 function fromNested(call: Call, data: Arg, options: Arg): Value {
-  const { shape: own, ragged, count, leaf, arrayType } = data.data();
-  if (leaf === 'tensor') {
-    const item = data.element();
-    const shape = item.kind === 'tensor' ? item.anyShape() : [];
-    if (isOpen(shape) || shape.length === 0) call.giveUp(`${data.label} holds arrays`);
+  const items = data.kind === 'array' ? (call.attempt(() => data.items()) ?? [data.element()]) : [];
+  if (items.some(hasAxes)) {
     call.fail('rank', 'cannot take a list of jax-js arrays', { operands: [], advice: 'Use np.stack.' });
   }
+  const { shape: own, ragged, count, leaf, arrayType } = data.data();
+  if (leaf === 'tensor') call.giveUp(`${data.label} holds arrays`);
   if (leaf === 'bigint') call.fail('dtype', 'cannot take bigints', { operands: [], advice: 'jax-js has no int64.' });
   if (arrayType !== undefined && arrayType !== 'Array') {
     // Only plain arrays are flattened, and a typed row of one value happens to convert to it.
@@ -102,7 +107,13 @@ function fromNested(call: Call, data: Arg, options: Arg): Value {
   const shape = given.kind === 'missing' ? own : shapeArgument(call, given);
   if (given.kind !== 'missing' && count !== undefined) requireCount(count, shape as Shape, call.facts);
   const numeric = !isOpen(shape) && shape.length === 0 ? WEAK : 'float32';
-  const dtype = dtypeOption(call, options, leaf === 'boolean' ? 'bool' : leaf === 'number' ? numeric : undefined);
+  const dtype = dtypeOption(
+    call,
+    options,
+    leaf === 'boolean' ? 'bool' : leaf === 'number' || count === 0 ? numeric : undefined,
+  );
+  if (leaf === 'boolean' && (isFloat(dtype) || (dtype === 'uint32' && exceeds(count ?? 0, 1))))
+    refuseBools(call, dtype);
   return newArray(call, shape, dtype, { range: leaf === 'number' ? rangeOf(call, data) : undefined });
 }
 
@@ -127,7 +138,9 @@ function filled(call: Call, shapeArg: Arg, fill: Arg, options: Arg): Value {
   if (fill.kind === 'tensor') call.fail('rank', 'needs a JavaScript number to fill with', { operands: [fill] });
   const shape = call.attempt(() => shapeArgument(call, shapeArg));
   const numeric = fill.kind === 'number' ? (shape?.length === 0 ? WEAK : 'float32') : undefined;
-  return newArray(call, shape, dtypeOption(call, options, fill.kind === 'boolean' ? 'bool' : numeric));
+  const dtype = dtypeOption(call, options, fill.kind === 'boolean' ? 'bool' : numeric);
+  if (fill.kind === 'boolean' && isFloat(dtype)) refuseBools(call, dtype);
+  return newArray(call, shape, dtype);
 }
 
 function filledLike(call: Call, x: Arg, options: Arg): Value {
@@ -136,12 +149,13 @@ function filledLike(call: Call, x: Arg, options: Arg): Value {
   return newArray(call, shape, dtypeOption(call, options, dtypeOf(x)));
 }
 
-function rangeLength(span: Size, step: Size): Size {
+function rangeLength(from: Size, to: Size, step: Size): Size {
   if (step === 0) fail('shape', 'needs a step other than 0');
-  const length = ceil(divide(span, step));
+  const span = subtract(to, from);
+  const length = step === 1 && typeof span !== 'number' ? span : ceil(divide(span, step));
   if (typeof length === 'number') return Math.max(0, length);
-  // A count that comes from a parameter is taken not to be negative.
-  return step === 1 || atLeast(length, 0) ? length : freshSize();
+  // An end that is counted up to from 0 or 1 is taken for a count, and so not to lie before the start.
+  return atLeast(length, 0) || (step === 1 && (from === 0 || from === 1)) ? length : freshSize();
 }
 
 function floatOptionRepair(call: Call, step: Arg): Repair | undefined {
@@ -163,7 +177,7 @@ const arange = op((call, first, second, stride, options) => {
     });
   }
   const range = step === 1 && atLeast(to, from) && to !== from ? ([from, subtract(to, 1)] as const) : undefined;
-  return newArray(call, [rangeLength(subtract(to, from), step)], dtype, { range });
+  return newArray(call, [rangeLength(from, to, step)], dtype, { range });
 });
 
 /** `linspace` and its kin, whose options are argument number `optionsAt`. */

@@ -94,6 +94,8 @@ const bitwise: Typing = (call, ...operands) => {
   return dtype;
 };
 
+const shifted: Typing = (call, x, y) => bitwise(call, x, y) && (dtypeOf(x) === WEAK ? undefined : dtypeOf(x));
+
 /** For whole numbers, these give zeros of the operand's own dtype. */
 const floatTest: Typing = (_, x) => (isFloat(dtypeOf(x)) ? 'bool' : dtypeOf(x));
 
@@ -141,7 +143,7 @@ export const elementwise = {
   ...each('add fmax fmin fmod maximum minimum multiply remainder', binary(arithmetic)),
   ...each('arctan2 atan2 hypot logaddexp logaddexp2', binary(floatPair)),
   ...each('bitwiseAnd bitwiseOr bitwiseXor', binary(bitwise)),
-  ...each('bitwiseLeftShift bitwiseRightShift leftShift rightShift', binary(bitwise)),
+  ...each('bitwiseLeftShift bitwiseRightShift leftShift rightShift', binary(shifted)),
   ...each('copysign floatPower heaviside ldexp', binary(always(undefined))),
   ...each('divide trueDivide', binary(trueQuotient)),
   ...each('logicalAnd logicalOr', binary(logical)),

@@ -125,7 +125,13 @@ const reduceWindow = op((call, x, reducer, windowArg, strides) => {
     call.fail('rank', `needs an array with at least ${countOfAxes(window.length)} for its window`, { operands: [x] });
   }
   const steps = perAxis(call, strides, window.length, 'strides');
-  const space = window.map((size, axis) => slideWindow(shape[leading + axis]!, { size, stride: steps[axis] }));
+  const space = call.amend(
+    () => window.map((size, axis) => slideWindow(shape[leading + axis]!, { size, stride: steps[axis] })),
+    () => ({
+      operands: [x],
+      advice: 'The window covers the last axes. jax-js may not throw, and then gives no values.',
+    }),
+  );
   const pooled = own && !isOpen(own) ? [...shape.slice(0, leading), ...space, ...own] : undefined;
   return result(call, pooled, dtypeOf(reduced));
 });

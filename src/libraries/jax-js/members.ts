@@ -13,6 +13,7 @@ import {
 } from '../../analysis/index.js';
 import { differs, freshNumber, freshSize, product, type Size } from '../../shape/index.js';
 import { suggestion } from '../common/repairs.js';
+import { absent } from '../common/absent.js';
 import { each, elementwiseMethods } from './elementwise.js';
 import { slice } from './indexing.js';
 import { unstack } from './joining.js';
@@ -83,23 +84,10 @@ function functionsOnly(namespace: string, names: string): Record<string, Op> {
   );
 }
 
-/** Names that only give an error. */
-const absentMembers = {
-  methods: {
-    ...functionsOnly('numpy', 'abs argmax argmin clip dot exp expandDims log matmul pow sqrt square squeeze tanh'),
-    ...functionsOnly('nn', 'relu sigmoid softmax'),
-  },
-  properties: {
-    T: op((call, x) => {
-      const name = call.ts.isPropertyAccessExpression(call.node) ? call.node.name : undefined;
-      return call.fail('operator', `${x.label} has no property T, so this is undefined`, {
-        verbatim: true,
-        operands: [],
-        advice: 'Use transpose().',
-        repairs: [suggestion('Use transpose().', name && { kind: 'replace', node: name, text: 'transpose()' })],
-      });
-    }),
-  },
+/** Calling one of these is always an error. */
+export const absentMethods = {
+  ...functionsOnly('numpy', 'abs argmax argmin clip dot exp expandDims log matmul pow sqrt square squeeze tanh'),
+  ...functionsOnly('nn', 'relu sigmoid softmax'),
 };
 
 const property = (read: (call: Call, x: Arg) => Value | Literal): Op => op(read, { fallback: 'unknown' });
@@ -107,7 +95,7 @@ const property = (read: (call: Call, x: Arg) => Value | Literal): Op => op(read,
 export const tensor: Library['tensor'] = {
   iterate: unstack,
   methods: {
-    ...absentMembers.methods,
+    ...absentMethods,
     ...elementwiseMethods,
     ...reductionMethods,
     ...layoutMethods,
@@ -124,7 +112,10 @@ export const tensor: Library['tensor'] = {
     }),
   },
   properties: {
-    ...absentMembers.properties,
+    T: absent('transpose()'),
+    dims: absent('shape'),
+    length: absent('shape[0]'),
+    rank: absent('ndim'),
     ref: op((_, x) => x.value, { role: 'inert' }),
     shape: property((call, x) => call.shapeArray(x)),
     ndim: property((call, x) => call.rank(x)),

@@ -1,5 +1,6 @@
-import { type Arg, isOpen, op } from '../../analysis/index.js';
+import { op } from '../../analysis/index.js';
 import { nativeOperator, type NativeOperatorOptions } from '../common/operators.js';
+import { hasAxes } from './arguments.js';
 import { traitsOf } from './traits.js';
 
 const options: NativeOperatorOptions = {
@@ -25,11 +26,6 @@ const onTracers = nativeOperator({
   ...options,
   outcome: 'silently gives NaN, false or a junk string: inside jit, grad or vmap even a scalar holds no value',
 });
-
-function hasAxes(arg: Arg): boolean {
-  const shape = arg.kind === 'tensor' ? arg.anyShape() : [];
-  return (isOpen(shape) ? shape.minRank : shape.length) > 0;
-}
 
 export const operator = op(
   (call, left, right) => {

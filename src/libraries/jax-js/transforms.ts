@@ -1,6 +1,6 @@
 import { type Arg, type Call, isOpen, type Literal, type Op, op, type Value } from '../../analysis/index.js';
 import type { Size } from '../../shape/index.js';
-import { optionOf } from './arguments.js';
+import { hasAxes, optionOf } from './arguments.js';
 import { dtypeOf, isWholeType } from './dtypes.js';
 import { newArray, result, traitsOf } from './traits.js';
 import { copyTree, inert, mapLeaves } from './trees.js';
@@ -44,7 +44,7 @@ function untraced(call: Call, output: Arg): Value {
 
 function run(call: Call, f: Arg, args: readonly Arg[], transformName: string): Arg {
   const inputs = args.map((argument) => traced(call, argument, transformName));
-  return call.arg(call.invoke(f, inputs), `the result of ${f.label}`);
+  return call.arg(call.invoke(f, inputs), "the function's result");
 }
 
 const jit = transform((outer, options) => {
@@ -68,8 +68,7 @@ function withAux(call: Call, output: Arg, hasAux: boolean): [Arg, Value[]] {
 }
 
 function requireScalarLoss(call: Call, loss: Arg): void {
-  const shape = loss.kind === 'tensor' ? loss.anyShape() : undefined;
-  if (shape && (isOpen(shape) ? shape.minRank : shape.length) > 0) {
+  if (hasAxes(loss)) {
     const advice = 'Reduce it with sum() or mean(); even a shape of [1] is refused.';
     call.fail('rank', 'differentiates only a function that returns a scalar', { operands: [loss], advice });
   }

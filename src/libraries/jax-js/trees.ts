@@ -5,27 +5,36 @@ import { type Arg, type Call, type Literal, op, type Value } from '../../analysi
 const isList = (tree: Arg): boolean => tree.kind === 'array' && (tree.arrayType ?? 'Array') === 'Array';
 const isRecord = ({ value }: Arg): boolean => value.kind === 'object' && !value.class && !value.isMap;
 
-/** Deeper than this, an object is taken to hold itself. */
+/** A part that lies deeper than this, or inside itself, is not followed. */
 const MAX_DEPTH = 8;
 
+/** `path` holds the parts around `tree`. */
+const isTooDeep = (tree: Arg, path: readonly Value[]): boolean => path.length >= MAX_DEPTH || path.includes(tree.value);
+
 /** Copies a tree with each leaf replaced. `replace` also gets the parts whose structure is not known. */
-export function mapLeaves(call: Call, tree: Arg, replace: (leaf: Arg) => Value | Literal, depth = 0): Value {
-  const descend = (child: Arg): Value => mapLeaves(call, child, replace, depth + 1);
-  if (depth < MAX_DEPTH && isList(tree)) {
+export function mapLeaves(
+  call: Call,
+  tree: Arg,
+  replace: (leaf: Arg) => Value | Literal,
+  path: readonly Value[] = [],
+): Value {
+  if (isTooDeep(tree, path) && (isList(tree) || isRecord(tree))) return call.unknown('it lies too deep in a tree');
+  const descend = (child: Arg): Value => mapLeaves(call, child, replace, [...path, tree.value]);
+  if (isList(tree)) {
     const items = call.attempt(() => tree.items());
     return items ? call.arg(items.map(descend)).value : call.array(tree.length(), descend(tree.element()));
   }
-  const keys = depth < MAX_DEPTH && isRecord(tree) ? call.attempt(() => tree.keys()) : undefined;
+  const keys = isRecord(tree) ? call.attempt(() => tree.keys()) : undefined;
   if (keys) return call.record(Object.fromEntries(keys.map((key) => [key, descend(tree.get(key))])));
   return call.arg(replace(tree)).value;
 }
 
 /** A tree's leaves in order, if its whole structure is known. */
-export function leavesOf(call: Call, tree: Arg, depth = 0): Arg[] | undefined {
-  if (tree.kind === 'unknown' || depth >= MAX_DEPTH) return undefined;
+export function leavesOf(call: Call, tree: Arg, path: readonly Value[] = []): Arg[] | undefined {
+  if (tree.kind === 'unknown' || isTooDeep(tree, path)) return undefined;
   if (!isList(tree) && !isRecord(tree)) return [tree];
   const children = call.attempt(() => (isList(tree) ? tree.items() : tree.keys().map((key) => tree.get(key))));
-  const leaves = children?.map((child) => leavesOf(call, child, depth + 1));
+  const leaves = children?.map((child) => leavesOf(call, child, [...path, tree.value]));
   return leaves?.every((part) => part !== undefined) ? leaves.flat() : undefined;
 }
 
