@@ -12,7 +12,11 @@ const manifest = JSON.parse(readFileSync(new URL('../package.json', import.meta.
   devDependencies: Record<string, string | undefined>;
 };
 
-const ERRORS_ONLY = new Set<Op | undefined>(Object.values(absentMethods));
+/** Methods that a library lacks, and that are in its table only to be reported. */
+const ABSENT_METHODS: Partial<Record<LibraryId, readonly string[]>> = {
+  'jax-js': Object.keys(absentMethods),
+  transformers: ['reshape'],
+};
 
 const code = (text: string): string => `\`${text}\``;
 
@@ -25,8 +29,8 @@ function opPaths(entry: Table[string], path: readonly string[]): (readonly strin
 }
 
 /** The names of a library's ops, by the namespace that holds them. */
-function opGroups({ modules, tensor }: Library): Map<string, Set<string>> {
-  const methods = Object.keys(tensor.methods).filter((name) => !ERRORS_ONLY.has(tensor.methods[name]));
+function opGroups({ id, modules, tensor }: Library): Map<string, Set<string>> {
+  const methods = Object.keys(tensor.methods).filter((name) => !ABSENT_METHODS[id]?.includes(name));
   const groups = new Map([['Exports', new Set<string>()]]);
   for (const [specifier, exports] of Object.entries(modules)) {
     for (const path of opPaths(exports, [])) {
