@@ -1,5 +1,5 @@
 import type TS from 'typescript';
-import { type Call, op, type Op, type Repair } from '../../analysis/index.js';
+import { type Arg, type Call, op, type Op, type Repair } from '../../analysis/index.js';
 
 /** Whether the code asks if this expression has a value, as code that serves several kinds of object does. */
 export function isProbed(ts: typeof TS, node: TS.Node): boolean {
@@ -35,7 +35,7 @@ function isVariableProbed(ts: typeof TS, { name }: TS.VariableDeclaration | TS.B
   return probes(ts.findAncestor(name, ts.isBlock) ?? name.getSourceFile());
 }
 
-function rename({ ts, node }: Call, instead: string): Repair | undefined {
+function rename(ts: typeof TS, node: TS.Node, instead: string): Repair | undefined {
   const replace = (name: TS.Node, text: string): Repair => ({
     title: `Use ${instead}.`,
     rewrite: { kind: 'replace', node: name, text },
@@ -48,24 +48,36 @@ function rename({ ts, node }: Call, instead: string): Repair | undefined {
     : replace(node.name, `${instead}: ${node.name.getText()}`);
 }
 
-/** A property that the tensors of other libraries have. `instead` is what follows the dot in this one. */
+/** A property or method that the tensors of other libraries have. `instead` is what follows the dot in this one. */
 export function absent(instead: string): Op {
   return op(
     (call) => {
-      const { ts, node } = call;
+      const { ts } = call;
+      const node = ts.isCallExpression(call.node) ? call.node.expression : call.node;
       const probed = ts.isBindingElement(node) ? node.initializer || isVariableProbed(ts, node) : isProbed(ts, node);
       if (probed) return undefined;
-      return call.fail(
-        'operator',
-        `A tensor of ${call.library.title} has no ${call.name}, so this is silently undefined`,
-        {
-          verbatim: true,
-          operands: [],
-          advice: `Use ${instead}.`,
-          repairs: [rename(call, instead)],
-        },
-      );
+      const outcome = node === call.node ? 'this is silently undefined' : 'calling it throws';
+      return call.fail('operator', `A tensor of ${call.library.title} has no ${call.name}, so ${outcome}`, {
+        verbatim: true,
+        operands: [],
+        advice: `Use ${instead}.`,
+        repairs: [rename(ts, node, instead)],
+      });
     },
+    { fallback: 'unknown' },
+  );
+}
+
+/** For `iterate`, in a library whose tensors are no lists. */
+export function notIterable(advice: string, repair?: (tensor: Arg) => Repair | undefined): Op {
+  return op(
+    (call, tensor) =>
+      call.fail('operator', `${tensor.label} is a tensor, not a list, so its values cannot be iterated over`, {
+        verbatim: true,
+        operands: [],
+        advice: `A loop or a spread throws, and Array.from silently gives nothing. ${advice}`,
+        repairs: [repair?.(tensor)],
+      }),
     { fallback: 'unknown' },
   );
 }

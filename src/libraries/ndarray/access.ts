@@ -15,8 +15,8 @@ function requireIndexes(call: Call, x: Arg, indexes: readonly Arg[]): void {
   const shape = x.shape();
   if (indexes.length < shape.length || (call.name === 'set' && indexes.length > shape.length)) {
     const outcome = call.name === 'set' ? 'lose the write, or store an index as the value' : 'give undefined or NaN';
-    const then = call.name === 'set' ? ' and then the value' : '';
-    call.fail('rank', `needs one index for each axis${then}, and is given ${indexes.length}`, {
+    const then = call.name === 'set' ? ' before the value' : '';
+    call.fail('rank', `takes one index for each axis${then}, not ${indexes.length}`, {
       advice: `ndarray would silently ${outcome}.`,
     });
   }
@@ -39,11 +39,12 @@ function access(model: (call: Call, x: Arg, args: readonly Arg[]) => Value): Op 
   return op(
     (call, x) => {
       const args = call.rest(1).items();
-      if (call.name !== 'set' && args.length === 1 && args[0]!.kind === 'array' && exceeds(args[0]!.length(), 1)) {
-        call.fail('rank', `takes its indexes as separate arguments, but ${args[0]!.label} is an array`, {
+      const list = call.args[1];
+      if (call.name !== 'set' && args.length === 1 && list?.kind === 'array' && exceeds(list.length(), 1)) {
+        call.fail('rank', `takes its indexes as separate arguments, but ${list.label} is an array`, {
           operands: [],
           advice: 'ndarray would silently give undefined or NaN.',
-          repairs: [suggestWrap('Spread the array.', args[0]!, '...', '')],
+          repairs: [suggestWrap('Spread the array.', list, '...', '')],
         });
       }
       return model(call, x, args);

@@ -1,7 +1,6 @@
 import { type Arg, type Call, op, type Op } from '../../analysis/index.js';
 import {
   add,
-  atLeast,
   cancelSharedSymbols,
   countOfAxes,
   countOfValues,
@@ -32,13 +31,18 @@ function reach(call: Call, shape: Shape, stride: Arg, offset: Arg): Size {
       advice: UNCHECKED,
     });
   }
-  const spans = shape.map((size, axis) => {
-    const step = steps[axis]!;
-    // A backward axis runs down from the offset, which by default is raised to make room for it.
-    const forward = !exceeds(0, step) ? step : offset.kind === 'missing' ? multiply(step, -1) : 0;
-    return multiply(subtract(size, 1), forward);
-  });
-  return sum([start, ...spans, 1]);
+  const spans = shape.map((size, axis) => multiply(subtract(size, 1), steps[axis]!));
+  const forward = sum(spans.filter((_, axis) => !exceeds(0, steps[axis]!)));
+  const backward = subtract(forward, sum(spans));
+  // A backward axis runs down from the offset, which by default is raised to make room for it.
+  if (offset.kind === 'missing') return sum([backward, forward, 1]);
+  if (exceeds(backward, start)) {
+    call.fail('shape', `needs an offset of at least ${formatSize(backward)} for its negative strides`, {
+      operands: [],
+      advice: UNCHECKED,
+    });
+  }
+  return sum([start, forward, 1]);
 }
 
 /** Longer data is fine, as pooled buffers are; so is an empty plain array, which grows as it is written. */
@@ -46,7 +50,7 @@ function requireRoom(call: Call, data: Arg, shape: Shape, stride: Arg, offset: A
   const length = data.length();
   if (shape.includes(0) || (length === 0 && data.arrayType === 'Array')) return;
   const needed = reach(call, shape, stride, offset);
-  if (!exceeds(needed, length) && !(atLeast(length, 0) && exceeds(...cancelSharedSymbols(needed, length)))) return;
+  if (!exceeds(...cancelSharedSymbols(needed, length))) return;
   const nested = hasRows(call, data);
   const wanted = `${countOfValues(needed)} for ${formatShape(shape)}`;
   call.fail('shape', `needs ${wanted}, but ${data.label} has ${formatSize(length)}`, {

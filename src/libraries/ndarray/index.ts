@@ -1,7 +1,7 @@
 import { type Library, op } from '../../analysis/index.js';
 import { freshSize } from '../../shape/index.js';
 import { nativeOperator } from '../common/operators.js';
-import { absent } from '../common/absent.js';
+import { absent, notIterable } from '../common/absent.js';
 import { countOf, forgetShape } from '../onnxruntime/members.js';
 import { accessors } from './access.js';
 import { construct } from './construct.js';
@@ -35,6 +35,7 @@ export const ndarray: Library = {
       dims: absent('shape'),
       length: absent('size'),
     },
+    iterate: notIterable('Use get in a loop over its shape.'),
     setters: { shape: op(forgetShape, { mutates: true }) },
   },
   tensorType: ({ packageName, name }) =>

@@ -32,7 +32,7 @@ function view(rule: (call: Call, x: Arg, args: readonly Arg[]) => Shape): Op {
 /** Arguments past the last axis are ignored. That does no harm if they are what an axis of size 1 would get. */
 export function refuseExtras(call: Call, args: readonly Arg[], rank: number, harmless: (axis: number) => number): void {
   const matters = (argument: Arg, axis: number): boolean =>
-    axis >= rank && argument.kind === 'number' && argument.size() !== harmless(axis);
+    axis >= rank && argument.kind !== 'missing' && call.attempt(() => argument.number()) !== harmless(axis);
   if (!args.some(matters)) return;
   call.fail('rank', `has arguments for ${countOfAxes(args.length)}`, {
     advice: 'ndarray would silently ignore the rest.',

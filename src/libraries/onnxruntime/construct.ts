@@ -1,6 +1,8 @@
 import type { Arg, Call, Value } from '../../analysis/index.js';
 import {
   ceil,
+  countOfValues,
+  formatShape,
   differs,
   divide,
   formatSize,
@@ -32,12 +34,11 @@ function isTypedArray({ arrayType }: Arg): boolean {
 }
 
 /** The commonest cause of a wrong length is a canvas's fourth channel. */
-function explainLength(data: Arg, shape: Shape): string {
-  const length = `The length of ${data.label} is ${formatSize(data.length())}.`;
+function explainLength(data: Arg, shape: Shape): string | undefined {
   const channels = [3, 1].find(
     (count) => shape.length >= 3 && same(multiply(data.length(), count), multiply(product(shape), 4)),
   );
-  return channels && shape.includes(channels) ? `${length} That fits RGBA pixels, which have 4 channels.` : length;
+  return channels && shape.includes(channels) ? 'That length fits RGBA pixels, which have 4 channels.' : undefined;
 }
 
 function fill(call: Call, dtype: string | undefined, data: Arg, dims: Arg): Shape {
@@ -48,7 +49,11 @@ function fill(call: Call, dtype: string | undefined, data: Arg, dims: Arg): Shap
   if (isPacked(dtype) && !differs(count, ceil(divide(product(shape), 2)))) return shape;
   return call.amend(
     () => requireCount(count, shape, call.facts),
-    () => ({ operands: [], advice: explainLength(data, shape) }),
+    () => ({
+      text: `needs ${countOfValues(product(shape))} for ${formatShape(shape)}, but ${data.label} has ${formatSize(count)}`,
+      operands: [],
+      advice: explainLength(data, shape),
+    }),
   );
 }
 

@@ -1,4 +1,4 @@
-import type { Arg, Call, Repair } from '../../analysis/index.js';
+import { type Arg, type Call, isOpen, type Repair } from '../../analysis/index.js';
 import { differs } from '../../shape/index.js';
 import { bitsOf, dtypeStoredIn, holdsBigInts, integerRange, isPacked, STORAGE } from './dtypes.js';
 import { fixIf, suggestChain, suggestText, suggestWrap } from '../common/suggestions.js';
@@ -22,14 +22,16 @@ function requireArray(call: Call, data: Arg): void {
 /** Rows of one value each happen to work, as JavaScript turns `[1]` into 1. */
 export function hasRows(call: Call, data: Arg): boolean {
   const row = data.arrayType === 'Array' ? call.attempt(() => data.element()) : undefined;
-  return row?.kind === 'array' && call.attempt(() => differs(row.length(), 1)) === true;
+  return row?.kind === 'array' && (differs(row.length(), 1) || hasRows(call, row));
 }
 
 export function suggestFlat(data: Arg): Repair | undefined {
+  const title = 'Flatten the data.';
   // `flat` leaves typed arrays as they are.
-  return data.element().arrayType === 'Array'
-    ? suggestChain('Flatten the data.', data, data.element().element().kind === 'array' ? '.flat(Infinity)' : '.flat()')
-    : suggestChain('Flatten the data.', data, '.flatMap((row) => Array.from(row))');
+  if (data.element().arrayType !== 'Array') return suggestChain(title, data, '.flatMap((row) => Array.from(row))');
+  const { shape } = data.data();
+  const depth = (isOpen(shape) ? shape.minRank : shape.length) - 1;
+  return suggestChain(title, data, depth > 1 ? `.flat(${depth})` : '.flat()');
 }
 
 function suggestConversion(data: Arg, dtype: string, fromBigInts: boolean): Repair | undefined {

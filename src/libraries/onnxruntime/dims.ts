@@ -9,7 +9,9 @@ export function readSizes(call: Call, list: Arg): Size[] {
   const wrong = list.items().find((item) => NOT_SIZES.has(item.kind));
   if (wrong) {
     const what = wrong.kind === 'missing' ? 'missing' : `of type ${wrong.kind}`;
-    call.fail('shape', `needs a number for each size, but ${wrong.label} is ${what}`, { operands: [] });
+    call.fail('shape', `needs a number for each size in ${list.label}, but ${wrong.label} is ${what}`, {
+      operands: [],
+    });
   }
   return list.sizes();
 }

@@ -1,6 +1,8 @@
 import { type Library, op, type Table } from '../../analysis/index.js';
 import { requireCount } from '../../shape/index.js';
+import { absent, notIterable } from '../common/absent.js';
 import { missingAwait, nativeOperator } from '../common/operators.js';
+import { suggestChain } from '../common/suggestions.js';
 import { construct } from './construct.js';
 import { readDims } from './dims.js';
 import { isPacked, STORAGE } from './dtypes.js';
@@ -24,6 +26,9 @@ const reshape = op((call, x, dims) => {
   return call.tensor(shape, x.dtype);
 });
 
+// As properties too, so that code which asks for them is seen not to find them.
+const arrayMethods = { map: absent('data.map'), slice: absent('data.slice') };
+
 const toImage = op((call) => call.unknown(`${call.name} gives no tensor`));
 
 export const onnxruntime: Library = {
@@ -37,13 +42,15 @@ export const onnxruntime: Library = {
   },
   tensor: {
     methods: {
+      ...arrayMethods,
       reshape,
       getData: op((call, x) => call.promise(dataOf(call, x)), { role: 'read-back', fallback: 'unknown' }),
       dispose,
       toDataURL: toImage,
       toImageData: toImage,
     },
-    properties,
+    properties: { ...properties, ...arrayMethods },
+    iterate: notIterable('Use its data.', (tensor) => suggestChain('Use its data.', tensor, '.data')),
     setters: { dims: setDims },
   },
   tensorType({ packageName, name, typeArguments: [type] }) {

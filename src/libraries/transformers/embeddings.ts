@@ -12,7 +12,7 @@ import {
   splitEvenly,
 } from '../../shape/index.js';
 import { hasRows, suggestFlat } from '../onnxruntime/data.js';
-import { countOf } from '../onnxruntime/members.js';
+import { arrayOf, countOf } from '../onnxruntime/members.js';
 import { suggestChain } from '../common/suggestions.js';
 import { requireFloat } from './dtypes.js';
 import { derive, requireTensor } from './operands.js';
@@ -98,7 +98,7 @@ const similarity: Op = op(
 const softmax: Op = op(
   (call, scores) => {
     requireVector(call, scores);
-    return call.array(scores.length(), undefined, scores.arrayType);
+    return arrayOf(call, scores.length(), undefined, scores.arrayType);
   },
   { fallback: 'unknown' },
 );

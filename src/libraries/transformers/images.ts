@@ -17,6 +17,7 @@ import {
   sum,
 } from '../../shape/index.js';
 import { suggestChain, suggestWrap } from '../common/suggestions.js';
+import { arrayOf } from '../onnxruntime/members.js';
 import { refuseBigInts } from './dtypes.js';
 import { derive, requireTensor } from './operands.js';
 
@@ -24,7 +25,11 @@ interface Picture {
   readonly width: Size;
   readonly height: Size;
   readonly channels: Size;
+  /** The class of its data, if known. */
+  readonly arrayType?: string;
 }
+
+const DRAWN = 'Uint8ClampedArray';
 
 function anyPicture(): Picture {
   return { width: freshSize(), height: freshSize(), channels: freshSize() };
@@ -48,11 +53,17 @@ function isChannelsFirst(call: Call, format: Arg): boolean {
   return name === 'CHW';
 }
 
+/** The library draws into this class, but keeps the data where there is nothing to change. */
+function redrawn({ arrayType }: Picture): string | undefined {
+  return arrayType === DRAWN ? DRAWN : undefined;
+}
+
 const IN_PLACE = { mutates: true, fallback: 'unknown' } as const;
 
 /** These change the image itself, and so every alias. */
 function convert(call: Call, image: Arg, channels: Size): Value {
-  call.update(image, rawImage, { ...pictureOf(image), channels });
+  const picture = pictureOf(image);
+  call.update(image, rawImage, { ...picture, channels, arrayType: redrawn(picture) });
   return image.value;
 }
 
@@ -64,7 +75,7 @@ function resizing(newSize: (picture: Picture, a: Arg, b: Arg) => readonly [Size,
     if (same(width, picture.width) && same(height, picture.height)) return call.promise(image.value);
     // If it may be the same image, converting the result may convert the original.
     if (!differs(width, picture.width) && !differs(height, picture.height)) convert(call, image, freshSize());
-    return call.promise(call.instance(rawImage, { ...picture, width, height }));
+    return call.promise(call.instance(rawImage, { ...picture, width, height, arrayType: redrawn(picture) }));
   }, IN_PLACE);
 }
 
@@ -91,15 +102,20 @@ const rawImage: InstanceType<Picture> = {
   name: 'RawImage',
   mutable: true,
   join: (a, b) => {
-    const common = (side: keyof Picture): Size => (same(a[side], b[side]) ? a[side] : freshSize());
-    return { width: common('width'), height: common('height'), channels: common('channels') };
+    const common = (side: 'width' | 'height' | 'channels'): Size => (same(a[side], b[side]) ? a[side] : freshSize());
+    return {
+      width: common('width'),
+      height: common('height'),
+      channels: common('channels'),
+      arrayType: a.arrayType === b.arrayType ? a.arrayType : undefined,
+    };
   },
   properties: {
     width: op((_call, image) => pictureOf(image).width),
     height: op((_call, image) => pictureOf(image).height),
     channels: op((_call, image) => pictureOf(image).channels),
     size: op((_call, image) => [pictureOf(image).width, pictureOf(image).height]),
-    data: op((call, image) => call.array(countOf(pictureOf(image)))),
+    data: op((call, image) => arrayOf(call, countOf(pictureOf(image)), undefined, pictureOf(image).arrayType)),
   },
   methods: {
     grayscale: op((call, image) => convert(call, image, 1), IN_PLACE),
@@ -166,8 +182,9 @@ const fromTensor = op((call, x, format) => {
 }, ofUnknownSize);
 
 const load = op((call, source) => {
-  const image = source.kind === 'instance' ? source.value : call.instance(rawImage, anyPicture());
-  return call.promise(image);
+  if (source.kind === 'instance') return call.promise(source.value);
+  const decodes = source.kind === 'string' || call.name.startsWith('from');
+  return call.promise(call.instance(rawImage, { ...anyPicture(), arrayType: decodes ? DRAWN : undefined }));
 });
 
 const construct = op(
@@ -181,7 +198,7 @@ const construct = op(
         advice: 'Transformers.js does not check this: the image would silently be garbled, or throw when it is used.',
       });
     }
-    return call.instance(rawImage, picture);
+    return call.instance(rawImage, { ...picture, arrayType: data.arrayType });
   },
   {
     ...ofUnknownSize,
@@ -189,7 +206,7 @@ const construct = op(
       read: load,
       fromURL: load,
       fromBlob: load,
-      fromCanvas: op((call) => call.instance(rawImage, { ...anyPicture(), channels: 4 })),
+      fromCanvas: op((call) => call.instance(rawImage, { ...anyPicture(), channels: 4, arrayType: DRAWN })),
       fromTensor,
     },
   },

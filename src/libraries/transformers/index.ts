@@ -1,5 +1,6 @@
 import { type Library, op, type Table } from '../../analysis/index.js';
 import { swapAxes } from '../../shape/index.js';
+import { absent } from '../common/absent.js';
 import { nativeOperator } from '../common/operators.js';
 import { dispose, forgetShape, properties, setDims } from '../onnxruntime/members.js';
 import { creation } from './creation.js';
@@ -44,7 +45,7 @@ export const transformers: Library = {
       slice,
       dispose,
     },
-    properties,
+    properties: { ...properties, reshape: absent('view') },
     // Only the older package lets `data` be replaced.
     setters: { dims: setDims, data: op(forgetShape, { mutates: true }) },
     iterate,
@@ -53,7 +54,7 @@ export const transformers: Library = {
   operator: nativeOperator({
     methods: { '+': 'add', '-': 'sub', '*': 'mul', '/': 'div', '<': 'lt', '>': 'gt', negate: 'neg' },
     numbersOnly: true,
-    advice: 'The methods of Transformers.js take only a number on the right, so use map, or a loop over data.',
+    advice: 'Transformers.js cannot combine two tensors: use item() for one value, and map or data for more.',
     index: takeRow,
   }),
   spelling: {

@@ -12,6 +12,7 @@ import {
   resolveAxis,
   type Shape,
 } from '../../shape/index.js';
+import { isProbed } from '../common/absent.js';
 import { suggestion } from '../common/repairs.js';
 import { readSizes } from '../onnxruntime/dims.js';
 import { countOf } from '../onnxruntime/members.js';
@@ -121,6 +122,7 @@ const tile: ShapeRule = (call, x) => {
 const reshapeIsView = op((call, _x, dims) => {
   const { ts, node } = call;
   const callee = ts.isCallExpression(node) ? node.expression : node;
+  if (isProbed(ts, callee)) return undefined;
   const name = ts.isPropertyAccessExpression(callee) ? callee.name : undefined;
   const spread = dims.kind === 'array' ? suggestWrap('Spread the sizes.', dims, '...', '') : undefined;
   const rewrites = name && [
