@@ -1,4 +1,4 @@
-import { findingsOf, reportFinding } from '../src/plugin/report.js';
+import { asSuggestions, findingsOf, reportFinding } from '../src/plugin/report.js';
 import { defineRule } from '../src/plugin/rule.js';
 
 export default defineRule({
@@ -6,9 +6,11 @@ export default defineRule({
     type: 'problem',
     docs: { description: 'Disallow an axis or permutation that a tensor does not have' },
 
+    hasSuggestions: true,
     schema: [],
   },
   check(context, linted) {
-    for (const finding of findingsOf(linted, 'axis')) reportFinding(context, linted, finding);
+    for (const finding of findingsOf(linted, 'axis'))
+      reportFinding(context, linted, finding, asSuggestions(finding.repairs));
   },
 });

@@ -1,8 +1,10 @@
-import type { FindingDetails } from '../src/analysis/index.js';
+import type TS from 'typescript';
+import type { Finding, FindingDetails } from '../src/analysis/index.js';
 import { typeHasMember } from '../src/analysis/program/checker.js';
-import { forceAnalysis } from '../src/plugin/linted-file.js';
-import { findingsOf, reportFinding } from '../src/plugin/report.js';
+import { type AnyContext, forceAnalysis, type LintedFile } from '../src/plugin/linted-file.js';
+import { asSuggestions, findingsOf, reportFinding } from '../src/plugin/report.js';
 import { defineRule } from '../src/plugin/rule.js';
+import { ts } from '../src/plugin/typescript.js';
 
 interface Options {
   readonly report: 'unchecked' | 'unproven' | 'mismatched';
@@ -14,6 +16,18 @@ const REPORTED: Record<Options['report'], readonly FindingDetails['length'][]> =
   unproven: ['wrong', 'unproven'],
   mismatched: ['wrong'],
 };
+
+/** Another binding's call counts if it gives a tensor, and is repaired as far as its types allow. */
+function reportForeignCall(context: AnyContext, linted: LintedFile, finding: Finding): void {
+  const has = (node: TS.Node, member: string): boolean => typeHasMember(linted.services.program, node, member);
+  const call = finding.node as TS.CallExpression;
+  if (!has(call, 'shape') && !has(call, 'dims')) return;
+  // A literal is typed as a tuple only where the parameter asks for one, and a single size may not suit that.
+  const shape = call.arguments[1];
+  const wantsTuple = shape && ts.isArrayLiteralExpression(shape) && has(shape, '1');
+  const repairs = has(call, 'reshape') ? finding.repairs : [];
+  reportFinding(context, linted, finding, wantsTuple ? asSuggestions(repairs) : repairs);
+}
 
 export default defineRule<Options>({
   meta: {
@@ -52,9 +66,8 @@ export default defineRule<Options>({
       const isListed = constructorName === undefined || functions.includes(constructorName);
       // No other rule reports a known library's wrong length, so the list cannot hide one.
       if (!REPORTED[report].includes(length) || !(isListed || (length === 'wrong' && !foreign))) continue;
-      const has = (member: string): boolean => typeHasMember(linted.services.program, finding.node, member);
-      if (foreign && !has('shape') && !has('dims')) continue;
-      reportFinding(context, linted, finding, foreign && !has('reshape') ? [] : finding.repairs);
+      if (foreign) reportForeignCall(context, linted, finding);
+      else reportFinding(context, linted, finding);
     }
   },
 });

@@ -1,7 +1,6 @@
 import type TS from 'typescript';
-import type { OpUse, Part } from '../src/analysis/index.js';
+import { type OpUse, type Part, unwrap } from '../src/analysis/index.js';
 import { editsOf } from '../src/edits/rewrite.js';
-import { unwrap } from '../src/libraries/common/syntax.js';
 import type { LintedFile } from '../src/plugin/linted-file.js';
 import { type Offer, report } from '../src/plugin/report.js';
 import { findRoundTrip, type RoundTrip } from '../src/plugin/round-trip.js';

@@ -1,4 +1,4 @@
-import { findingsOf, reportFinding } from '../src/plugin/report.js';
+import { asSuggestions, findingsOf, reportFinding } from '../src/plugin/report.js';
 import { defineRule } from '../src/plugin/rule.js';
 
 export default defineRule({
@@ -9,6 +9,7 @@ export default defineRule({
     schema: [],
   },
   check(context, linted) {
-    for (const finding of findingsOf(linted, 'shape')) reportFinding(context, linted, finding);
+    for (const finding of findingsOf(linted, 'shape'))
+      reportFinding(context, linted, finding, asSuggestions(finding.repairs));
   },
 });

@@ -1,5 +1,5 @@
 import type TS from 'typescript';
-import { outermost } from '../libraries/common/syntax.js';
+import { outermost } from '../analysis/index.js';
 
 export const DEFAULT_ENTRY_FUNCTIONS = ['forward', 'call', '_call', 'predict'];
 

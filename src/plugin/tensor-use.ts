@@ -8,6 +8,7 @@ type FunctionNode = TSESTree.FunctionDeclaration | TSESTree.FunctionExpression |
 
 /** Ops whose first argument is a size, a shape or a number. */
 const MAKES_FROM_NUMBERS = /^(zeros|ones|fill|full|eye|a?range|linspace|rand|truncatedNormal|buffer|identity|Tensor$)/;
+const JOINING_OP = /^(cat|concat|concatenate|stack|addN)$/;
 
 function isFunction(node: Node): node is FunctionNode {
   return /^(FunctionDeclaration|FunctionExpression|ArrowFunctionExpression)$/.test(node.type);
@@ -39,26 +40,45 @@ export function isUsedAsTensor(
     );
   }
 
+  /** The reads that may see what an assignment writes. */
+  function readsAfter(assignment: TSESTree.AssignmentExpression): Node[] {
+    const loop = sourceCode.getAncestors(assignment).find(({ type }) => /^(For|While|DoWhile)/.test(type));
+    return readsOfName(assignment.left).filter(({ range }) => range[0] >= (loop?.range[0] ?? assignment.range[1]));
+  }
+
+  function isTensorArgument(call: TSESTree.CallExpression, argument: Node): boolean {
+    const position = (call.arguments as Node[]).indexOf(argument);
+    const use = ops.get(call);
+    if (use) {
+      const isFirstOperand = position === 0 && !use.isMethod;
+      return (
+        BINARY_OP.test(use.name) ||
+        (isFirstOperand && !CONSTRUCTOR_OP.test(use.name) && !MAKES_FROM_NUMBERS.test(use.name))
+      );
+    }
+    const declaration =
+      call.callee.type === 'Identifier' ? variableOf(sourceCode, call.callee)?.defs[0]?.node : undefined;
+    const fn = declaration?.type === 'VariableDeclarator' ? declaration.init : declaration;
+    const parameter = fn && isFunction(fn) ? fn.params[position] : undefined;
+    return (
+      parameter?.type === 'Identifier' && (namesTensor(parameter.typeAnnotation) || readsOfName(parameter).some(isUsed))
+    );
+  }
+
   function isUsed(inner: Node): boolean {
     const node = withCasts(inner);
     if (seen.has(node)) return false;
     seen.add(node);
     const parent = node.parent!;
-    if (
-      node.type === 'AssignmentExpression' &&
-      readsOfName(node.left).some((read) => read.range[0] >= node.range[1] && isUsed(read))
-    )
-      return true;
+    if (node.type === 'AssignmentExpression' && readsAfter(node).some(isUsed)) return true;
     if (node.type === 'TSAsExpression' && namesTensor(node.typeAnnotation)) return true;
     switch (parent.type) {
       case 'MemberExpression':
         return parent.object === node && !parent.computed && isTensorMember(parent.property.name);
-      case 'CallExpression': {
-        const name = ops.get(parent)?.name;
-        if (name === undefined || BINARY_OP.test(name)) return name !== undefined;
-        const isFirstOperand = parent.arguments[0] === node && !ops.get(parent)!.isMethod;
-        return isFirstOperand && !CONSTRUCTOR_OP.test(name) && !MAKES_FROM_NUMBERS.test(name);
-      }
+      case 'CallExpression':
+        return isTensorArgument(parent, node);
+      case 'ArrayExpression':
+        return JOINING_OP.test(ops.get(parent.parent)?.name ?? '');
       case 'VariableDeclarator':
         return namesTensor(parent.id.typeAnnotation) || readsOfName(parent.id).some(isUsed);
       case 'BinaryExpression':

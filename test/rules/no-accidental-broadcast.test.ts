@@ -6,6 +6,7 @@ it('reports a column that meets a vector of its own length', () => {
     const column = tf.ones([n, 4]).matMul(tf.ones([4, 1])), vector = tf.zeros([n]);
     column.sub(vector); // reported
     tf.equal(vector, column); // reported
+    tf.ones([n, 2, 2]).reshape([n, 4]).sum(1, true).sub(vector); // reported
     column.sub(tf.zeros([m]));
     column.sub(tf.zeros([1]));
     column.sub(tf.zeros([1, n]));

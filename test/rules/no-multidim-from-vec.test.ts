@@ -128,6 +128,7 @@ describe('on other bindings', () => {
     const data = read('[1, 2, 3, 4]');\n`;
 
   it.each([
+    ['Grid.fromVec([1, 2], [2, 1])', 'Grid.fromVec([1, 2], [2]).reshape([2, 1])'],
     ["Grid.fromVec(data, [2, 2], 'cpu')", "Grid.fromVec(data, [data.length], 'cpu').reshape([2, 2])"],
     [
       "Grid.fromVec(read('[1, 2]'), [2, 1])",
@@ -138,6 +139,18 @@ describe('on other bindings', () => {
     expect(fixed(program(before))).toBe(program(after));
     expect(typeErrors(program(after))).toEqual([]);
     expect(await run(program(after))).toEqual(await run(program(before)));
+  });
+
+  it('only suggests one axis to a binding that types its shape as a tuple', () => {
+    const declaration = 'declare function fromVec(v: number[], s: [number, number]): Grid;\n';
+    expect(suggested(`${binding}${declaration}fromVec(data, [2, 2]);`)).toHaveLength(1);
+  });
+
+  it('does not count nested lists or bytes as values', () => {
+    const declaration = 'declare function fromVec(v: unknown, s: number[]): Grid;\n';
+    expect(
+      lint(`${binding}${declaration}fromVec([[1, 2], [3, 4]], [2, 2]);\nfromVec(new ArrayBuffer(16), [2, 2]);`),
+    ).toEqual([]);
   });
 
   it('goes by the functions option', () => {

@@ -23,6 +23,13 @@ describe('arithmetic that is used as a tensor', () => {
 
   it.each([
     ['let y = a; y *= b; y.print();', 'let y = a; y = y.mul(b); y.print();'],
+    [
+      'let y = a; for (const _ of [1, 2]) { y.print(); y += 1; }',
+      'let y = a; for (const _ of [1, 2]) { y.print(); y = y.add(1); }',
+    ],
+    ['tf.concat([a * 2, b]);', 'tf.concat([a.mul(2), b]);'],
+    ['const show = (t) => t.print(); show(-a);', 'const show = (t) => t.print(); show(a.neg());'],
+    ['(a * 2).print();', 'a.mul(2).print();'],
     ['tf.relu(a - b);', 'tf.relu(a.sub(b));'],
     ['b.mul(a / 2);', 'b.mul(a.div(2));'],
     ['tf.tidy(() => a * b).print();', 'tf.tidy(() => a.mul(b)).print();'],
@@ -58,10 +65,10 @@ describe('arithmetic that is used as a tensor', () => {
 describe('suggestions', () => {
   it.each([
     ['console.log(a.sum() / 2);', 'console.log(a.sum().div(2));'],
-    ['(a.sum() * 100).toFixed(1);', '(a.sum().mul(100)).toFixed(1);'],
+    ['(a.sum() * 100).toFixed(1);', 'a.sum().mul(100).toFixed(1);'],
     ['tf.scalar(a.sum() * 2);', 'tf.scalar(a.sum().mul(2));'],
     ['if (a < b) a.print();', 'if (a.less(b)) a.print();'],
-    ['(1 > a).print();', '(a.less(1)).print();'],
+    ['(1 > a).print();', 'a.less(1).print();'],
     ['console.log(a.data()[0]);', 'console.log((await a.data())[0]);'],
   ])('are all that %s gets', (before, after) => {
     expect(suggested(program(before), js)).toEqual([after]);

@@ -91,6 +91,12 @@ describe('promotion', () => {
     expect(await run(tidy(after))).toEqual(await run(tidy(before)));
   });
 
+  it('is reported, with no repair, where an operand has more axes but not a known number', () => {
+    const code = `${TF}export const dense = (x: tf.Tensor) => x.matMul(tf.ones([4, 3])).add(tf.ones([3]));`;
+    expect(lint(code, forbid)).toMatchObject([{ underlined: 'add', suggestions: [] }]);
+    expect(fixed(code, forbid)).toBe(code);
+  });
+
   it('spares numbers and scalars', () => {
     expect(lint(tidy('a.add(1).div(a.max())'), forbid)).toEqual([]);
   });

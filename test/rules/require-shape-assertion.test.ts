@@ -89,7 +89,7 @@ describe('the pattern', () => {
   it.each([
     ['x: tf.Tensor', 'return x.relu();', "assertShape(x, ['...'], 'x');"],
     ['x: tf.Tensor2D', 'return x.relu();', "assertShape(x, ['_', '_'], 'x');"],
-    ['x?: tf.Tensor', 'return x?.matMul(tf.ones([3, 2]));', "if (x) assertShape(x, ['...'], 'x');"],
+    ['x?: tf.Tensor', 'return x?.matMul(tf.ones([3, 2]));', "if (x) assertShape(x, ['...', 3], 'x');"],
     ['x: tf.Tensor = tf.ones([1])', 'return x.relu();', "assertShape(x, ['...'], 'x');"],
     ['x: any', 'return tf.matMul(x, tf.ones([3, 2]));', "assertShape(x, ['...', 3], 'x');"],
     [

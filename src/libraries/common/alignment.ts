@@ -32,13 +32,32 @@ function stretchesSomewhere(shape: Shape, other: Shape): boolean {
   return shape.some((size, axis) => size === 1 && other[axis] !== 1);
 }
 
-function withTrailingAxes({ fewer, more }: UnevenPair): Shape {
-  return more.shape.map((_, axis) => fewer.shape[axis] ?? 1);
+type End = 'leading' | 'trailing';
+
+/** The shape of the operand with fewer axes, once it has the missing ones at one end. */
+function padded({ fewer, more }: UnevenPair, end: End): Shape {
+  return end === 'leading'
+    ? promote(fewer.shape, more.shape.length)
+    : more.shape.map((_, axis) => fewer.shape[axis] ?? 1);
 }
 
-/** Whether the operand with fewer axes provably lines up with the other's first axes. */
-export function linesUpAtFront({ fewer, more }: UnevenPair): boolean {
-  return fewer.shape.every((size, axis) => size === 1 || same(size, more.shape[axis]!));
+/** Whether the operand with fewer axes provably stretches to the other, given axes at one end. */
+export function surelyFits(pair: UnevenPair, end: End): boolean {
+  return padded(pair, end).every((size, axis) => size === 1 || same(size, pair.more.shape[axis]!));
+}
+
+function bothStretch(pair: UnevenPair): boolean {
+  const leading = padded(pair, 'leading');
+  return stretchesSomewhere(leading, pair.more.shape) && stretchesSomewhere(pair.more.shape, leading);
+}
+
+/** The ends at which the missing axes may belong, the likeliest first. */
+function plausibleEnds(pair: UnevenPair): End[] {
+  // A single value spreads alike whichever end its axes are added at.
+  if (pair.fewer.shape.every((size) => size === 1)) return ['leading'];
+  const [leading, trailing] = [surelyFits(pair, 'leading'), surelyFits(pair, 'trailing')];
+  const ends: End[] = leading === trailing ? ['leading', 'trailing'] : leading ? ['leading'] : ['trailing', 'leading'];
+  return ends.filter((end) => mayFit(padded(pair, end), pair.more.shape));
 }
 
 function insertAxes(call: Call, { fewer, more }: UnevenPair, axis: number): Rewrite | undefined {
@@ -49,9 +68,9 @@ function insertAxes(call: Call, { fewer, more }: UnevenPair, axis: number): Rewr
   return { kind: 'wrap', node: arg.node, before: '['.repeat(count), after: ']'.repeat(count) };
 }
 
-function axisTitle(end: 'leading' | 'trailing', { fewer }: UnevenPair, result: Shape): string {
-  const axes = result.length - fewer.shape.length === 1 ? `a ${end} axis` : `${end} axes`;
-  return `Add ${axes} to ${fewer.arg.label}, making it ${formatShape(result)}.`;
+function axisTitle(pair: UnevenPair, end: End): string {
+  const axes = pair.more.shape.length - pair.fewer.shape.length === 1 ? `a ${end} axis` : `${end} axes`;
+  return `Add ${axes} to ${pair.fewer.arg.label}, making it ${formatShape(padded(pair, end))}.`;
 }
 
 /**
@@ -63,36 +82,39 @@ export function leadingAxesRepair(
   pair: UnevenPair,
   { ambiguous, works }: { ambiguous: boolean; works: boolean },
 ): Repair | undefined {
-  const { arg, shape } = pair.fewer;
+  const { arg } = pair.fewer;
   const leaks = works && arg.kind === 'tensor' && call.library.spelling.allocates === true && !call.inScope;
-  const title = axisTitle('leading', pair, promote(shape, pair.more.shape.length));
-  return fix(title, insertAxes(call, pair, 0), !ambiguous && !leaks && !arg.optional);
+  return fix(axisTitle(pair, 'leading'), insertAxes(call, pair, 0), !ambiguous && !leaks && !arg.optional);
 }
 
 export function trailingAxesRepair(call: Call, pair: UnevenPair): Repair | undefined {
-  const title = axisTitle('trailing', pair, withTrailingAxes(pair));
-  return suggestion(title, insertAxes(call, pair, pair.fewer.shape.length));
+  return suggestion(axisTitle(pair, 'trailing'), insertAxes(call, pair, pair.fewer.shape.length));
 }
 
 /** The ways to give both operands of an elementwise op the same number of axes, the likeliest first. */
 export function alignmentRepairs(call: Call, pair: UnevenPair, works: boolean): (Repair | undefined)[] {
-  const { fewer, more } = pair;
-  // A single value spreads alike whichever side its axes are added on.
-  if (fewer.shape.every((size) => size === 1)) return [leadingAxesRepair(call, pair, { ambiguous: false, works })];
-  const leading = promote(fewer.shape, more.shape.length);
-  const bothStretch = stretchesSomewhere(leading, more.shape) && stretchesSomewhere(more.shape, leading);
-  const ambiguous = bothStretch || linesUpAtFront(pair);
-  const repairs = [
-    mayFit(leading, more.shape) ? leadingAxesRepair(call, pair, { ambiguous, works }) : undefined,
-    mayFit(withTrailingAxes(pair), more.shape) ? trailingAxesRepair(call, pair) : undefined,
-  ];
-  return bothStretch ? repairs.reverse() : repairs;
+  const ends = plausibleEnds(pair);
+  const ambiguous = bothStretch(pair) || (ends.includes('trailing') && surelyFits(pair, 'trailing'));
+  return ends.map((end) =>
+    end === 'leading' ? leadingAxesRepair(call, pair, { ambiguous, works }) : trailingAxesRepair(call, pair),
+  );
 }
 
 /** The way out of an uneven pair, as a sentence. */
-export function alignmentAdvice({ fewer, more }: UnevenPair): string | undefined {
-  const leading = promote(fewer.shape, more.shape.length);
-  const trailing = withTrailingAxes({ fewer, more });
-  const shapes = new Set([leading, trailing].filter((shape) => mayFit(shape, more.shape)).map(formatShape));
-  return shapes.size > 0 ? `Add axes of size 1 to make ${fewer.arg.label} ${[...shapes].join(' or ')}.` : undefined;
+export function alignmentAdvice(pair: UnevenPair): string | undefined {
+  const shapes = plausibleEnds(pair).map((end) => formatShape(padded(pair, end)));
+  return shapes.length > 0 ? `Add axes of size 1 to make ${pair.fewer.arg.label} ${shapes.join(' or ')}.` : undefined;
+}
+
+/** Reports that the library gives `fewer` leading axes without being asked. */
+export function reportPromotion(
+  call: Call,
+  fewer: Arg,
+  wayOut = 'Add them yourself.',
+  repairs: readonly (Repair | undefined)[] = [],
+): void {
+  call.report('promotion', 'should get the same number of axes on both sides', {
+    advice: `${call.library.title} silently adds leading axes to ${fewer.label}. ${wayOut}`,
+    repairs,
+  });
 }

@@ -4,8 +4,9 @@ import {
   alignmentAdvice,
   alignmentRepairs,
   findUnevenPair,
-  linesUpAtFront,
   type Operand,
+  reportPromotion,
+  surelyFits,
   trailingAxesRepair,
 } from './alignment.js';
 import { reportAccidentalBroadcast, reportConfusedSizes } from './suspicious-broadcast.js';
@@ -15,13 +16,21 @@ function broadcastAll(call: Call, operands: readonly Operand[]): Shape {
   const shape = call.amend(
     () => operands.map((operand) => operand.shape).reduce(broadcast, []),
     () =>
-      pair && linesUpAtFront(pair)
+      pair && surelyFits(pair, 'trailing')
         ? { advice: 'Shapes are lined up at their last axes.', repairs: [trailingAxesRepair(call, pair)] }
         : {},
   );
   for (const [index, operand] of operands.entries()) {
     if (index > 0) reportConfusedSizes(call, operands[index - 1]!, operand);
   }
+  return shape;
+}
+
+function broadcastWithOpen(call: Call, args: readonly Arg[], { minRank }: OpenShape): Shape {
+  const shape = args.map((arg) => arg.shape()).reduce(broadcast);
+  const fewer = args.find((arg) => arg.shape().length > 0 && arg.shape().length < minRank);
+  // How many axes it lacks is not known, so there is no repair.
+  if (fewer) reportPromotion(call, fewer);
   return shape;
 }
 
@@ -35,18 +44,14 @@ export function broadcastOperands(call: Call, ...args: Arg[]): TensorShape {
   const open = shapes.filter(isOpen);
   // Trying every pair of ranks would cost much and prove little.
   if (open.length > 1) return new OpenShape(open[0]!.reason);
-  if (open.length === 1) return args.map((arg) => arg.shape()).reduce(broadcast);
+  if (open.length === 1) return broadcastWithOpen(call, args, open[0]!);
 
   const operands = args.map((arg) => ({ arg, shape: arg.shape() })).filter(({ shape }) => shape.length > 0);
   const shape = broadcastAll(call, operands);
   const pair = findUnevenPair(operands);
   if (pair) {
     reportAccidentalBroadcast(call, pair);
-    call.report('promotion', 'should get the same number of axes on both sides', {
-      operands: operands.map(({ arg }) => arg),
-      advice: `${call.library.title} adds leading axes silently. ${alignmentAdvice(pair)}`,
-      repairs: alignmentRepairs(call, pair, true),
-    });
+    reportPromotion(call, pair.fewer.arg, alignmentAdvice(pair), alignmentRepairs(call, pair, true));
   }
   return shape;
 }

@@ -78,11 +78,16 @@ export function checkFlatData(call: Call, data: Arg, shape: Arg, { checksLength 
   return isPlain ? requireCount(data.length(), sizes, call.facts) : reshape([data.length()], sizes, call.facts);
 }
 
+/** Whether the length of `data` may be its number of values, which that of nested lists or raw bytes is not. */
+function mayBeFlatData(data: Arg): boolean {
+  if (data.kind !== 'array') return data.kind === 'unknown';
+  return data.arrayType !== 'ArrayBuffer' && data.element().kind !== 'array';
+}
+
 /** For `Library.foreignCall`: any `f(data, [a, b])` may be another binding's `fromVec`. The rule decides which are. */
 export const foreignFromVec = op(
   (call, data, shape) => {
-    const mayBeData = data.kind === 'array' || data.kind === 'unknown';
-    if (mayBeData && shape.sizes().length >= 2) {
+    if (mayBeFlatData(data) && shape.sizes().length >= 2) {
       judgeLength(call, data, shape, false, { constructorName: call.name, foreign: true });
     }
     return call.unknown(`${call.name} belongs to no known library`);

@@ -1,6 +1,13 @@
 import { type Arg, type Call, isOpen, type Repair } from '../../analysis/index.js';
 import { differs, formatShape, matmul, promote, requireRank, same, type Shape, swapAxes } from '../../shape/index.js';
-import { findUnevenPair, leadingAxesRepair, type Operand, trailingAxesRepair, type UnevenPair } from './alignment.js';
+import {
+  findUnevenPair,
+  leadingAxesRepair,
+  type Operand,
+  reportPromotion,
+  trailingAxesRepair,
+  type UnevenPair,
+} from './alignment.js';
 import { suggestion } from './repairs.js';
 
 function readMatrix(arg: Arg): Operand {
@@ -65,10 +72,7 @@ export function multiplyMatrices(call: Call, a: Arg, b: Arg): Shape {
   const shape = multiply(call, left, right);
   const pair = findUnevenPair([left, right]);
   if (pair && !isOpen(a.anyShape()) && !isOpen(b.anyShape())) {
-    call.report('promotion', 'should get the same number of axes on both sides', {
-      advice: `${call.library.title} adds leading axes to ${pair.fewer.arg.label} silently. Add them yourself.`,
-      repairs: evenOutRepairs(call, left, pair, true),
-    });
+    reportPromotion(call, pair.fewer.arg, undefined, evenOutRepairs(call, left, pair, true));
   }
   return shape;
 }

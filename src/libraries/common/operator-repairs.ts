@@ -1,7 +1,7 @@
 import type TS from 'typescript';
 import type { Arg, Call, Part, Repair } from '../../analysis/index.js';
 import { fix } from './repairs.js';
-import { canSwap, hasEffects, mayBeReadAgain } from './syntax.js';
+import { canSwap, hasEffects, mayBeReadAgain } from './evaluation-order.js';
 
 export type Operator = '+' | '-' | '*' | '/' | '%' | '**' | '<' | '<=' | '>' | '>=' | 'negate';
 
@@ -76,17 +76,27 @@ function spellCall(
   return undefined;
 }
 
+/** `(a + b).sum()` needs no parentheses once the operator is a call, unless they carry a JSDoc cast. */
+function withNeedlessParentheses(ts: typeof TS, node: TS.Expression): TS.Expression {
+  const { parent } = node;
+  return ts.isParenthesizedExpression(parent) &&
+    !ts.getJSDocType(parent) &&
+    ts.isPropertyAccessExpression(parent.parent)
+    ? parent
+    : node;
+}
+
 /** Replaces the operator at `call` by the library's op. A comparison is only suggested: its result is always truthy. */
 export function operatorRepair(call: Call, spelling: OperatorSpelling, operator: Operator): Repair | undefined {
   const { ts, node } = call;
   const [first, second] = call.args as [Arg, Arg];
-  const repair = (spelled: Spelled | undefined, prefix: Part[], safe: boolean): Repair | undefined =>
-    spelled &&
-    fix(
-      `Use ${spelled.name}.`,
-      { kind: 'rebuild', node: node as TS.Expression, parts: [...prefix, ...spelled.parts] },
-      safe,
+  const repair = (spelled: Spelled | undefined, target: Part[], safe: boolean): Repair | undefined => {
+    const whole = target.length > 0 ? (node as TS.Expression) : withNeedlessParentheses(ts, node as TS.Expression);
+    return (
+      spelled &&
+      fix(`Use ${spelled.name}.`, { kind: 'rebuild', node: whole, parts: [...target, ...spelled.parts] }, safe)
     );
+  };
 
   if (ts.isPrefixUnaryExpression(node)) {
     return repair(spellCall(call, spelling, operator, sideOf(call, first, node.operand, spelling.keepAlive)), [], true);

@@ -1,7 +1,7 @@
 import type TS from 'typescript';
-import type { Arg, Call, Part, Repair } from '../../analysis/index.js';
+import { type Arg, type Call, outermost, type Part, type Repair, unwrap } from '../../analysis/index.js';
 import { fix } from './repairs.js';
-import { canSwap, hasEffects, outermost, unwrap } from './syntax.js';
+import { canSwap, hasEffects } from './evaluation-order.js';
 
 function commaSeparated(items: readonly (readonly Part[])[]): Part[] {
   return items.flatMap((item, index) => (index > 0 ? [', ', ...item] : item));
@@ -21,7 +21,7 @@ interface FlatCall {
   readonly later: readonly TS.Node[];
 }
 
-function withoutShape(ts: typeof TS, node: TS.CallExpression, shape: TS.Expression): FlatCall | undefined {
+function withoutShape(ts: typeof TS, node: TS.CallExpression, shape: TS.Node): FlatCall | undefined {
   const [data, second, ...rest] = node.arguments;
   if (!data || !second) return undefined;
   if (second === shape) return { parts: construction(node, kept([data, ...rest])), later: rest };
@@ -35,15 +35,18 @@ function withoutShape(ts: typeof TS, node: TS.CallExpression, shape: TS.Expressi
   return { parts: construction(node, [...kept([data]), ...options, ...kept(rest)]), later };
 }
 
-function withLengthAsShape(ts: typeof TS, node: TS.CallExpression, shape: TS.Expression): FlatCall | undefined {
+function withLengthAsShape(ts: typeof TS, node: TS.CallExpression, shape: TS.Node): FlatCall | undefined {
   const [data, second, ...later] = node.arguments;
   if (!data || second !== shape) return undefined;
   const source = unwrap(ts, data);
+  const withLength = (...length: Part[]): FlatCall => ({
+    parts: construction(node, [...kept([data]), ['[', ...length, ']'], ...kept(later)]),
+    later,
+  });
+  if (ts.isArrayLiteralExpression(source) && !source.elements.some(ts.isSpreadElement))
+    return withLength(String(source.elements.length));
   const isNamed = ts.isIdentifier(source) || ts.isPropertyAccessExpression(source);
-  if (isNamed && !hasEffects(ts, data)) {
-    const length: Part[] = ['[', { receiver: data }, '.length]'];
-    return { parts: construction(node, [...kept([data]), length, ...kept(later)]), later };
-  }
+  if (isNamed && !hasEffects(ts, data)) return withLength({ receiver: data }, '.length');
   // A function names the data, so that it is evaluated once. What moves into it must not notice.
   const moved = [node.expression, ...later];
   if (ts.isOptionalChain(node) || moved.some((part) => hasEffects(ts, part))) return undefined;

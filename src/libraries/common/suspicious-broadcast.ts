@@ -1,11 +1,12 @@
 import type TS from 'typescript';
-import type { Call } from '../../analysis/index.js';
+import { type Call, calleeName, unwrap } from '../../analysis/index.js';
 import { broadcast, formatShape, formatSize, same, sameShape } from '../../shape/index.js';
 import { type Operand, trailingAxesRepair, type UnevenPair } from './alignment.js';
 import { suggestion } from './repairs.js';
-import { calleeName, unwrap } from './syntax.js';
 
 const ARRANGING_OPS = /^(expandDims|unsqueeze|reshape|as[2-5]D|transpose)$/;
+const SHAPE_KEEPING_OPS =
+  /^(add|sub|subtract|mul|multiply|div|divide|pow|neg|square|sqrt|exp|log|cast|as[tT]ype|toFloat|toInt)$/;
 
 /** Whether an expression is made by, or straight from, an op whose only purpose is to place axes. */
 function arrangesAxes(ts: typeof TS, node: TS.Node | undefined): boolean {
@@ -13,10 +14,13 @@ function arrangesAxes(ts: typeof TS, node: TS.Node | undefined): boolean {
   const expression = unwrap(ts, node);
   if (ts.isPropertyAccessExpression(expression)) return arrangesAxes(ts, expression.expression);
   if (!ts.isCallExpression(expression)) return false;
-  const name = calleeName(ts, expression) ?? '';
+  const name = calleeName(ts, expression.expression) ?? '';
   const slicesInAxis = name === 'slice' && expression.arguments.some(({ kind }) => kind === ts.SyntaxKind.NullKeyword);
   if (slicesInAxis || ARRANGING_OPS.test(name)) return true;
-  return arrangesAxes(ts, expression.expression) || arrangesAxes(ts, expression.arguments[0]);
+  return (
+    SHAPE_KEEPING_OPS.test(name) &&
+    [expression.expression, ...expression.arguments].some((operand) => arrangesAxes(ts, operand))
+  );
 }
 
 /** Reports a column that meets a row of the same length, `[B, 1]` with `[B]`, unless it was made one on purpose. */

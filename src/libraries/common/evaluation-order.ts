@@ -1,29 +1,5 @@
 import type TS from 'typescript';
-
-/** The expression inside any parentheses, casts and `!`. */
-export function unwrap(ts: typeof TS, node: TS.Expression): TS.Expression {
-  const wraps =
-    ts.isParenthesizedExpression(node) ||
-    ts.isAssertionExpression(node) ||
-    ts.isSatisfiesExpression(node) ||
-    ts.isNonNullExpression(node);
-  return wraps ? unwrap(ts, node.expression) : node;
-}
-
-/** `node` with all the parentheses, casts and `!` around it. */
-export function outermost(ts: typeof TS, node: TS.Expression): TS.Expression {
-  const { parent } = node;
-  return ts.isExpression(parent) && unwrap(ts, parent) === unwrap(ts, node) ? outermost(ts, parent) : node;
-}
-
-/** The last name of what is called: `reshape` for `x.reshape(...)`. */
-export function calleeName(ts: typeof TS, call: TS.CallExpression | TS.NewExpression): string | undefined {
-  const callee = unwrap(ts, call.expression);
-  if (ts.isElementAccessExpression(callee) && ts.isStringLiteralLike(callee.argumentExpression)) {
-    return callee.argumentExpression.text;
-  }
-  return ts.isPropertyAccessExpression(callee) ? callee.name.text : ts.isIdentifier(callee) ? callee.text : undefined;
-}
+import { unwrap } from '../../analysis/index.js';
 
 /** Whether evaluating `node` could change anything. Getters are taken to be harmless. */
 export function hasEffects(ts: typeof TS, node: TS.Node): boolean {
