@@ -21,7 +21,7 @@ export const isWholeType = (dtype: Dtype): dtype is string => dtype !== undefine
 /** The name that `.dtype` gives. */
 export const nameOf = (dtype: Dtype): string | undefined => (dtype === WEAK ? 'float32' : dtype);
 
-export function promoteTypes(a: Dtype, b: Dtype): Dtype {
+function promoteTypes(a: Dtype, b: Dtype): Dtype {
   if (a === undefined || b === undefined) return undefined;
   if (a === b) return a;
   if (a === WEAK || b === WEAK) return promoteTypes(a === WEAK ? b : a, 'uint32');

@@ -99,7 +99,7 @@ const shifted: Typing = (call, x, y) => bitwise(call, x, y) && (dtypeOf(x) === W
 /** For whole numbers, these give zeros of the operand's own dtype. */
 const floatTest: Typing = (_, x) => (isFloat(dtypeOf(x)) ? 'bool' : dtypeOf(x));
 
-export const astype = op((call, x, dtype) => result(call, x.anyShape(), castTo(x, namedDtype(call, dtype))));
+const astype = op((call, x, dtype) => result(call, x.anyShape(), castTo(x, namedDtype(call, dtype))));
 
 export const view = op((call, x, dtype) =>
   result(call, x.anyShape(), dtype.kind === 'missing' ? dtypeOf(x) : castTo(x, namedDtype(call, dtype))),

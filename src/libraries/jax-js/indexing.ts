@@ -45,7 +45,7 @@ export function checkIndices(call: Call, indices: Arg, size: Size): void {
     `cannot use the index ${formatSize(stray)} in ${indices.label} on an axis of ${formatSize(size)}`,
     {
       operands: [],
-      advice: 'jax-js does not check an array of indices, and silently reads other memory.',
+      advice: 'jax-js does not check an array of indices, and silently gives wrong values.',
     },
   );
 }

@@ -31,7 +31,7 @@ import { result } from './traits.js';
 type Arrangement = (call: Call, shape: Shape, ...args: Arg[]) => Shape;
 
 /** An op that keeps the dtype, and takes up to three more arguments. */
-export function arranging(arrange: Arrangement): Op {
+function arranging(arrange: Arrangement): Op {
   return op((call, x, a, b, c) => result(call, arrange(call, shapeOf(call, x), a, b, c), dtypeOf(x)));
 }
 
@@ -118,7 +118,7 @@ export const layoutMethods = {
   diagonal: arranging(diagonalShape),
 };
 
-export const matrixTranspose = arranging((_, shape) => {
+const matrixTranspose = arranging((_, shape) => {
   requireRank(shape, 'an array', 2, Infinity);
   return swapAxes(shape, -2, -1);
 });

@@ -25,7 +25,7 @@ const {
   hessian,
 } = jax;
 
-export const scope = {
+const scope = {
   np,
   nn,
   lax,
@@ -70,7 +70,7 @@ export const ones = (shape: readonly number[], dtype = 'float32') =>
 export const array = (min = 0, max = 3) => shapeOf(min, max).map((shape) => ones(shape));
 
 /** The same shape more often than not, or else one that is a little off. */
-export const near = (shape: readonly number[]) =>
+const near = (shape: readonly number[]) =>
   fc.oneof(
     { weight: 3, arbitrary: fc.constant([...shape]) },
     fc.tuple(fc.nat(3), length).map(([at, size]) => shape.map((own, index) => (index === at ? size : own))),
