@@ -79,13 +79,19 @@ export function readChoice(call: Call, arg: Arg, what: string, ...choices: [stri
 /** A `[before, after]` pair for each axis. */
 export function readPairs(call: Call, arg: Arg): [Size, Size][] {
   requireList(call, arg, 'pairs');
-  return arg.items().map((pair) => readSizes(call, pair, 2) as [Size, Size]);
+  return arg.items().map((pair) => {
+    if (pair.kind === 'number') call.fail('rank', `needs a [before, after] pair for each axis, not ${arg.label}`);
+    return readSizes(call, pair, 2) as [Size, Size];
+  });
 }
 
 /** The shape of an operand that must have from `min` to `max` axes. `what` names it: `a filter`. */
-export function ranked(arg: Arg, what: string, min: number, max: number = min): Shape {
+export function ranked(call: Call, arg: Arg, what: string, min: number, max: number = min): Shape {
   const shape = arg.shape();
-  requireRank(shape, what, min, max);
+  call.amend(
+    () => requireRank(shape, what, min, max),
+    () => ({ operands: [arg] }),
+  );
   return shape;
 }
 

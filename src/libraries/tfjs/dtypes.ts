@@ -1,4 +1,4 @@
-import type { Arg, Call } from '../../analysis/index.js';
+import type { Arg, Call, Value } from '../../analysis/index.js';
 import { differs } from '../../shape/index.js';
 import { castRepair } from '../common/repairs.js';
 
@@ -18,6 +18,9 @@ const DTYPE_OF_TYPED_ARRAY: Readonly<Record<string, string>> = {
   Buffer: 'int32',
 };
 const DTYPE_OF_PRIMITIVE: Readonly<Record<string, string>> = { number: 'float32', boolean: 'bool', string: 'string' };
+
+/** Tensors whose dtype may be unknown, but is not int32: no item of a plain array is read as that. */
+export const madeOfPlainValues = new WeakSet<Value>();
 
 const orList = (words: readonly string[]): string => words.join(', ').replace(/, (?!.*, )/, ' or ');
 
@@ -56,6 +59,12 @@ export function dtypeOf(call: Call, arg: Arg): string | undefined {
   return DTYPE_OF_PRIMITIVE[arg.kind];
 }
 
+/** As `dtypeOf`, for an op that takes no plain data. */
+export function requireTensor(call: Call, arg: Arg): string | undefined {
+  if (arg.kind === 'number' || arg.kind === 'array') refuse(call, arg, 'is plain data', 'Make a tensor of it first.');
+  return dtypeOf(call, arg);
+}
+
 /** As `dtypeOf`, for an op that refuses strings. */
 export function numeric(call: Call, arg: Arg): string | undefined {
   const dtype = dtypeOf(call, arg);
@@ -66,6 +75,14 @@ export function numeric(call: Call, arg: Arg): string | undefined {
 /** For an op that converts nothing, not even plain data. The first of `allowed` is the one to cast to. */
 export function requireDtype(call: Call, arg: Arg, ...allowed: [string, ...string[]]): string | undefined {
   const dtype = dtypeOf(call, arg);
+  if (dtype === undefined && allowed.join() === 'int32' && madeOfPlainValues.has(arg.value)) {
+    const text = `needs int32 values, but ${arg.label} is made of a plain array, whose numbers become float32`;
+    call.fail('dtype', text, {
+      operands: [],
+      advice: "Pass 'int32' to tensor1d.",
+      repairs: [castRepair(call, arg, 'int32')],
+    });
+  }
   if (dtype === undefined) return allowed.length === 1 ? allowed[0] : undefined;
   if (allowed.includes(dtype)) return dtype;
   return call.fail('dtype', `needs ${orList(allowed)} values, but ${arg.label} is ${dtype}`, {

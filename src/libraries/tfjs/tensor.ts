@@ -13,7 +13,7 @@ import { reshape } from '../../shape/index.js';
 import { countOf, readSizes, sameShape } from './arguments.js';
 import { NO_TENSOR, promising, tensorOp, unchanged } from './builders.js';
 import { core } from './core.js';
-import { requireDtype } from './dtypes.js';
+import { requireDtype, requireTensor } from './dtypes.js';
 import { bufferOf, flatValues } from './ops/buffer.js';
 import { castTo } from './ops/elementwise.js';
 import { inert } from './ops/engine.js';
@@ -59,9 +59,7 @@ const arraySync = readBack(nestedValues);
 const bufferSync = readBack((call, x) => bufferOf(call, { shape: x.anyShape(), dtype: x.dtype }));
 
 const assign = op((call, variable, value) => {
-  if (value.kind !== 'tensor' && value.kind !== 'unknown') {
-    call.fail('dtype', `needs a tensor, but ${value.label} is not one`, { operands: [] });
-  }
+  requireTensor(call, value);
   if (variable.dtype) requireDtype(call, value, variable.dtype);
   sameShape(call, variable, value);
   return undefined;

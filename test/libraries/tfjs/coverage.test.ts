@@ -65,8 +65,12 @@ describe('the declarations of tfjs-core', () => {
   });
 
   it('have all that is modelled', () => {
-    const real = { ...tf, Tensor: tf.Variable.prototype };
-    const lookUp = (name: string) => name.split(/[.#]/).reduce((owner, key) => owner?.[key], real as any);
+    const real = { ...tf, method: tf.Variable.prototype };
+    const lookUp = (name: string) =>
+      name
+        .replace('Tensor#', 'method.')
+        .split('.')
+        .reduce((owner, key) => owner?.[key], real as any);
     expect(modelled.filter((name) => typeof lookUp(name) !== 'function')).toEqual([]);
   });
 });

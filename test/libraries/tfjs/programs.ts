@@ -28,6 +28,8 @@ export const programs: Record<string, string> = {
     tf.tensor1d(x.data()); // error: operator promise
     tf.concat(x, x); // error: rank in one array
     tf.variable(x).assign([1, 2]); // error: dtype
+    tf.variable([1, 2]); // error: dtype plain data
+    tf.tensor({ buffer: globalThis.deviceBuffer }, [2, 2]); // shape: [2, 2] float32
     for (const row of x) console.log(row); // error: operator cannot be iterated`,
 
   operators: `
@@ -49,6 +51,19 @@ export const programs: Record<string, string> = {
       const pooled = tf.maxPool(tf.zeros([batch, 8, 8, width]), 2, 2, 'same'); // shape: [batch, 4, 4, width]
       tf.losses.meanSquaredError(rest, flat); // error: shape
       tf.losses.meanSquaredError(tf.zeros([batch]), tf.zeros([batch, 1])); // error: rank same shape
+    }`,
+
+  'rows of unknown values': `
+    export function f(lines: number, text: string) {
+      const rows = Array.from({ length: lines }, () => JSON.parse(text));
+      const labels = tf.tensor1d(rows.map((row) => row.label));
+      const flags = labels.logicalNot(); // shape: [lines] bool
+      const points = rows.map((row) => [row.x, row.y]);
+      const table = tf.tensor2d(points); // shape: [lines, 2]
+      tf.oneHot(labels, 3); // error: dtype Pass 'int32'
+      tf.tensor2d(points, [rows.length, 3]); // error: shape 2 items on axis 1
+      tf.tensor(points, [rows.length, 2, 5]); // shape: [lines, 2, 5]
+      tf.tensor1d(points); // error: rank
     }`,
 
   'unknown ranks': `
@@ -84,6 +99,11 @@ export const programs: Record<string, string> = {
       optimizer.minimize(async () => w.sum()); // error: dtype cannot be async
       optimizer.minimize(() => w.sum());
     }`,
+
+  'a test for a tensor': `
+    const asTensor = (x: tf.Tensor | number[]) => (x instanceof tf.Tensor ? x : tf.tensor1d(x));
+    const kept = asTensor(tf.zeros([2, 3])); // shape: [2, 3]
+    const made = asTensor([1, 2]); // shape: [2]`,
 
   'calls that keep nothing': `
     const sizes = [2, 3];

@@ -18,9 +18,13 @@ import { type Images, type Motion, readImages, requireRoundable, requireStrideOr
 const floats: DtypeRule = (call, x, filter) => readAs(call, x, 'float32') && readAs(call, filter, 'float32');
 
 function requireChannels(call: Call, channels: Size, wanted: Size): Size {
-  const text = (): string =>
-    `needs an input with ${formatSize(wanted)} channels for this filter, not ${formatSize(channels)}`;
-  return unify(channels, wanted, call.facts, text);
+  const text = (): string => `needs an input with ${formatSize(wanted)} channels for this filter`;
+  return call.amend(
+    () => unify(channels, wanted, call.facts, text),
+    () => ({
+      advice: `The input has ${formatSize(channels)}; channels are its last axis unless the format is 'NCHW'.`,
+    }),
+  );
 }
 
 function isChannelsFirst(call: Call, format: Arg): boolean {
@@ -30,7 +34,7 @@ function isChannelsFirst(call: Call, format: Arg): boolean {
 /** A filter is `[...window, in, out]`. A depthwise one makes `out` channels of each that comes in. */
 function convolve(call: Call, images: Images, filter: Arg, motion: Motion, depthwise = false): Shape {
   const count = images.space.length;
-  const sizes = ranked(filter, 'a filter', count + 2);
+  const sizes = ranked(call, filter, 'a filter', count + 2);
   const channels = requireChannels(call, images.channels, sizes.at(-2)!);
   requireStrideOrDilation(call, motion, count);
   const space = slide(call, images, () => sizes.slice(0, count), motion);
@@ -51,7 +55,7 @@ function conv1d(
   requireRoundable(call, pad, rounding);
   // Other paddings are applied to an axis that conv1d adds, and to its own in ways that differ by backend.
   const known = pad.kind === 'string' ? pad : call.arg(call.unknown('the padding is not a name'));
-  return convolve(call, readImages(x, 1), filter, { strides, pad: known, dilations, rounding });
+  return convolve(call, readImages(call, x, 1), filter, { strides, pad: known, dilations, rounding });
 }
 
 function conv2d(
@@ -64,12 +68,17 @@ function conv2d(
   dilations: Arg,
   rounding: Arg,
 ): Shape {
-  return convolve(call, readImages(x, 2, isChannelsFirst(call, format)), filter, { strides, pad, dilations, rounding });
+  return convolve(call, readImages(call, x, 2, isChannelsFirst(call, format)), filter, {
+    strides,
+    pad,
+    dilations,
+    rounding,
+  });
 }
 
 function conv3d(call: Call, x: Arg, filter: Arg, strides: Arg, pad: Arg, format: Arg, dilations: Arg): Shape {
   readChoice(call, format, 'data format', 'NDHWC');
-  return convolve(call, readImages(x, 3), filter, { strides, pad, dilations });
+  return convolve(call, readImages(call, x, 3), filter, { strides, pad, dilations });
 }
 
 function depthwise(
@@ -83,7 +92,7 @@ function depthwise(
   rounding: Arg,
 ): Shape {
   if (isChannelsFirst(call, format)) call.giveUp('most backends ignore the data format of a depthwise convolution');
-  return convolve(call, readImages(x, 2), filter, { strides, pad, dilations, rounding }, true);
+  return convolve(call, readImages(call, x, 2), filter, { strides, pad, dilations, rounding }, true);
 }
 
 function separable(
@@ -97,8 +106,8 @@ function separable(
   format: Arg,
 ): Shape {
   readChoice(call, format, 'data format', 'NHWC');
-  const spread = convolve(call, readImages(x, 2), filter, { strides, pad, dilations }, true);
-  const sizes = ranked(pointwise, 'a pointwise filter', 4);
+  const spread = convolve(call, readImages(call, x, 2), filter, { strides, pad, dilations }, true);
+  const sizes = ranked(call, pointwise, 'a pointwise filter', 4);
   const text = `needs a pointwise filter that starts with [1, 1, ${formatSize(spread.at(-1)!)}]`;
   for (const [axis, size] of [1, 1, spread.at(-1)!].entries()) requireEqual(call, sizes[axis]!, size, text);
   return spread.with(-1, sizes[3]!);
@@ -108,8 +117,8 @@ function separable(
 const transposed = (count: number): Op =>
   tensorOp(gives('float32', promoted), (call, x, filter, outputShape, _strides, pad, rounding) => {
     if (count === 2) requireRoundable(call, pad, rounding);
-    const { channels } = readImages(x, count);
-    const sizes = ranked(filter, 'a filter', count + 2);
+    const { channels } = readImages(call, x, count);
+    const sizes = ranked(call, filter, 'a filter', count + 2);
     requireChannels(call, channels, sizes.at(-1)!);
     const shape = requireSizes(readSizes(call, outputShape, x.shape().length));
     const text = `needs an output shape that ends in ${formatSize(sizes.at(-2)!)} for this filter`;
@@ -118,8 +127,8 @@ const transposed = (count: number): Op =>
 
 function dilation2d(call: Call, x: Arg, filter: Arg, strides: Arg, pad: Arg, dilations: Arg, format: Arg): Shape {
   readChoice(call, format, 'data format', 'NHWC');
-  const images = readImages(x, 2);
-  const sizes = ranked(filter, 'a filter', 3);
+  const images = readImages(call, x, 2);
+  const sizes = ranked(call, filter, 'a filter', 3);
   const channels = requireChannels(call, images.channels, sizes[2]!);
   return images.with(
     slide(call, images, () => sizes.slice(0, 2), { strides, pad, dilations }),
@@ -146,7 +155,7 @@ function withBias(call: Call, shape: Shape, options: Arg, channelsFirst = false)
   const bias = options.get('bias');
   if (bias.kind === 'missing' || bias.optional || isOpen(bias.anyShape())) return shape;
   if (!channelsFirst) return broadcast(shape, bias.shape()).slice(-shape.length);
-  const [size = 1] = ranked(bias, 'a bias', 0, 1);
+  const [size = 1] = ranked(call, bias, 'a bias', 0, 1);
   if (differs(size, 1) && differs(size, shape.at(-3)!)) call.fail('shape', 'needs a bias for each output channel');
   return shape;
 }

@@ -27,7 +27,15 @@ import {
 } from '../../../shape/index.js';
 import { readShape, readSize, readSizes, sameShape } from '../arguments.js';
 import { tensorOf, tensorOp, unchanged } from '../builders.js';
-import { dtypeOf, dtypeOption, type DtypeRule, numeric, REAL_DTYPES } from '../dtypes.js';
+import {
+  dtypeOf,
+  dtypeOption,
+  type DtypeRule,
+  madeOfPlainValues,
+  numeric,
+  REAL_DTYPES,
+  requireTensor,
+} from '../dtypes.js';
 
 const DATA_DTYPES = [...REAL_DTYPES, 'string'];
 
@@ -36,7 +44,10 @@ function dtypeOfData(call: Call, values: Arg, option: Arg): string | undefined {
     const advice = 'Use it as it is, or call reshape, cast or clone.';
     call.fail('dtype', `needs plain data, but ${values.label} is already a tensor`, { operands: [], advice });
   }
-  const inferred = dtypeOf(call, values);
+  // An object may hold a WebGL texture or a WebGPU buffer.
+  const isOnDevice =
+    values.kind === 'object' && ['texture', 'buffer'].some((key) => values.get(key).kind !== 'missing');
+  const inferred = isOnDevice ? 'float32' : dtypeOf(call, values);
   const dtype = dtypeOption(call, option, inferred, DATA_DTYPES);
   if (dtype === 'string' && (inferred === 'float32' || inferred === 'bool') && values.data().leaf) {
     call.fail('dtype', `cannot make strings of ${values.label}, which is ${inferred}`, { operands: [] });
@@ -57,17 +68,16 @@ function readData(call: Call, values: Arg, dtype: string | undefined): NestedDat
 
 /** Data fills a shape if it is nested as the shape's first axes are, with the rest flat. */
 function fitData(call: Call, data: TensorShape, shape: Shape): void {
-  const refuse = (found: string): never =>
-    call.fail('shape', `cannot fill ${formatShape(shape)} with data that ${found}`, { operands: [] });
-  if (isOpen(data)) {
-    const rows = data.minRank > 0 && shape.length > 0 ? data.at(0) : undefined;
-    const fitsNeither = rows !== undefined && differs(rows, shape[0]!) && differs(rows, product(shape));
-    if (fitsNeither) refuse(`has ${formatSize(rows)} items`);
-    return;
-  }
-  requireCount(product(data), shape, call.facts);
-  for (const [axis, size] of data.slice(0, -1).entries()) {
-    if (axis >= shape.length || differs(size, shape[axis]!)) refuse(`is nested as ${formatShape(data)}`);
+  if (!isOpen(data)) requireCount(product(data), shape, call.facts);
+  const nesting = isOpen(data) ? data.front.slice(0, data.minRank) : data;
+  for (const [axis, size] of nesting.entries()) {
+    const mayBeFlat = axis === nesting.length - 1 && !(isOpen(data) && differs(size, product(shape.slice(axis))));
+    if (!mayBeFlat && differs(size, shape[axis] ?? -1)) {
+      const found = isOpen(data)
+        ? `has ${formatSize(size)} items on axis ${axis}`
+        : `is nested as ${formatShape(data)}`;
+      call.fail('shape', `cannot fill ${formatShape(shape)} with data that ${found}`, { operands: [] });
+    }
   }
 }
 
@@ -105,9 +115,18 @@ function fromData(call: Call, values: Arg, shape: Arg, option: Arg, rank?: numbe
 
 const withRank = (rank: number): Op => op((call, values, shape, dtype) => fromData(call, values, shape, dtype, rank));
 
+const tensor1d = op((call, values, dtype) => {
+  const result = fromData(call, values, call.arg(undefined), dtype, 1);
+  if (values.arrayType === 'Array' && dtype.kind === 'missing') madeOfPlainValues.add(result);
+  return result;
+});
+
 const scalar = op((call, value, option) => {
   const dtype = dtypeOfData(call, value, option);
-  if (value.kind === 'array' && (value.arrayType === 'Array' || (dtype !== 'string' && dtype !== undefined))) {
+  if (
+    value.kind === 'array' &&
+    (value.arrayType === 'Array' || option.kind === 'missing' || (dtype ?? 'string') !== 'string')
+  ) {
     call.fail('rank', `needs a single value, but ${value.label} is an array`, { advice: 'Use tensor or tensor1d.' });
   }
   return call.tensor([], dtype);
@@ -154,10 +173,16 @@ function range(call: Call, start: Arg, stop: Arg, step: Arg): Shape {
 
 const NUMBER_DTYPES = ['float32', 'int32'];
 
+const tensorClass = op((call) => call.tensor(undefined));
+
 export const creation = {
+  // Only the library calls these constructors, but code tests for them with instanceof.
+  Tensor: tensorClass,
+  Variable: tensorClass,
+
   tensor: op((call, values, shape, dtype) => fromData(call, values, shape, dtype)),
   scalar,
-  tensor1d: op((call, values, dtype) => fromData(call, values, call.arg(undefined), dtype, 1)),
+  tensor1d,
   tensor2d: withRank(2),
   tensor3d: withRank(3),
   tensor4d: withRank(4),
@@ -170,7 +195,10 @@ export const creation = {
   zerosLike: tensorOp(numeric, unchanged),
   onesLike: tensorOp(numeric, unchanged),
   clone: tensorOp(dtypeOf, unchanged),
-  variable: tensorOp((call, x, _trainable, _name, dtype) => dtypeOption(call, dtype, x.dtype), unchanged),
+  variable: tensorOp(
+    (call, x, _trainable, _name, dtype) => dtypeOption(call, dtype, requireTensor(call, x)),
+    unchanged,
+  ),
   complex: tensorOp(
     () => 'complex64',
     (call, real, imaginary) => sameShape(call, real, imaginary),

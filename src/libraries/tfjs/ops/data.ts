@@ -1,6 +1,7 @@
 import { type InstanceType, op, type Ops } from '../../../analysis/index.js';
 import { freshSize } from '../../../shape/index.js';
 import { NO_TENSOR } from '../builders.js';
+import { datasets } from '../layers/dataset.js';
 import { inert } from './engine.js';
 
 const webcamType: InstanceType<true> = {
@@ -14,6 +15,7 @@ const webcamType: InstanceType<true> = {
 };
 
 export const data = {
+  ...datasets,
   webcam: op((call, video) => {
     call.escape(video);
     return call.promise(call.instance(webcamType, true));

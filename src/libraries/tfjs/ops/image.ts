@@ -1,35 +1,41 @@
 import { type Arg, type Call, op, type Op, type Ops, type Value } from '../../../analysis/index.js';
 import { differs, freshSize, requireSizes, type Shape, type Size } from '../../../shape/index.js';
+import { batchAxisRepair } from '../../common/repairs.js';
 import { ranked, readSizes, requireEqual } from '../arguments.js';
 import { NO_TENSOR, promising, type ShapeRule, tensorOp } from '../builders.js';
 import { type DtypeRule, gives, numeric, only, readAs, requireDtype } from '../dtypes.js';
 import { readImages } from './windows.js';
 
 const pixelValues: DtypeRule = (call, x) => requireDtype(call, x, 'float32', 'int32');
-const batch: ShapeRule = (_call, x) => ranked(x, 'a batch of images', 4);
+
+function batch(call: Call, x: Arg): Shape {
+  if (x.shape().length !== 3) return ranked(call, x, 'a batch of images', 4);
+  const options = { advice: 'The batch axis is missing.', repairs: [batchAxisRepair(call, x)] };
+  return call.fail('rank', 'needs a batch of images with 4 axes', options);
+}
 
 function resized(call: Call, x: Arg, size: Arg): Shape {
-  const images = readImages(x, 2);
+  const images = readImages(call, x, 2);
   return images.with(requireSizes(readSizes(call, size, 2)), images.channels);
 }
 
 const recolours =
   (from: number, to: number): ShapeRule =>
   (call, x) => {
-    const shape = ranked(x, 'an image', 2, Infinity);
+    const shape = ranked(call, x, 'an image', 2, Infinity);
     requireEqual(call, shape.at(-1)!, from, `needs a size of ${from} on the last axis`);
     return shape.with(-1, to);
   };
 
 /** Checks a list of boxes and what goes with each, and gives their number. */
 function countBoxes(call: Call, boxes: Arg, perBox: Arg, what: string): Size {
-  const [count, coordinates] = ranked(boxes, 'boxes', 2);
+  const [count, coordinates] = ranked(call, boxes, 'boxes', 2);
   requireEqual(call, coordinates!, 4, 'needs 4 coordinates for each box');
-  return requireEqual(call, count!, ranked(perBox, what, 1)[0]!, `needs as many ${what} as boxes`);
+  return requireEqual(call, count!, ranked(call, perBox, what, 1)[0]!, `needs as many ${what} as boxes`);
 }
 
 function cropAndResize(call: Call, x: Arg, boxes: Arg, imageIndices: Arg, size: Arg): Shape {
-  const channels = ranked(x, 'a batch of images', 4)[3]!;
+  const channels = batch(call, x)[3]!;
   const count = countBoxes(call, boxes, imageIndices, 'image indices');
   const crop = requireSizes(readSizes(call, size, 2));
   if (crop.includes(0)) call.fail('shape', 'needs a crop size of 1 or more', { operands: [] });
@@ -37,8 +43,8 @@ function cropAndResize(call: Call, x: Arg, boxes: Arg, imageIndices: Arg, size: 
 }
 
 function transform(call: Call, x: Arg, transforms: Arg, _method: Arg, _fill: Arg, _value: Arg, size: Arg): Shape {
-  const shape = ranked(x, 'a batch of images', 4);
-  const [count, numbers] = ranked(transforms, 'transforms', 2);
+  const shape = batch(call, x);
+  const [count, numbers] = ranked(call, transforms, 'transforms', 2);
   requireEqual(call, numbers!, 8, 'needs 8 numbers for each transform');
   if (differs(count!, 1) && differs(count!, shape[0]!))
     call.fail('shape', 'needs one transform, or one for each image');
@@ -47,7 +53,7 @@ function transform(call: Call, x: Arg, transforms: Arg, _method: Arg, _fill: Arg
 }
 
 function threshold(call: Call, x: Arg): Shape {
-  const shape = ranked(x, 'an image', 3);
+  const shape = ranked(call, x, 'an image', 3);
   if (differs(shape[2]!, 1) && differs(shape[2]!, 3)) call.fail('shape', 'needs 1 or 3 channels');
   return shape.with(2, 1);
 }

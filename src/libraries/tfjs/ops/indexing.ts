@@ -74,14 +74,14 @@ function depthOf(call: Call, length: Size, shape: Shape): number {
 }
 
 function gatherND(call: Call, x: Arg, indices: Arg): Shape {
-  const picks = ranked(indices, 'indices', 1, Infinity);
-  const shape = ranked(x, 'a tensor', 1, Infinity);
+  const picks = ranked(call, indices, 'indices', 1, Infinity);
+  const shape = ranked(call, x, 'a tensor', 1, Infinity);
   return [...picks.slice(0, -1), ...shape.slice(depthOf(call, picks.at(-1)!, shape))];
 }
 
 function scatter(call: Call, shape: Shape, indices: Arg, updates: Arg): Shape {
   call.attempt(() => {
-    const picks = ranked(indices, 'indices', 1, Infinity);
+    const picks = ranked(call, indices, 'indices', 1, Infinity);
     const [batch, length] = picks.length > 1 ? [picks.slice(0, -1), picks.at(-1)!] : [picks, 1];
     const wanted = [...batch, ...shape.slice(depthOf(call, length, shape))];
     requireShape(call, updates.shape(), wanted, 'updates');
@@ -91,9 +91,9 @@ function scatter(call: Call, shape: Shape, indices: Arg, updates: Arg): Shape {
 
 function sparseToDense(call: Call, indices: Arg, values: Arg, sizes: Arg): Shape {
   const shape = requireSizes(readSizes(call, sizes));
-  const [count = 1, length = 1] = ranked(indices, 'indices', 0, 2);
+  const [count = 1, length = 1] = ranked(call, indices, 'indices', 0, 2);
   requireEqual(call, length, shape.length, `needs ${shape.length} coordinates for each value of ${formatShape(shape)}`);
-  const [given = count] = ranked(values, 'values', 0, 1);
+  const [given = count] = ranked(call, values, 'values', 0, 1);
   requireEqual(call, given, count, 'needs one value for each index');
   return shape;
 }
@@ -104,10 +104,10 @@ function oneHot(call: Call, indices: Arg, depth: Arg): Shape {
 }
 
 function booleanMask(call: Call, x: Arg, mask: Arg, axis: Arg): Shape {
-  const masked = ranked(mask, 'a mask', 1, Infinity);
+  const masked = ranked(call, mask, 'a mask', 1, Infinity);
   const first = axis.or(0).number();
   if (first < 0) call.giveUp('a negative axis is not supported');
-  const shape = ranked(x, 'a tensor', first + masked.length, Infinity);
+  const shape = ranked(call, x, 'a tensor', first + masked.length, Infinity);
   requireShape(call, masked, shape.slice(first, first + masked.length), 'a mask');
   return shape.toSpliced(first, masked.length, freshSize());
 }
@@ -134,7 +134,7 @@ const dtypeOfBins: DtypeRule = (call, x, weights) => requireDtype(call, x, 'int3
 
 const setdiff1d = op((call, x, y) => {
   const dtype = sameDtype(call, [x, y], numeric);
-  for (const values of [x, y]) ranked(values, 'tensors', 1);
+  for (const values of [x, y]) ranked(call, values, 'tensors', 1);
   const shape = [freshSize()];
   return [call.tensor(shape, dtype), call.tensor(shape, 'int32')];
 });
@@ -169,14 +169,14 @@ export const indexing = {
   ),
   bincount: tensorOp(dtypeOfBins, (call, x, weights, size) => [bins(call, x, weights, size)]),
   denseBincount: tensorOp(dtypeOfBins, (call, x, weights, size) =>
-    ranked(x, 'values', 1, 2).with(-1, bins(call, x, weights, size)),
+    ranked(call, x, 'values', 1, 2).with(-1, bins(call, x, weights, size)),
   ),
 } satisfies Ops;
 
 export const math = {
   confusionMatrix: tensorOp(gives('int32', promoted), (call, labels, predictions, classes) => {
-    const [count] = ranked(labels, 'labels', 1);
-    requireEqual(call, count!, ranked(predictions, 'predictions', 1)[0]!, 'needs one prediction for each label');
+    const [count] = ranked(call, labels, 'labels', 1);
+    requireEqual(call, count!, ranked(call, predictions, 'predictions', 1)[0]!, 'needs one prediction for each label');
     const size = readSize(call, classes, 'its number of classes', 2);
     return [size, size];
   }),

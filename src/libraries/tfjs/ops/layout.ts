@@ -98,7 +98,7 @@ function reversed(call: Call, x: Arg, axis: Arg): TensorShape {
 
 const reverseOfRank = (rank: number): Op =>
   tensorOp(numeric, (call, x, axis) => {
-    const shape = ranked(x, 'a tensor', rank);
+    const shape = ranked(call, x, 'a tensor', rank);
     if (rank > 1) reversed(call, x, axis);
     return shape;
   });
@@ -114,7 +114,7 @@ function tiled(call: Call, x: Arg, repeats: Arg): Shape {
 
 function padded(call: Call, x: Arg, widths: Arg): Shape {
   const pairs = readPairs(call, widths);
-  return pad(ranked(x, 'a tensor', 1, Infinity), pairs);
+  return pad(ranked(call, x, 'a tensor', 1, Infinity), pairs);
 }
 
 const padOfRank = (rank: number): Op =>
@@ -145,7 +145,7 @@ function divided(call: Call, size: Size, divisor: Size, axis: number): Size {
 /** Reads the arguments that `batchToSpaceND` and `spaceToBatchND` share. `edges` has the sum of each pair. */
 function readBlocks(call: Call, x: Arg, blockShape: Arg, pairs: Arg): { shape: Shape; blocks: Shape; edges: Shape } {
   const blocks = readSizes(call, blockShape);
-  const shape = ranked(x, 'a tensor', blocks.length + 1, Infinity);
+  const shape = ranked(call, x, 'a tensor', blocks.length + 1, Infinity);
   requireLength(call, pairs, blocks.length, 'pairs, one for each size of the block');
   return { shape, blocks, edges: readPairs(call, pairs).map((pair) => add(...pair)) };
 }
@@ -165,7 +165,7 @@ function spaceToBatch(call: Call, x: Arg, blockShape: Arg, paddings: Arg): Shape
 function depthToSpace(call: Call, x: Arg, blockSize: Arg, format: Arg): Shape {
   const depthAxis = readChoice(call, format, 'data format', 'NHWC', 'NCHW') === 'NHWC' ? 3 : 1;
   const block = readSize(call, blockSize, 'its block size', 2);
-  return ranked(x, 'images', 4).map((size, axis) => {
+  return ranked(call, x, 'images', 4).map((size, axis) => {
     if (axis === 0) return size;
     return axis === depthAxis ? divided(call, size, multiply(block, block), axis) : multiply(size, block);
   });
@@ -189,7 +189,7 @@ export const layout = {
   tile: moves(tiled),
   broadcastTo: tensorOp(numeric, stretched),
   broadcastArgs: op((call, a, b) => {
-    const [left, right] = [a, b].map((sizes) => ranked(sizes, 'lists of sizes', 1)[0]!) as [Size, Size];
+    const [left, right] = [a, b].map((sizes) => ranked(call, sizes, 'lists of sizes', 1)[0]!) as [Size, Size];
     const length = typeof left === 'number' && typeof right === 'number' ? Math.max(left, right) : freshSize();
     return call.tensor([length], readAs(call, a, 'int32') && readAs(call, b, 'int32'));
   }),

@@ -6,7 +6,7 @@ import { numeric } from '../dtypes.js';
 
 function batchNorm(call: Call, x: Arg, parameters: readonly Arg[], rank?: number): TensorShape {
   for (const parameter of parameters) numeric(call, parameter);
-  const shape = rank === undefined ? x.anyShape() : ranked(x, 'an input', rank);
+  const shape = rank === undefined ? x.anyShape() : ranked(call, x, 'an input', rank);
   const known = parameters.filter((arg) => arg.kind !== 'missing' && !arg.optional && !isOpen(arg.anyShape()));
   for (const sizes of sameRankShapes(known)) {
     if (rank !== undefined && sizes.length !== 1 && sizes.length !== rank) {
@@ -27,5 +27,5 @@ export const normalization = {
   batchNorm2d: batchNormOfRank(2),
   batchNorm3d: batchNormOfRank(3),
   batchNorm4d: batchNormOfRank(4),
-  localResponseNormalization: tensorOp(numeric, (_call, x) => ranked(x, 'an input', 3, 4)),
+  localResponseNormalization: tensorOp(numeric, (call, x) => ranked(call, x, 'an input', 3, 4)),
 } satisfies Ops;

@@ -35,7 +35,7 @@ function fromPixels(call: Call, pixels: Arg, channels: Arg): Shape {
 /** Checks that a tensor can be drawn, and gives its number of pixels. */
 function countPixels(call: Call, picture: Arg): Size {
   if (picture.kind === 'tensor') requireDtype(call, picture, 'float32', 'int32');
-  const [height, width, channels = 1] = ranked(picture, 'an image', 2, 3);
+  const [height, width, channels = 1] = ranked(call, picture, 'an image', 2, 3);
   if ([0, 1, 3, 4].every((count) => differs(channels, count))) call.fail('shape', 'needs 1, 3 or 4 channels');
   return product([height!, width!]);
 }
@@ -73,7 +73,7 @@ function decodedImage(call: Call, _contents: Arg, channels: Arg, _dtype: Arg, an
 const decoder: Op = op((call, _contents, channels) => call.tensor(decodedShape(call, channels), 'int32'));
 
 const encoder = op((call, picture) => {
-  ranked(picture, 'an image', 3);
+  ranked(call, picture, 'an image', 3);
   return call.promise(call.array(freshSize(), undefined, 'Uint8Array'));
 }, NO_TENSOR);
 

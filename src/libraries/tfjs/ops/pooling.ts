@@ -6,7 +6,7 @@ import { type DtypeRule, gives, numeric, only, readAs } from '../dtypes.js';
 import { type Motion, readImages, readPerAxis, requireStrideOrDilation, slide } from './windows.js';
 
 function pooled(call: Call, x: Arg, count: number, size: Arg, motion: Motion): Shape {
-  const images = readImages(x, count);
+  const images = readImages(call, x, count);
   return images.with(
     slide(call, images, () => readPerAxis(call, size, count), motion),
     images.channels,
@@ -35,7 +35,7 @@ function pool(call: Call, x: Arg, size: Arg, _type: Arg, pad: Arg, dilations: Ar
 }
 
 const maxPoolWithArgmax = op((call, x, size, strides, pad) => {
-  ranked(x, 'an input', 4);
+  ranked(call, x, 'an input', 4);
   const shape = pooled(call, x, 2, size, { strides, pad });
   return call.record({ result: call.tensor(shape, numeric(call, x)), indexes: call.tensor(shape, 'int32') });
 }, NO_TENSOR);

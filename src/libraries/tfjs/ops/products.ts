@@ -23,7 +23,7 @@ export function matMul(call: Call, a: Arg, b: Arg, transposeA: Arg, transposeB: 
   const [flipsA, flipsB] = [transposeA.or(false).flag(), transposeB.or(false).flag()];
   if (!flipsA && !flipsB) return multiplyMatrices(call, a, b);
   const read = (operand: Arg, flips: boolean): Shape => {
-    const shape = ranked(operand, 'operands', 2, Infinity);
+    const shape = ranked(call, operand, 'operands', 2, Infinity);
     return flips ? swapAxes(shape, -2, -1) : shape;
   };
   const flipped = [...(flipsA ? [a.label] : []), ...(flipsB ? [b.label] : [])].join(' and ');
@@ -34,7 +34,7 @@ export function matMul(call: Call, a: Arg, b: Arg, transposeA: Arg, transposeB: 
 }
 
 function dot(call: Call, a: Arg, b: Arg): Shape {
-  const [left, right] = [ranked(a, 'operands', 1, 2), ranked(b, 'operands', 1, 2)];
+  const [left, right] = [ranked(call, a, 'operands', 1, 2), ranked(call, b, 'operands', 1, 2)];
   requireEqual(call, left.at(-1)!, right[0]!, 'needs equal inner sizes');
   return [...left.slice(0, -1), ...right.slice(1)];
 }
@@ -68,8 +68,8 @@ const einsumOp = op(
 );
 
 const basicLSTMCell = op((call, _forgetBias, kernel, bias, data, cell, hidden) => {
-  const inputs = concat([ranked(data, 'data', 2), ranked(hidden, 'a hidden state', 2)], 1, call.facts);
-  const gates = broadcast(matmul(inputs, ranked(kernel, 'a kernel', 2), call.facts), bias.shape());
+  const inputs = concat([ranked(call, data, 'data', 2), ranked(call, hidden, 'a hidden state', 2)], 1, call.facts);
+  const gates = broadcast(matmul(inputs, ranked(call, kernel, 'a kernel', 2), call.facts), bias.shape());
   const state = call.tensor(broadcast(splitEvenly(gates, 4, 1), cell.shape()), 'float32');
   return [state, state];
 }, NO_TENSOR);
@@ -93,14 +93,17 @@ const multiRNNCell = op((call, cells, data, states, outputs) => {
 export const products = {
   matMul: tensorOp(promoted, matMul),
   dot: tensorOp(promoted, dot),
-  outerProduct: tensorOp(promoted, (_call, a, b) => [...ranked(a, 'operands', 1), ...ranked(b, 'operands', 1)]),
+  outerProduct: tensorOp(promoted, (call, a, b) => [
+    ...ranked(call, a, 'operands', 1),
+    ...ranked(call, b, 'operands', 1),
+  ]),
   einsum: einsumOp,
   basicLSTMCell,
   multiRNNCell,
 } satisfies Ops;
 
 function bandPart(call: Call, x: Arg, lower: Arg, upper: Arg): Shape {
-  const shape = ranked(x, 'matrices', 2, Infinity);
+  const shape = ranked(call, x, 'matrices', 2, Infinity);
   for (const [band, size, what] of [
     [lower, shape.at(-2)!, 'rows'],
     [upper, shape.at(-1)!, 'columns'],
@@ -116,7 +119,7 @@ function bandPart(call: Call, x: Arg, lower: Arg, upper: Arg): Shape {
 const gramSchmidt = op((call, vectors) => {
   const items = vectors.kind === 'array' ? vectors.items() : undefined;
   if (!items && vectors.kind !== 'tensor') call.giveUp(`${vectors.label} may be a list or a matrix`);
-  const [count, length] = items ? [items.length, sameShape(call, ...items)[0]] : ranked(vectors, 'a matrix', 2);
+  const [count, length] = items ? [items.length, sameShape(call, ...items)[0]] : ranked(call, vectors, 'a matrix', 2);
   if (length !== undefined && exceeds(count!, length)) {
     call.fail('shape', `cannot make ${formatSize(count!)} vectors of ${formatSize(length)} values orthogonal`);
   }
@@ -125,7 +128,7 @@ const gramSchmidt = op((call, vectors) => {
 }, NO_TENSOR);
 
 const qr = op((call, x, fullMatrices) => {
-  const shape = ranked(x, 'matrices', 2, Infinity);
+  const shape = ranked(call, x, 'matrices', 2, Infinity);
   const [rows, columns] = shape.slice(-2) as [Size, Size];
   // The factors of a batch are reshaped to the shape of x, which they have only if its matrices are square.
   if (shape.length > 2) requireEqual(call, rows, columns, 'can factor a batch only of square matrices');

@@ -71,7 +71,7 @@ function norm(call: Call, x: Arg, order: Arg, axis: Arg, keepDims: Arg): TensorS
 const dtypeOfNorm: DtypeRule = (call, x) => (numeric(call, x) === 'float32' ? 'float32' : undefined);
 
 function topShape(call: Call, x: Arg, k: Arg): Shape {
-  const shape = ranked(x, 'a tensor', 1, Infinity);
+  const shape = ranked(call, x, 'a tensor', 1, Infinity);
   const count = readSize(call, k.or(1), 'k');
   if (exceeds(count, shape.at(-1)!)) call.fail('shape', `cannot take the top ${formatSize(count)} of the last axis`);
   return shape.with(-1, count);
@@ -84,10 +84,10 @@ const topk = op((call, x, k) => {
 }, NO_TENSOR);
 
 function inTopK(call: Call, predictions: Arg, targets: Arg, k: Arg): Shape {
-  const rows = ranked(predictions, 'predictions', 2, Infinity).slice(0, -1);
+  const rows = ranked(call, predictions, 'predictions', 2, Infinity).slice(0, -1);
   readSize(call, k.or(1), 'k', 1);
   topShape(call, predictions, k);
-  return ranked(targets, 'targets', rows.length).map((size, axis) =>
+  return ranked(call, targets, 'targets', rows.length).map((size, axis) =>
     requireEqual(call, size, rows[axis]!, `needs equal sizes on axis ${axis}`),
   );
 }
@@ -99,7 +99,7 @@ const moments = op((call, x, axis, keepDims) => {
 }, NO_TENSOR);
 
 function multinomial(call: Call, logits: Arg, samples: Arg): Shape {
-  const shape = ranked(logits, 'logits', 1, 2);
+  const shape = ranked(call, logits, 'logits', 1, 2);
   if (exceeds(2, product(shape))) call.fail('shape', 'needs at least 2 outcomes');
   return shape.with(-1, readSize(call, samples, 'its number of samples'));
 }
@@ -112,7 +112,7 @@ const searchSorted = tensorOp(gives('int32', promoted), (call, sequence, values)
 });
 
 const unique = op((call, x, axis) => {
-  const shape = ranked(x, 'a tensor', 1, Infinity);
+  const shape = ranked(call, x, 'a tensor', 1, Infinity);
   const index = resolveAxis(axis.or(0).number(), shape.length);
   const values = call.tensor(shape.with(index, freshSize()), x.dtype);
   return call.record({ values, indices: call.tensor([shape[index]!], 'int32') });

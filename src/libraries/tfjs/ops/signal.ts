@@ -22,15 +22,15 @@ const complex: DtypeRule = (call, x) => requireDtype(call, x, 'complex64');
 const frequencies = (length: Size): Size => add(floor(divide(length, 2)), 1);
 
 function rfft(call: Call, x: Arg, fftLength: Arg): Shape {
-  const shape = ranked(x, 'a signal', 1, Infinity);
+  const shape = ranked(call, x, 'a signal', 1, Infinity);
   // The method takes no length.
   const length =
     fftLength.kind === 'missing' || call.isMethod ? shape.at(-1)! : readSize(call, fftLength, 'its length');
   return shape.with(-1, frequencies(length));
 }
 
-function irfft(_call: Call, x: Arg): Shape {
-  const shape = ranked(x, 'a spectrum', 1, Infinity);
+function irfft(call: Call, x: Arg): Shape {
+  const shape = ranked(call, x, 'a spectrum', 1, Infinity);
   const size = shape.at(-1)!;
   const length = exceeds(size, 1) ? multiply(subtract(size, 1), 2) : size === 1 ? 1 : freshSize();
   // Only a spectrum with three axes keeps its leading ones.

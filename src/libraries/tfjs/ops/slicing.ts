@@ -53,7 +53,7 @@ function slice(call: Call, shape: Shape, begin: Arg, size: Arg): Shape {
 }
 
 const sliceOfRank = (rank: number): Op =>
-  tensorOp(numeric, (call, x, begin, size) => slice(call, ranked(x, 'a tensor', rank), begin, size));
+  tensorOp(numeric, (call, x, begin, size) => slice(call, ranked(call, x, 'a tensor', rank), begin, size));
 
 function splitSizes(call: Call, whole: Size, parts: Arg): Size[] {
   const sizes = readSizes(call, parts);
@@ -88,7 +88,9 @@ const unstack = op((call, x, axis) => {
 }, NO_TENSOR);
 
 export const slicing = {
-  slice: tensorOp(dtypeOf, (call, x, begin, size) => slice(call, ranked(x, 'a tensor', 1, Infinity), begin, size)),
+  slice: tensorOp(dtypeOf, (call, x, begin, size) =>
+    slice(call, ranked(call, x, 'a tensor', 1, Infinity), begin, size),
+  ),
   slice1d: sliceOfRank(1),
   slice2d: sliceOfRank(2),
   slice3d: sliceOfRank(3),

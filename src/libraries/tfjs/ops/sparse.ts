@@ -7,17 +7,17 @@ import { numeric, only, readAs, requireDtype } from '../dtypes.js';
 /** The length of a list of int32 values. */
 function lengthOfInts(call: Call, list: Arg, what: string): Size {
   readAs(call, list, 'int32');
-  return ranked(list, what, 1)[0]!;
+  return ranked(call, list, what, 1)[0]!;
 }
 
 /** The number of entries of a sparse tensor, and of coordinates in each. */
 function readEntries(call: Call, indices: Arg): [Size, Size] {
   readAs(call, indices, 'int32');
-  return ranked(indices, 'indices', 2) as [Size, Size];
+  return ranked(call, indices, 'indices', 2) as [Size, Size];
 }
 
 const segmentReduction = tensorOp(numeric, (call, data, indices, ids) => {
-  const shape = ranked(data, 'data', 1, Infinity);
+  const shape = ranked(call, data, 'data', 1, Infinity);
   const counts = [lengthOfInts(call, indices, 'indices'), lengthOfInts(call, ids, 'segment ids')] as const;
   requireEqual(call, ...counts, 'needs one segment id for each index');
   return shape.with(0, freshSize());
@@ -26,9 +26,9 @@ const segmentReduction = tensorOp(numeric, (call, data, indices, ids) => {
 export const sparse = {
   sparseFillEmptyRows: op((call, indices, values, denseShape, fallback) => {
     const [count, coordinates] = readEntries(call, indices);
-    ranked(values, 'values', 1);
+    ranked(call, values, 'values', 1);
     lengthOfInts(call, denseShape, 'a dense shape');
-    ranked(fallback, 'a default value', 0);
+    ranked(call, fallback, 'a default value', 0);
     const dtype = numeric(call, values);
     if (dtype) readAs(call, fallback, dtype);
     const filled = freshSize();
@@ -58,13 +58,13 @@ export const ragged = {
     for (const split of call.attempt(() => splits.items()) ?? []) readAs(call, split, 'int32');
     return call.record({
       outputNestedSplits: call.array(freshSize(), call.tensor(undefined, 'int32')),
-      outputDenseValues: tensorOf(call, dtype, () => ranked(values, 'values', 1, Infinity).with(0, freshSize())),
+      outputDenseValues: tensorOf(call, dtype, () => ranked(call, values, 'values', 1, Infinity).with(0, freshSize())),
     });
   }, NO_TENSOR),
   raggedRange: op((call, starts, limits, deltas) => {
     const dtype = numeric(call, starts);
     if (dtype) for (const operand of [limits, deltas]) readAs(call, operand, dtype);
-    const lengths = [starts, limits, deltas].flatMap((operand) => ranked(operand, 'operands', 0, 1));
+    const lengths = [starts, limits, deltas].flatMap((operand) => ranked(call, operand, 'operands', 0, 1));
     const rows = lengths.reduce((a, b) => requireEqual(call, a, b, 'needs lists of one length'), lengths[0] ?? 1);
     return call.record({
       rtNestedSplits: call.tensor([add(rows, 1)], 'int32'),
@@ -89,7 +89,7 @@ export const string = {
   stringNGrams: op((call, data, splits) => {
     readAs(call, data, 'string');
     requireDtype(call, splits, 'int32');
-    ranked(data, 'data', 1);
+    ranked(call, data, 'data', 1);
     return call.record({
       nGrams: call.tensor([freshSize()], 'string'),
       nGramsSplits: call.tensor(splits.anyShape(), 'int32'),
@@ -97,8 +97,8 @@ export const string = {
   }, NO_TENSOR),
   stringSplit: op((call, x, delimiter) => {
     for (const operand of [x, delimiter]) readAs(call, operand, 'string');
-    ranked(x, 'an input', 1);
-    ranked(delimiter, 'a delimiter', 0);
+    ranked(call, x, 'an input', 1);
+    ranked(call, delimiter, 'a delimiter', 0);
     const count = freshSize();
     return call.record({
       indices: call.tensor([count, 2], 'int32'),

@@ -36,8 +36,8 @@ export interface Motion {
 }
 
 /** Reads an input with `count` spatial axes, channels and perhaps a batch axis. */
-export function readImages(x: Arg, count: number, channelsFirst = false): Images {
-  const shape = ranked(x, 'an input', count + 1, count + 2);
+export function readImages(call: Call, x: Arg, count: number, channelsFirst = false): Images {
+  const shape = ranked(call, x, 'an input', count + 1, count + 2);
   const [batch, item] = [shape.slice(0, -count - 1), shape.slice(-count - 1)];
   return {
     space: channelsFirst ? item.slice(1) : item.slice(0, -1),

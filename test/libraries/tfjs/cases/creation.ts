@@ -58,7 +58,6 @@ export const creationCases: Cases = {
       'tf.zeros([tf.util.arraysEqual([1, 2], [1, 2]) ? 1 : 2, tf.util.arraysEqual([1], [2]) ? 1 : 2])',
       'tf.zeros([tf.enclosingPowerOfTwo(5)])',
     ],
-    { mayMiss: /^$/ },
   ],
   'filled and random tensors': [
     (d) => {
