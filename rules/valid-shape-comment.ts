@@ -47,7 +47,7 @@ function checkComment(context: Context, { services, analysis }: LintedFile, comm
     if (!fault) return;
     const actual = parsed.dtype && tensor.dtype ? `${tensor.text} ${tensor.dtype}` : tensor.text;
     const offers = [replacement(span, actual, false)];
-    report(context, span, `This comment is wrong, or the code is: the tensor is ${actual}, so ${fault}.`, offers);
+    report(context, span, `This comment is wrong, or the code is. The tensor is ${actual}: ${fault}.`, offers);
   }
 }
 

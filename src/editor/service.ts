@@ -1,14 +1,14 @@
 import type TS from 'typescript';
-import { analyse, type FileAnalysis, type Settings } from '../analysis/index.js';
+import { analyse, type FileAnalysis } from '../analysis/index.js';
 import { libraries } from '../libraries/index.js';
+import { readSettings } from '../plugin/settings.js';
 import { shapeHints } from './hints.js';
 import { shapeHover } from './hover.js';
 
 /** The project's language service, with shapes added to its inlay hints and hover text. */
 export function withShapes(ts: typeof TS, info: TS.server.PluginCreateInfo): TS.LanguageService {
   const service = info.languageService;
-  const { modules, globals } = info.config as Settings;
-  const settings: Settings = { modules, globals };
+  const { runtimeModule, modules, globals } = info.config as Record<string, unknown>;
   // Each edit makes a new program, so nothing stale is ever served.
   const analyses = new WeakMap<TS.Program, Map<TS.SourceFile, FileAnalysis>>();
 
@@ -22,6 +22,7 @@ export function withShapes(ts: typeof TS, info: TS.server.PluginCreateInfo): TS.
     analyses.set(program, byFile);
     let analysis = byFile.get(file);
     if (!analysis) {
+      const settings = readSettings({ runtimeModule, modules, globals });
       analysis = analyse({ ts, program, file, libraries, settings });
       byFile.set(file, analysis);
       for (const { error } of analysis.interruptions) if (error !== undefined) logFailure(file.fileName, error);

@@ -37,6 +37,10 @@ function evaluate(expression: SizeExpression, sizeOf: (name: string) => Size): S
   return right === undefined ? undefined : BINARY.get(operator)?.(left, right);
 }
 
+function readsAs({ text }: Slot, size: Size): boolean {
+  return text.replace(/\s/g, '') === formatSize(size).replace(/\s/g, '');
+}
+
 function pairUp(claim: ShapeClaim, { shape, ends }: InferredTensor): Pair[] {
   const fromFront = (sizes: readonly Size[]): Pair[] =>
     claim.front.slice(0, sizes.length).map((slot, axis) => ({ slot, actual: sizes[axis]!, axis }));
@@ -68,13 +72,14 @@ function sizeContradiction(pairs: readonly Pair[], sizeNamed: (name: string) => 
 
   for (const { slot, actual, axis } of pairs) {
     // What the analysis itself would write is right, even where another variable has taken one of its names.
-    if (slot.text === formatSize(actual).replace(/\s/g, '')) continue;
+    if (readsAs(slot, actual)) continue;
     const claimed = evaluate(slot.size, sizeOf);
     if (claimed === undefined || (typeof claimed === 'number' && !Number.isFinite(claimed))) continue;
     // People write `height / 2` for a size that is rounded.
-    if (!differs(floor(claimed), actual) || !differs(ceil(claimed), actual)) continue;
+    const readings = slot.text.includes('/') ? [floor(claimed), ceil(claimed)] : [claimed];
+    if (!readings.every((reading) => differs(reading, actual))) continue;
     const value = formatSize(claimed);
-    const written = value === '?' || value.replace(/\s/g, '') === slot.text ? slot.text : `${slot.text} (${value})`;
+    const written = value === '?' || readsAs(slot, claimed) ? slot.text : `${slot.text} (${value})`;
     return `axis ${axis} is ${formatSize(actual)}, not ${written}`;
   }
   return undefined;

@@ -7,7 +7,6 @@ export type SizeExpression =
   | { readonly kind: 'operation'; readonly operator: string; readonly operands: readonly SizeExpression[] };
 
 export interface Slot {
-  /** As written, without spaces. */
   readonly text: string;
   readonly size: SizeExpression;
 }
@@ -63,7 +62,7 @@ class Parser {
     const start = this.position;
     this.tokensInSlot = 0;
     const size = this.sum();
-    const text = this.text.slice(start, this.position).replace(/\s/g, '');
+    const text = this.text.slice(start, this.position).trim();
     return { text, size: text === '-1' ? { kind: 'any' } : size };
   }
 

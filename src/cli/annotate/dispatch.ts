@@ -1,6 +1,6 @@
 // Which function a member's name may stand for. Types are structural, so a reference search alone misses callers.
 import type TS from 'typescript';
-import { unwrap } from '../../libraries/common/syntax.js';
+import { unwrap } from '../../analysis/index.js';
 import { ts } from './morph.js';
 
 /** A function, and the declaration or assignment that names it. */

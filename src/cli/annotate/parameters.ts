@@ -1,5 +1,5 @@
 import type TS from 'typescript';
-import { unwrap } from '../../libraries/common/syntax.js';
+import { unwrap } from '../../analysis/index.js';
 import { ts } from './morph.js';
 
 /** A name that a function binds to an argument, or to a property of one. */

@@ -1,5 +1,5 @@
 import type TS from 'typescript';
-import { outermost } from '../../libraries/common/syntax.js';
+import { outermost } from '../../analysis/index.js';
 import { type Callee, mayDispatchTo } from './dispatch.js';
 import { ts } from './morph.js';
 import type { Snapshot } from './workspace.js';
@@ -23,7 +23,10 @@ function memberReadAt(node: TS.Node): MemberRead | undefined {
     return { name: node.argumentExpression, receiver: node.expression };
   }
   if (ts.isBindingElement(node) && ts.isObjectBindingPattern(node.parent)) {
-    return { name: node.propertyName ?? node.name, receiver: node.parent };
+    const holder = node.parent.parent;
+    // A pattern that is set from `require` has no type of its own.
+    const source = ts.isVariableDeclaration(holder) && !holder.type ? holder.initializer : undefined;
+    return { name: node.propertyName ?? node.name, receiver: source ?? node.parent };
   }
   return undefined;
 }
