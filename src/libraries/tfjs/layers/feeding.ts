@@ -1,7 +1,7 @@
 import { type Arg, type Call, isOpen, type ReportOptions } from '../../../analysis/index.js';
 import { countOfAxes, differs, formatSize, type Shape } from '../../../shape/index.js';
 import { batchAxisRepair, suggestion } from '../../common/repairs.js';
-import { assumeFits, conflicts, type Dims, formatDims, isSize, mayFit } from './dims.js';
+import { assumeFits, conflicts, type Dims, formatDims, isSize, mayFit, sameDims } from './dims.js';
 import type { Symbolic } from './graph.js';
 
 /** One input or output of a model, as the data for it sees it. */
@@ -35,19 +35,24 @@ export function inputPort(call: Call, { name, shape, declaredAt }: Symbolic): Po
   return { role: 'input', name, shape, origin: declaredAt && `declared ${placeOf(call, declaredAt)}` };
 }
 
-function refusePlainData(call: Call, data: Arg): void {
+function refusePlainData(call: Call, data: Arg, advice: string): void {
   const item = data.kind === 'array' ? call.attempt(() => data.element().kind) : data.kind;
   if (item === 'number' || item === 'string' || item === 'array') {
     call.fail('dtype', `needs tensors, but ${data.label} is plain JavaScript data`, {
       operands: [],
-      advice: 'Make a tensor of it first.',
+      advice,
     });
   }
 }
 
 /** What `data`, a tensor, a list or a record by name, holds for each port. */
-function distribute(call: Call, data: Arg, ports: readonly Port[]): (Arg | undefined)[] {
-  refusePlainData(call, data);
+export function distribute(
+  call: Call,
+  data: Arg,
+  ports: readonly Pick<Port, 'role' | 'name'>[],
+  adviceOnPlainData: string,
+): (Arg | undefined)[] {
+  refusePlainData(call, data, adviceOnPlainData);
   if (data.kind === 'object') return ports.map(({ name }) => (name === undefined ? undefined : data.get(name)));
   if (data.kind !== 'tensor' && data.kind !== 'array') return [];
   const count = data.kind === 'array' ? data.length() : 1;
@@ -65,8 +70,10 @@ function explainMissingAxis(call: Call, arg: Arg, expected: Dims): ReportOptions
   const shape = arg.shape();
   if (isOpen(arg.anyShape()) || shape.length === 0) return undefined;
   if (mayFit(expected.slice(1), shape)) {
+    const isPlain = shape.some((size) => typeof size === 'number') || sameDims(shape, expected.slice(1));
+    const diagnosis = isPlain ? 'The' : 'If it is a single example, the';
     return {
-      advice: 'The batch axis is missing: a model takes a batch of examples. Add it with expandDims(0).',
+      advice: `${diagnosis} batch axis is missing: a model takes a batch of examples. Add it with expandDims(0).`,
       repairs: [batchAxisRepair(call, arg)],
     };
   }
@@ -112,7 +119,7 @@ function checkTensor(call: Call, arg: Arg, port: Port, { exact }: FeedOptions): 
 
 /** Checks data against a model's inputs or outputs. The result has a gap for each tensor that is not known. */
 export function feed(call: Call, data: Arg, ports: readonly Port[], options: FeedOptions = {}): (Fed | undefined)[] {
-  const args = distribute(call, data, ports);
+  const args = distribute(call, data, ports, 'Make a tensor of it first.');
   return ports.map((port, index) => {
     const arg = args[index];
     return arg?.kind === 'tensor' ? checkTensor(call, arg, port, options) : undefined;

@@ -8,11 +8,13 @@ import {
   type Value,
 } from '../../../analysis/index.js';
 import { applyLayer } from './apply.js';
+import { type Dims, toShape } from './dims.js';
 import { ancestry, graphRule, type Symbolic, UNKNOWN_FLOW } from './graph.js';
 import { harmless, layerType } from './layer.js';
 import { predict } from './running.js';
 import { addLayer, addUnknown, adopt, popLayer } from './sequential.js';
 import { joinModels, type LayerState, type ModelState, weakenModel } from './state.js';
+import { checkDataset } from './streaming.js';
 import { dimsValue, oneOrList, symbolicType, symbolicValues } from './symbolic.js';
 import { checkExamples, fit, readTraining, scores } from './training.js';
 import { readWeights, requireWeights, weightsOf } from './weights.js';
@@ -90,6 +92,11 @@ function findLayer({ layers, outputs = [] }: ModelState, key: Arg): LayerState |
   };
 }
 
+function weightsByLayer(call: Call, { layers }: ModelState): (readonly Dims[])[] {
+  const refuse = (): never => call.giveUp('the weights of the model are not known');
+  return [...new Map((layers ?? refuse()).map((state) => [state.layer, weightsOf(state) ?? refuse()])).values()];
+}
+
 function ports(
   side: 'inputs' | 'outputs',
   present: (call: Call, symbolics: readonly Symbolic[]) => Value | Literal,
@@ -110,7 +117,7 @@ function listLayers(call: Call, self: Arg): Value[] {
   return (state.layers ?? call.giveUp('the layers are not known')).map((layer) => call.instance(layerType, layer));
 }
 
-const forget = op((call, self) => void call.update(self, modelType, undefined));
+const forget = op((call, self) => void call.update(self, modelType, undefined), { mutates: true });
 
 const modelType: InstanceType<ModelState> = {
   name: 'LayersModel',
@@ -119,7 +126,7 @@ const modelType: InstanceType<ModelState> = {
   weaken: weakenModel,
   methods: {
     ...harmless('summary', 'save', 'dispose', 'toJSON', 'getConfig', 'getClassName', 'countParams', 'build'),
-    ...harmless('getWeights', 'loadWeights', 'resetStates', 'computeOutputShape', 'execute', 'evaluateDataset'),
+    ...harmless('loadWeights', 'resetStates', 'computeOutputShape', 'execute'),
     ...harmless('getUserDefinedMetadata', 'setUserDefinedMetadata'),
     add: change(add),
     pop: change((_, state) => popLayer(state)),
@@ -133,22 +140,26 @@ const modelType: InstanceType<ModelState> = {
     predictOnBatch: method((call, state, x) => predict(call, state, x, { exact: true })),
     fit: training(fit, 3),
     trainOnBatch: training(checkExamples, 3),
-    fitDataset: training((call, _, dataset) => call.escape(dataset), 2),
+    fitDataset: training(checkDataset, 2),
+    evaluateDataset: training(checkDataset, 2),
     evaluate: method((call, state, x, y) => {
       checkExamples(call, state, x, y);
       return scores(call, state);
     }),
-    setWeights: method((call, { layers }, list) => {
-      const [each, given] = [
-        [...new Map(layers?.map((state) => [state.layer, weightsOf(state)])).values()],
-        readWeights(call, list),
-      ];
-      if (layers && given && each.every((weights) => weights !== undefined)) {
+    getWeights: method((call, state, trainableOnly) => {
+      // Freezing a layer moves its weights to the end, so the order is certain only where one layer has any.
+      const [weights, ...others] = weightsByLayer(call, state).filter((shapes) => shapes.length > 0);
+      if (!weights || others.length > 0 || trainableOnly.kind !== 'missing')
+        return call.giveUp('the order of the weights is not known');
+      return weights.map((shape) => call.tensor(toShape(shape)));
+    }),
+    setWeights: method((call, state, list) => {
+      const given = readWeights(call, list);
+      if (given)
         call.amend(
-          () => requireWeights(each.flat(), given, 'any order'),
+          () => requireWeights(weightsByLayer(call, state).flat(), given, 'any order'),
           () => ({ operands: [] }),
         );
-      }
       return undefined;
     }),
     getLayer: method((call, state, name, index) => {

@@ -1,5 +1,5 @@
 import type { Arg, Call, Literal, Value } from '../../../analysis/index.js';
-import { exceeds, freshSize, type Size } from '../../../shape/index.js';
+import { exceeds, freshSize, isNatural, type Size } from '../../../shape/index.js';
 import { tensorValues } from './apply.js';
 import { type Dims, isSize } from './dims.js';
 import { type Fed, feed, type FeedOptions, inputPort } from './feeding.js';
@@ -29,11 +29,9 @@ export function runModel(
   fed: readonly (Fed | undefined)[],
 ): Flow[] {
   const batch: Size = fed[0]?.shape[0] ?? freshSize();
-  const shapes = inputs.map((input, index): Dims | undefined => {
-    const shape = fed[index]?.shape.map((size, axis) =>
-      typeof input.shape?.[axis] === 'number' ? input.shape[axis] : size,
-    );
-    return (shape ?? input.shape?.map((dim) => (isSize(dim) ? dim : undefined)))?.with(0, batch);
+  const shapes = inputs.map(({ shape: declared }, index): Dims | undefined => {
+    const stated = declared?.map((dim) => (isSize(dim) && isNatural(dim) ? dim : undefined));
+    return (fed[index]?.shape.map((size, axis) => stated?.[axis] ?? size) ?? stated)?.with(0, batch);
   });
   return blamingLayer(call, () => replay({ inputs, outputs }, shapes, { real: true, facts: call.facts }));
 }

@@ -35,7 +35,7 @@ export function readName(call: Call, options: Arg): string | undefined {
 /** A model's input, with a batch axis as in `whole`, or else with `batch` before the shape of an `example`. */
 export function declareInput(call: Call, whole: Arg, batch: Arg, example: Arg, dtype: Arg): Symbolic {
   const read = (): Dims => {
-    if (whole.kind !== 'missing') return readDims(whole);
+    if (whole.kind !== 'missing') return whole.length() === 0 ? call.giveUp('it has no batch axis') : readDims(whole);
     return [batch.kind === 'missing' ? null : batch.kind === 'number' ? batch.size() : undefined, ...readDims(example)];
   };
   return { shape: call.attempt(read), dtype: call.attempt(() => dtype.or('float32').string()), declaredAt: call.node };

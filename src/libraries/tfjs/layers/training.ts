@@ -67,6 +67,16 @@ function checkLoss(call: Call, loss: string | undefined, { arg, shape }: Fed, ou
       advice: 'For a single probability, use binaryCrossentropy.',
     });
   }
+  checkLossOperands(call, loss, { arg, shape }, output);
+}
+
+/** Whether a loss is known to compare targets and predictions value by value. */
+export function isElementwise(loss: string | undefined): boolean {
+  return loss !== undefined && loss !== CUSTOM && loss !== SPARSE;
+}
+
+/** What the loss function itself refuses. */
+export function checkLossOperands(call: Call, loss: string | undefined, { arg, shape }: Fed, output: Flow): void {
   if (loss === SPARSE && (arg.dtype ?? 'float32') !== 'float32') {
     call.fail('dtype', `needs float32 targets for ${loss}`, {
       operands: [arg],
@@ -75,7 +85,7 @@ function checkLoss(call: Call, loss: string | undefined, { arg, shape }: Fed, ou
     });
   }
   // Sizes that the model leaves free first meet in the loss.
-  if (loss === undefined || loss === CUSTOM || loss === SPARSE || !output.shape) return;
+  if (!isElementwise(loss) || !output.shape) return;
   const predictions = output.shape;
   call.amend(
     () => broadcast(shape, toShape(predictions)),
@@ -83,7 +93,7 @@ function checkLoss(call: Call, loss: string | undefined, { arg, shape }: Fed, ou
   );
 }
 
-function requireSameCount(call: Call, tensors: readonly (Fed | undefined)[]): void {
+export function requireSameCount(call: Call, tensors: readonly (Fed | undefined)[]): void {
   const [first, ...others] = tensors.filter((fed) => fed !== undefined);
   for (const other of others) {
     call.amend(

@@ -1,6 +1,6 @@
 import { type Arg, type Call, type InstanceType, type Op, op } from '../../../../analysis/index.js';
-import { fail, formatShape, multiply, type Size } from '../../../../shape/index.js';
-import { conflicts, type Dims } from '../dims.js';
+import { fail, formatShape, multiply, neverDivisible, type Size } from '../../../../shape/index.js';
+import { conflicts, type Dim, type Dims, isSize } from '../dims.js';
 import { type LayerRule, requireLayout, requirePinned, type Use } from '../rule.js';
 import { readCount, type RuleReader, withBias } from './options.js';
 import { readFormat, readKernel, sliding } from './spatial.js';
@@ -48,6 +48,15 @@ function requireStates(given: readonly Dims[], widths: readonly Size[], use: Use
   }
 }
 
+/** A model cuts its input into batches, each of which must have the size of the states that the layer keeps. */
+function requireStatefulBatch(batch: Dim, { first, real, builtFor }: Use): void {
+  if (first && batch === null) fail('shape', 'is stateful, so it needs a fixed batch size (batchInputShape)');
+  const kept = builtFor?.[0]?.[0];
+  if (real && isSize(batch) && typeof kept === 'number' && neverDivisible(batch, kept)) {
+    fail('shape', `is stateful, so it needs batches of exactly ${kept}`);
+  }
+}
+
 function readReturns(options: Arg): { sequences: boolean; state: boolean } {
   return { sequences: options.get('returnSequences').flag(), state: options.get('returnState').flag() };
 }
@@ -55,6 +64,7 @@ function readReturns(options: Arg): { sequences: boolean; state: boolean } {
 function recurrent(readCell: CellReader): RuleReader {
   return (options, call) => {
     const [{ states, weights }, returns] = [readCell(options, call), readReturns(options)];
+    const stateful = call.attempt(() => options.get('stateful').flag());
     return {
       weights,
       recurrent: true,
@@ -62,6 +72,7 @@ function recurrent(readCell: CellReader): RuleReader {
       outputs([input = [], ...initial], use) {
         requireLayout(input, ['batch', 'steps', 'features']);
         requirePinned(input, [2], use);
+        if (stateful) requireStatefulBatch(input[0], use);
         requireStates(initial, states, use);
         const [batch, steps] = input;
         const output = returns.sequences ? [batch, steps, states[0]] : [batch, states[0]];

@@ -1,0 +1,90 @@
+import {
+  type Arg,
+  type Call,
+  type InstanceType,
+  isOpen,
+  type Op,
+  op,
+  type Ops,
+  type Value,
+} from '../../../analysis/index.js';
+import { freshSize, type Size } from '../../../shape/index.js';
+
+/** Gives what is true of every item. A dataset is lazy, so this runs only where a model reads it. */
+type Items = (call: Call) => Arg;
+
+function dataset(make: (call: Call, a: Arg, b: Arg) => Items): Op {
+  return op((call, a, b) => call.instance(datasetType, make(call, a, b)), { fallback: 'unknown' });
+}
+
+function itemsOf(call: Call, source: Arg): Items {
+  return source.state(datasetType) ?? call.giveUp(`${source.label} is not a known dataset`);
+}
+
+/** Calls one of the user's functions when the items are read, which other code may do too. */
+function later(call: Call, callback: Arg): (call: Call, args: readonly Value[]) => Arg {
+  const { value } = callback;
+  call.escape(callback);
+  return (reader, args) => reader.arg(reader.invoke(reader.arg(value), args, 'repeated'));
+}
+
+/** Batching makes one tensor of each field. */
+function batched(call: Call, item: Arg, size: Size): Value {
+  if (item.kind === 'object') {
+    return call.record(Object.fromEntries(item.keys().map((key) => [key, batched(call, item.get(key), size)])));
+  }
+  const { shape, leaf } = item.data();
+  const isNumbers = item.kind === 'number' || (item.kind === 'array' && leaf === 'number');
+  if (isOpen(shape) || (item.kind !== 'tensor' && !isNumbers)) return call.unknown('it comes from a dataset');
+  return call.tensor([size, ...shape], item.dtype);
+}
+
+const sameItems = dataset(itemsOf);
+
+const datasetType: InstanceType<Items> = {
+  name: 'Dataset',
+  properties: {},
+  methods: {
+    prefetch: sameItems,
+    repeat: sameItems,
+    shuffle: sameItems,
+    skip: sameItems,
+    take: sameItems,
+    filter: dataset((call, self, predicate) => {
+      call.escape(predicate);
+      return itemsOf(call, self);
+    }),
+    map: dataset((call, self, callback) => {
+      const [transform, items] = [later(call, callback), itemsOf(call, self)];
+      return (reader) => transform(reader, [items(reader).value]);
+    }),
+    batch: dataset((call, self) => {
+      const items = itemsOf(call, self);
+      // The last batch may be smaller than the others.
+      return (reader) => reader.arg(batched(reader, items(reader), freshSize('batch')));
+    }),
+  },
+};
+
+/** The functions of `tf.data` that make a dataset. */
+export const datasets: Ops = {
+  array: dataset(
+    (_, { value }) =>
+      (reader) =>
+        reader.arg(value).element(),
+  ),
+  generator: dataset((call, callback) => {
+    const start = later(call, callback);
+    return (reader) => start(reader, []).element();
+  }),
+  zip: dataset((call, sources) => {
+    const fields = sources.keys().map((key) => [key, itemsOf(call, sources.get(key))] as const);
+    return (reader) =>
+      reader.arg(reader.record(Object.fromEntries(fields.map(([key, items]) => [key, items(reader).value]))));
+  }),
+};
+
+/** What is true of every item of a dataset. */
+export function readDataset(call: Call, source: Arg): Arg {
+  return itemsOf(call, source)(call);
+}
