@@ -21,7 +21,7 @@ const PREFIX = 'tensor/';
 /** Drops other rules' reports, and with them their fixes, before ESLint applies any. */
 const OWN_MESSAGES_ONLY: Linter.Processor = {
   preprocess: (text) => [text],
-  postprocess: (lists) => lists.flat().filter(concernsUs),
+  postprocess: (lists) => lists.flat().filter(concernsUs).map(withPosition),
   supportsAutofix: true,
 };
 
@@ -93,5 +93,15 @@ function linterFor(file: string): Linter {
 
 /** Comments meant for the project's own ESLint set-up, such as those naming other plugins' rules, are no error. */
 function concernsUs({ ruleId, message }: Linter.LintMessage): boolean {
-  return ruleId === null ? message.startsWith('Parsing error') || message.includes(PREFIX) : ruleId.startsWith(PREFIX);
+  return ruleId === null ? isParsingError(message) || message.includes(PREFIX) : ruleId.startsWith(PREFIX);
+}
+
+function isParsingError(text: string): boolean {
+  return text.startsWith('Parsing error');
+}
+
+/** The parser counts its errors' columns from 0, and gives no position if it runs out of stack. */
+function withPosition(message: Linter.LintMessage): Linter.LintMessage {
+  if (!isParsingError(message.message)) return message;
+  return { ...message, line: message.line ?? 1, column: (message.column ?? 0) + 1 };
 }

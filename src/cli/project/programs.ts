@@ -1,10 +1,13 @@
 import path from 'node:path';
 import type TS from 'typescript';
 import { ts } from '../../plugin/typescript.js';
+import { UsageError } from '../usage-error.js';
 import type { Project } from './projects.js';
 
 /** Reads a referenced project from its sources, as an editor does, so that it need not be built. */
 type Host = TS.CompilerHost & Pick<TS.WatchCompilerHost<TS.BuilderProgram>, 'useSourceOfProjectReferenceRedirect'>;
+
+type ParseOptions = TS.ScriptTarget | TS.CreateSourceFileOptions;
 
 /** Parsed files by name and module format. */
 type ParsedFiles = Map<string, TS.SourceFile | undefined>;
@@ -24,7 +27,7 @@ export class LiveProgram {
       ...ts.createCompilerHost(project.options, true),
       jsDocParsingMode: ts.JSDocParsingMode.ParseForTypeInfo,
       useSourceOfProjectReferenceRedirect: () => true,
-      getSourceFile: (fileName, options) => this.#parse(fileName, options),
+      getSourceFile: (fileName, options) => this.#sourceFile(fileName, options),
     };
     this.#current = this.#create(undefined);
   }
@@ -47,14 +50,24 @@ export class LiveProgram {
     return ts.createProgram({ rootNames, options, projectReferences: references, host: this.#host, oldProgram });
   }
 
-  #parse(fileName: string, options: TS.ScriptTarget | TS.CreateSourceFileOptions): TS.SourceFile | undefined {
+  #sourceFile(fileName: string, options: ParseOptions): TS.SourceFile | undefined {
     const edit = this.#edits.get(path.resolve(fileName));
     const cache = fileName.includes('/node_modules/') ? dependencies : this.#sources;
     const key = `${typeof options === 'object' ? options.impliedNodeFormat : ''} ${fileName}`;
     if (!cache.has(key) || (edit !== undefined && cache.get(key)?.text !== edit)) {
       const text = edit ?? ts.sys.readFile(fileName);
-      cache.set(key, text === undefined ? undefined : ts.createSourceFile(fileName, text, options, true));
+      cache.set(key, text === undefined ? undefined : parse(fileName, text, options));
     }
     return cache.get(key);
+  }
+}
+
+function parse(fileName: string, text: string, options: ParseOptions): TS.SourceFile {
+  try {
+    return ts.createSourceFile(fileName, text, options, true);
+  } catch (error) {
+    throw error instanceof RangeError
+      ? new UsageError(`${fileName} is nested too deeply for TypeScript to read`)
+      : error;
   }
 }
