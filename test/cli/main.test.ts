@@ -286,7 +286,7 @@ describe('shapes', () => {
     expect(lines).toHaveLength(10);
     expect(lines[1]).toMatch(/\/\/ noise: \[\.\.\.\] \(noise is a parameter\)$/);
     expect(lines[2]).toMatch(/^3 {4}const x = .*; +\/\/ x: \[batch, 28, 28\] float32$/);
-    expect(lines[5]).toMatch(/\/\/ \[batch\] int32$/);
+    expect(lines[5]).toMatch(/\/\/ argMax\(\): \[batch\] int32$/);
     expect(lines[7]).toMatch(/\/\/ return: \[\.\.\.\].* \(noise is a parameter\)$/);
   });
 

@@ -18,7 +18,7 @@ export function renderSource({ file, tensors, interruptions }: Listing, colors: 
   const remark = (line: number, text: string): unknown => remarks.set(line, [...(remarks.get(line) ?? []), text]);
   for (const { line, name, tensor } of tensors) {
     const reason = reasonOf(tensor);
-    const known = [name && `${name}:`, tensor.text, tensor.dtype].filter(Boolean).join(' ');
+    const known = [`${name}:`, tensor.text, tensor.dtype].filter(Boolean).join(' ');
     remark(line, colors.cyan(oneLine(known)) + (reason ? colors.dim(` (${oneLine(reason)})`) : ''));
   }
   for (const interruption of interruptions) {
@@ -48,7 +48,7 @@ export function renderJson({ file, tensors, interruptions }: Listing, filePath: 
     tensors: tensors.map(({ line, column, name, tensor }) => ({
       line,
       column,
-      name: name ?? null,
+      name,
       library: tensor.library.id,
       shape: tensor.shape?.map(sizeAsJson) ?? null,
       text: tensor.text,

@@ -6,8 +6,8 @@ export interface PlacedTensor {
   /** Both count from 1. */
   readonly line: number;
   readonly column: number;
-  /** The variable, parameter or property that holds it, or `return`. Undefined for a bare expression. */
-  readonly name: string | undefined;
+  /** The variable, parameter or property that holds it, `return`, or the call that gives it: `relu()`. */
+  readonly name: string;
   readonly tensor: InferredTensor;
 }
 
@@ -15,7 +15,7 @@ export interface PlacedTensor {
 export function placeTensors(file: TS.SourceFile, analysis: FileAnalysis): PlacedTensor[] {
   const named: PlacedTensor[] = [];
   const lastCalls = new Map<number, PlacedTensor>();
-  const place = (offset: number, name: string | undefined, tensor: InferredTensor): PlacedTensor => {
+  const place = (offset: number, name: string, tensor: InferredTensor): PlacedTensor => {
     const { line, character } = file.getLineAndCharacterOfPosition(offset);
     return { line: line + 1, column: character + 1, name, tensor };
   };
@@ -25,9 +25,11 @@ export function placeTensors(file: TS.SourceFile, analysis: FileAnalysis): Place
     const holder = holderAt(node);
     const held = holder && analysis.tensorAt(holder.value);
     if (held) named.push(place(node.getStart(), holder.name, held));
-    const result = (ts.isCallExpression(node) || ts.isNewExpression(node)) && analysis.tensorAt(node);
+    if (!ts.isCallExpression(node) && !ts.isNewExpression(node)) return;
+    const result = analysis.tensorAt(node);
     if (!result) return;
-    const placed = place(node.end - 1, undefined, result);
+    const callee = ts.isPropertyAccessExpression(node.expression) ? node.expression.name : node.expression;
+    const placed = place(node.end - 1, `${ts.isMemberName(callee) ? callee.text : '...'}()`, result);
     lastCalls.set(placed.line, placed);
   }
   visit(file);
