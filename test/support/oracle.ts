@@ -5,7 +5,7 @@ import type { Finding, InferredTensor } from '../../src/analysis/index.js';
 import { formatSize, type Size } from '../../src/shape/index.js';
 import { analyseSource } from './analyse.js';
 
-export interface RealTensor {
+interface RealTensor {
   readonly shape: readonly number[];
   readonly dtype: string;
 }

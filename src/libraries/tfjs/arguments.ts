@@ -97,8 +97,8 @@ export function ranked(call: Call, arg: Arg, what: string, min: number, max: num
 
 /** The shapes of operands that must have one number of axes. It stops at the first that has another. */
 export function sameRankShapes(operands: readonly Arg[]): Shape[] {
-  let rank = (operands.map((operand) => operand.anyShape()).find((shape) => !isOpen(shape)) as Shape | undefined)
-    ?.length;
+  const known = operands.map((operand) => operand.anyShape()).find((shape): shape is Shape => !isOpen(shape));
+  let rank = known?.length;
   return operands.map((operand) => {
     const shape = operand.shape();
     rank ??= shape.length;

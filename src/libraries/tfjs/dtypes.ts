@@ -7,7 +7,7 @@ export type DtypeRule = (call: Call, ...args: Arg[]) => string | undefined;
 
 /** Each holds the values of those before it. */
 const NUMERIC_DTYPES = ['bool', 'int32', 'float32', 'complex64'];
-export const DTYPES = [...NUMERIC_DTYPES, 'string'];
+const DTYPES = [...NUMERIC_DTYPES, 'string'];
 export const REAL_DTYPES = ['float32', 'int32', 'bool'];
 
 const DTYPE_OF_TYPED_ARRAY: Readonly<Record<string, string>> = {

@@ -90,6 +90,8 @@ export const programs: Record<string, string> = {
       const row = tf.ensureShape(z, [null, 4]).mean(0); // shape: [4]
       if (!tf.util.arraysEqual(points.shape, [3])) tf.zeros([-1]);
       tf.util.assertShapesMatch(row.shape, points.shape); // error: shape
+      if (w.size > 9) tf.util.assert(false, () => 'too large');
+      tf.util.assert(turned.shape[1] === 5, () => 'not transposed'); // error: shape turned.shape[1] === 5 is false
     }`,
 
   'losses that are not scalars': `

@@ -123,10 +123,9 @@ const tensor1d = op((call, values, dtype) => {
 
 const scalar = op((call, value, option) => {
   const dtype = dtypeOfData(call, value, option);
-  if (
-    value.kind === 'array' &&
-    (value.arrayType === 'Array' || option.kind === 'missing' || (dtype ?? 'string') !== 'string')
-  ) {
+  const mayBeEncodedString =
+    value.arrayType !== 'Array' && option.kind !== 'missing' && (dtype ?? 'string') === 'string';
+  if (value.kind === 'array' && !mayBeEncodedString) {
     call.fail('rank', `needs a single value, but ${value.label} is an array`, { advice: 'Use tensor or tensor1d.' });
   }
   return call.tensor([], dtype);

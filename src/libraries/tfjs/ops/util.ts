@@ -15,6 +15,15 @@ export const ensureShape = op(
   { role: 'assertion' },
 );
 
+/** The analysis assumes the condition from here on. One that is about something other than shapes is not judged. */
+const assert = op((call, condition) => {
+  const text = condition.node?.getText().replace(/\s+/g, ' ') ?? '';
+  if (/\.(shape|rank)\b/.test(text) && call.attempt(() => condition.flag()) === false) {
+    call.fail('shape', `fails, because ${text} is false`, { operands: [] });
+  }
+  return undefined;
+}, ASSERTION);
+
 const assertShapesMatch = op((call, a, b) => {
   const [left, right] = [a.sizes(), b.sizes()];
   const text = `needs ${formatShape(left)} and ${formatShape(right)} to be equal`;
@@ -52,7 +61,7 @@ const shuffleCombo = op((call, a, b) => {
 }, NO_TENSOR);
 
 export const util = {
-  assert: op(() => undefined, ASSERTION),
+  assert,
   assertShapesMatch,
   arraysEqual: op(arraysEqual, NO_TENSOR),
   sizeFromShape: op((call, shape) => (isClosed(call, shape) ? product(shape.sizes()) : freshSize()), NO_TENSOR),

@@ -1,0 +1,33 @@
+import { op, type Op } from '../../analysis/index.js';
+import { nativeOperator, type NativeOperatorOptions } from '../common/operators.js';
+import { traitsAt } from './source.js';
+
+const OPS_BY_OPERATOR = {
+  '+': 'add',
+  '-': 'sub',
+  '*': 'mul',
+  '/': 'div',
+  '%': 'mod',
+  '**': 'pow',
+  '<': 'less',
+  '<=': 'lessEqual',
+  '>': 'greater',
+  '>=': 'greaterEqual',
+  negate: 'neg',
+};
+
+const spelledWith = (methods: NativeOperatorOptions['methods']): Op =>
+  nativeOperator({
+    methods,
+    functions: Object.fromEntries(Object.entries(OPS_BY_OPERATOR).map(([symbol, name]) => [symbol, [name]])),
+    indexAdvice: 'Use gather() or slice(), or read its values back with arraySync() or dataSync().',
+    indexRewrite: (_call, { node }) => node && { kind: 'chain', node, text: '.arraySync()' },
+  });
+
+const [withMethods, withFunctions] = [spelledWith(OPS_BY_OPERATOR), spelledWith({})];
+
+/** Its repair is a method only where tensors are known to have methods. */
+export const operator = op(
+  (call, left, right) => (traitsAt(call).chainsOps ? withMethods : withFunctions).model(call, left, right),
+  withMethods.options,
+);
