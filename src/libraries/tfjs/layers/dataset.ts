@@ -22,10 +22,10 @@ function itemsOf(call: Call, source: Arg): Items {
 }
 
 /** Calls one of the user's functions when the items are read, which other code may do too. */
-function later(call: Call, callback: Arg): (call: Call, args: readonly Value[]) => Arg {
+function later(call: Call, callback: Arg, times: 'once' | 'repeated'): (call: Call, args: readonly Value[]) => Arg {
   const { value } = callback;
   call.escape(callback);
-  return (reader, args) => reader.arg(reader.invoke(reader.arg(value), args, 'repeated'));
+  return (reader, args) => reader.arg(reader.invoke(reader.arg(value), args, times));
 }
 
 /** Batching makes one tensor of each field. */
@@ -55,7 +55,7 @@ const datasetType: InstanceType<Items> = {
       return itemsOf(call, self);
     }),
     map: dataset((call, self, callback) => {
-      const [transform, items] = [later(call, callback), itemsOf(call, self)];
+      const [transform, items] = [later(call, callback, 'repeated'), itemsOf(call, self)];
       return (reader) => transform(reader, [items(reader).value]);
     }),
     batch: dataset((call, self) => {
@@ -74,7 +74,7 @@ export const datasets: Ops = {
         reader.arg(value).element(),
   ),
   generator: dataset((call, callback) => {
-    const start = later(call, callback);
+    const start = later(call, callback, 'once');
     return (reader) => start(reader, []).element();
   }),
   zip: dataset((call, sources) => {

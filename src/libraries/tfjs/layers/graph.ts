@@ -33,7 +33,7 @@ export interface Layer {
 }
 
 /** One application of a layer in a model. */
-export interface Step {
+interface Step {
   readonly layer: Layer;
   readonly inputs: readonly Symbolic[];
   readonly builtFor: readonly Dims[] | undefined;

@@ -64,7 +64,7 @@ export function requirePinned(input: Dims, axes: readonly number[], use: Use): v
   }
 }
 
-export function soleInput(inputs: readonly Dims[]): Dims {
+function soleInput(inputs: readonly Dims[]): Dims {
   if (inputs.length !== 1) fail('shape', 'takes one input');
   return inputs[0]!;
 }

@@ -202,6 +202,39 @@ describe('a model agrees with the library', () => {
       { runs: 150, skip: skipCustom },
     ));
 
+  const item = (shape: number[]) =>
+    fc.constantFrom(`tf.zeros([${shape}])`, JSON.stringify(tf.zeros(shape).arraySync()));
+  const sources = (xs: string, ys: string) =>
+    fc.constantFrom(
+      `tf.data.array([{ xs: ${xs}, ys: ${ys} }, { xs: ${xs}, ys: ${ys} }])`,
+      `tf.data.generator(function* () { for (let i = 0; i < 2; i++) yield { xs: ${xs}, ys: ${ys} }; })`,
+      `tf.data.zip({ xs: tf.data.array([${xs}, ${xs}]), ys: tf.data.array([${ys}, ${ys}]) })`,
+      `tf.data.array([1, 2]).map(() => ({ xs: ${xs}, ys: ${ys} })).shuffle(2)`,
+    );
+
+  it('when it reads a dataset', () =>
+    expectAgreement(
+      subject,
+      fc
+        .tuple(variantOf([5]).chain(item), variantOf([3]).chain(item))
+        .chain(([xs, ys]) => fc.tuple(sources(xs, ys), fc.constantFrom('.batch(2)', '.batch(2).take(1)', '')))
+        .chain(([source, batching]) =>
+          fc
+            .tuple(
+              fc.constantFrom('meanSquaredError', 'binaryCrossentropy'),
+              fc.constantFrom('fitDataset', 'evaluateDataset'),
+            )
+            .map(([loss, method]) =>
+              block(
+                'const model = tf.sequential({ layers: [tf.layers.dense({ units: 3, inputShape: [5] })] }); ' +
+                  `model.compile({ optimizer: 'sgd', loss: '${loss}' }); ` +
+                  `await model.${method}(${source}${batching}, { epochs: 1, verbose: 0 }); return tf.scalar(0);`,
+              ),
+            ),
+        ),
+      { runs: 80 },
+    ));
+
   it('when it is trained', () =>
     expectAgreement(
       subject,

@@ -126,6 +126,7 @@ describe('the state of a model', () => {
       await model.fit(tf.ones([5, 4]), tf.ones([5, 3]), { callbacks: { onEpochEnd: (epoch) => console.log(epoch) } });
       await model.save('file://model');
       const y = model.predict(tf.ones([5, 4])); // shape: [5, 3]
+      const kernel = model.getWeights()[0]; // shape: [4, 3]
       model.dispose();`);
   });
 
@@ -211,6 +212,24 @@ describe('data', () => {
       model.predict(x.text); // error: shape 2 input tensors
       model.predict([x.tags, x.text]); // error: shape
       model.compile({ optimizer: 'sgd', loss: ['meanSquaredError'] }); // error: shape one loss for each output`);
+  });
+
+  it('from a dataset must be batched, and keeps a vector of targets as it is', () => {
+    check(`
+      const model = tf.sequential({ layers: [tf.layers.dense({ inputShape: [2], units: 1 })] });
+      model.compile({ optimizer: 'sgd', loss: 'meanSquaredError' });
+      const rows = tf.data.array([{ x: [1, 2], y: 3 }]);
+      await model.fitDataset(rows.map(({ x, y }) => ({ xs: x, ys: [y] })).batch(8), { epochs: 1 });
+      await model.fitDataset(rows.map(({ x, y }) => ({ xs: x, ys: y })).batch(8), { epochs: 1 }); // error: accidental-broadcast
+      await model.fitDataset(rows.map(({ x, y }) => ({ xs: tf.tensor(x), ys: tf.tensor([y]) })), { epochs: 1 }); // error: rank call batch()`);
+  });
+
+  it('comes in whole batches for a stateful layer', () => {
+    check(`
+      const model = tf.sequential({ layers: [tf.layers.lstm({ units: 2, batchInputShape: [4, 3, 1], stateful: true })] });
+      const y = model.predict(tf.ones([8, 3, 1]), { batchSize: 4 }); // shape: [8, 2]
+      model.predict(tf.ones([1, 3, 1])); // error: shape batches of exactly 4
+      tf.sequential().add(tf.layers.gru({ units: 2, inputShape: [3, 1], stateful: true })); // error: shape fixed batch size`);
   });
 
   it('must suit initial states and initial weights', () => {
