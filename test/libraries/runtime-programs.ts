@@ -3,7 +3,8 @@ import * as runtime from '../../src/runtime/index.js';
 import { operand, size } from '../support/oracle.js';
 
 /** A -1 stays as written: the analysis would name the size that it stands for after the symbol that hides it. */
-const sizes = (shape: readonly number[]) => `[${shape.map((value) => (value === -1 ? value : size(value))).join(', ')}]`;
+const sizes = (shape: readonly number[]) =>
+  `[${shape.map((value) => (value === -1 ? value : size(value))).join(', ')}]`;
 
 /** Draws the choices of one program, which mostly suit the tensor at hand, so that long programs get far. */
 class Chooser {
