@@ -30,8 +30,8 @@ export const creationCases: Cases = {
         d.call('add', tensor(shape), values),
       );
     },
-    // Rows of an unknown class work if each holds one value.
-    { runs: 80, skip: (code, error) => !error && /\[new (Float64|Uint32)/.test(code) },
+    // A row of another class counts as one value, so such rows are not judged if they hold one.
+    { runs: 80, skip: (code) => /\[new (Float64|Uint32)Array\(1\)/.test(code) },
   ],
   'odd data': [
     [
