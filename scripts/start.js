@@ -17,10 +17,9 @@ ensureInstalled(['tsx', '@tensorflow/tfjs']);
 const args = process.argv.slice(2);
 if (args.length > 0) {
   process.exitCode = tensorLint(args, process.env.INIT_CWD);
+} else if (tensorLint(['--diff', 'fixtures/example'], root) === FINDINGS) {
+  console.log("\nThe example's bugs are there on purpose, and no file was changed.");
+  console.log('To lint your own code: npm start -- PATH');
 } else {
-  const status = tensorLint(['--diff', 'fixtures/example'], root);
-  console.log(
-    "\nThe example's bugs are there on purpose, and no file was changed. To lint your own code: npm start -- PATH",
-  );
-  process.exitCode = status === FINDINGS ? 0 : status;
+  process.exitCode = 2;
 }

@@ -1,5 +1,5 @@
 import type TS from 'typescript';
-import type { FileAnalysis, InferredTensor } from '../../analysis/index.js';
+import { calleeName, type FileAnalysis, type InferredTensor } from '../../analysis/index.js';
 import { ts } from '../../plugin/typescript.js';
 
 export interface PlacedTensor {
@@ -28,8 +28,7 @@ export function placeTensors(file: TS.SourceFile, analysis: FileAnalysis): Place
     if (!ts.isCallExpression(node) && !ts.isNewExpression(node)) return;
     const result = analysis.tensorAt(node);
     if (!result) return;
-    const callee = ts.isPropertyAccessExpression(node.expression) ? node.expression.name : node.expression;
-    const placed = place(node.end - 1, `${ts.isMemberName(callee) ? callee.text : '...'}()`, result);
+    const placed = place(node.end - 1, `${calleeName(ts, node.expression) ?? '...'}()`, result);
     lastCalls.set(placed.line, placed);
   }
   visit(file);
