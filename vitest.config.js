@@ -9,6 +9,8 @@ export default defineConfig({
     include: ['test/**/*.test.ts'],
     // Dawn reads its driver from the process's environment, which worker threads cannot change.
     pool: 'forks',
+    // Loading TypeScript and the libraries' declarations takes seconds, so test files share them.
+    isolate: false,
     testTimeout: 120_000,
     hookTimeout: 300_000,
   },

@@ -1,6 +1,6 @@
 import type TS from 'typescript';
 import type { Finding, FindingDetails } from '../src/analysis/index.js';
-import { typeHasMember } from '../src/analysis/program/checker.js';
+import { typeHasMember } from '../src/analysis/index.js';
 import { type AnyContext, forceAnalysis, type LintedFile } from '../src/plugin/linted-file.js';
 import { asSuggestions, findingsOf, reportFinding } from '../src/plugin/report.js';
 import { defineRule } from '../src/plugin/rule.js';

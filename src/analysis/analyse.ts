@@ -1,6 +1,6 @@
 import type TS from 'typescript';
 import type { Finding } from './contract/finding.js';
-import type { AnalysisInput, FileAnalysis, InferredTensor } from './contract/result.js';
+import type { AnalysisInput, FileAnalysis, InferredTensor, Interruption } from './contract/result.js';
 import { indexOf, lookUp } from './program/binder.js';
 import { Checker } from './program/checker.js';
 import { mayUseTensors } from './program/reach.js';
@@ -14,12 +14,13 @@ const NOTHING: FileAnalysis = {
   findings: [],
   ops: [],
   interruptions: [],
+  interruptionsSoFar: () => [],
   tensorAt: () => undefined,
   sizeNamed: () => undefined,
   tensorParameters: () => [],
 };
 
-/** The analyses of functions alone, each done once. */
+/** The analyses of functions alone, each done once and only when it is asked for. */
 class Roots {
   private readonly results = new Map<TS.Node, RootResult>();
 
@@ -30,30 +31,29 @@ class Roots {
     return this.results.get(unit)!;
   }
 
-  /** Those of the analysed file, but for callbacks that have run as part of the function around them. */
-  ofFile(): Map<TS.Node, RootResult> {
-    const { ts, file } = this.session;
-    const results = new Map<TS.Node, RootResult>();
-    const covered = new Set<TS.Node>();
-    for (const unit of [file, ...indexOf(ts, file).units]) {
-      if (covered.has(unit)) continue;
-      results.set(unit, this.of(unit));
-      for (const callback of this.of(unit).ranInPlace) covered.add(callback);
-    }
-    return results;
+  /** The analysis that covers a unit: its own, unless it is a callback that ran as part of the function around it. */
+  covering(unit: TS.Node): RootResult {
+    const outer = isInlineCallback(this.session.ts, unit) ? this.around(unit) : undefined;
+    return outer?.ranInPlace.has(unit) ? outer : this.of(unit);
+  }
+
+  around(node: TS.Node): RootResult {
+    const { ts } = this.session;
+    return this.covering(ts.isSourceFile(node) ? node : unitOf(ts, containerOf(ts, node)));
+  }
+
+  get interruptions(): Interruption[] {
+    const all = [...this.results.values()].flatMap(({ interruption }) => interruption ?? []);
+    return all.filter(({ node }) => node.getSourceFile() === this.session.file);
   }
 
   /** A fault belongs to the innermost function that has it whoever calls it. */
   belongsToCallee({ finding, callees }: Candidate): boolean {
-    const { ts } = this.session;
-    const hasIt = (unit: TS.Node): boolean =>
-      this.of(unit).candidates.some(
-        (own) =>
-          own.finding.node === finding.node && (own.finding.kind === finding.kind ? !own.finding.details.local : false),
-      );
-    const withEnclosing = (unit: TS.Node): TS.Node[] =>
-      isInlineCallback(ts, unit) ? [unit, ...withEnclosing(unitOf(ts, containerOf(ts, unit)))] : [unit];
-    return finding.atCaller && callees.flatMap(withEnclosing).some(hasIt);
+    const isSame = ({ node, kind, details }: Finding): boolean =>
+      node === finding.node && kind === finding.kind && !details.local;
+    return (
+      finding.atCaller && callees.some((unit) => this.covering(unit).candidates.some((own) => isSame(own.finding)))
+    );
   }
 }
 
@@ -67,46 +67,55 @@ function findingsOf(roots: Roots, results: readonly RootResult[]): Finding[] {
   return [...findings.values()].sort((a, b) => a.span.start - b.span.start);
 }
 
-/** Interprets every function of a file, and gives what it proved and inferred. */
+function once<T>(compute: () => T): () => T {
+  let result: T | undefined;
+  return () => (result ??= compute());
+}
+
+/** Interprets the functions of a file, as they are asked about, and gives what it proved and inferred. */
 export function analyse(input: AnalysisInput): FileAnalysis {
   const { ts, file } = input;
   const checker = new Checker(ts, input.program);
   if (file.isDeclarationFile || !(input.force || mayUseTensors(input, checker))) return NOTHING;
   const roots = new Roots(new Session(input, checker));
-  const byUnit = roots.ofFile();
-  const results = [...byUnit.values()];
+  const results = once(() => [...new Set([file, ...indexOf(ts, file).units].map((unit) => roots.covering(unit)))]);
+  const findings = once(() => findingsOf(roots, results()));
 
-  const rootOf = (node: TS.Node): RootResult | undefined => {
-    if (ts.isSourceFile(node)) return undefined;
-    const unit = unitOf(ts, containerOf(ts, node));
-    return byUnit.get(unit) ?? rootOf(unit);
-  };
   const tensorAt = (node: TS.Node): InferredTensor | undefined => {
-    const sighting = rootOf(node)?.observations.tensors.get(node);
+    const sighting = roots.around(node).observations.tensors.get(node);
     return sighting && inferredTensor(sighting);
   };
+  const ops = once(() =>
+    results()
+      .flatMap(({ observations }) => [...observations.ops.values()])
+      .map((use) => ({
+        ...use,
+        get result(): InferredTensor | undefined {
+          return tensorAt(use.node);
+        },
+      }))
+      .sort((a, b) => a.node.end - b.node.end),
+  );
   return {
-    findings: findingsOf(roots, results),
-    get ops() {
-      const uses = results.flatMap(({ observations }) => [...observations.ops.values()]);
-      return uses
-        .map((use) => ({
-          ...use,
-          get result() {
-            return tensorAt(use.node);
-          },
-        }))
-        .sort((a, b) => a.node.end - b.node.end);
+    get findings() {
+      return findings();
     },
-    interruptions: results.flatMap(({ interruption }) => interruption ?? []),
+    get ops() {
+      return ops();
+    },
+    get interruptions() {
+      findings();
+      return roots.interruptions;
+    },
+    interruptionsSoFar: () => roots.interruptions,
     tensorAt,
     sizeNamed(name, node) {
       const binding = lookUp(indexOf(ts, file), name, node);
-      const size =
-        binding?.writes.length === 0 ? rootOf(binding.name)?.observations.numbers.get(binding.name) : undefined;
+      const root = binding?.writes.length === 0 ? roots.around(binding.name) : undefined;
+      const size = root?.observations.numbers.get(binding!.name);
       // The symbols of another function's analysis mean nothing in this one's.
-      return typeof size === 'number' || (binding && rootOf(binding.name) === rootOf(node)) ? size : undefined;
+      return typeof size === 'number' || root === roots.around(node) ? size : undefined;
     },
-    tensorParameters: (fn) => byUnit.get(fn)?.parameters ?? [],
+    tensorParameters: (fn) => (roots.covering(fn) === roots.around(fn) ? [] : roots.of(fn).parameters),
   };
 }

@@ -1,18 +1,27 @@
 /** Limits on the work for one function or initialiser. They count steps, so results do not depend on the machine. */
 export const BUDGETS = {
   /** Expressions evaluated, beyond one for each character of the function itself. */
-  steps: 30_000,
+  steps: 20_000,
+  /** The same for a function that shows no sign of tensors, until it comes upon one of known rank. */
+  stepsWithoutTensors: 600,
+  /** Of those, the steps in code that may not run for these values, or runs an unknown number of times. */
+  doubtfulSteps: 400,
+  /** What one run of an op's model counts as. */
+  opSteps: 15,
   /** The same for a variable or field that is worked out from its declaration. */
   declarationSteps: 10_000,
+  declarationStepsWithoutTensors: 2_000,
   /** Declarations that may wait on one another. */
   declarationDepth: 40,
+  /** Uses of a value, and of its aliases, that are looked at to see whether they could change it. */
+  aliasUses: 300,
   callDepth: 16,
   /** Activations of one function on the stack. */
   recursion: 3,
   expressionDepth: 700,
   /** Iterations of one loop that are run one by one, and the steps that they may take together. */
   unrolledIterations: 32,
-  unrolledSteps: 4_000,
+  unrolledSteps: 6_000,
   /** Passes over a loop's body in search of what holds in every iteration. */
   wideningPasses: 4,
   /** The highest rank tried for an operand of unknown rank, and the most runs of one op's model. */

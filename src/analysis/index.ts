@@ -5,6 +5,7 @@ export * from './contract/library.js';
 export type * from './contract/repair.js';
 export type * from './contract/result.js';
 export { libraryOfSpecifier } from './program/specifiers.js';
+export { typeHasMember } from './program/checker.js';
 export { calleeName, outermost, unwrap } from './program/syntax.js';
 export { isOpen, OpenShape, type TensorShape } from './values/open-shape.js';
 export type { Value } from './values/value.js';

@@ -1,5 +1,6 @@
 import type TS from 'typescript';
 import type { Size } from '../shape/index.js';
+import { BUDGETS } from './budgets.js';
 import { forgetChangeableFields } from './effects/fields.js';
 import type { Binding, FileIndex } from './program/binder.js';
 import { indexOf } from './program/binder.js';
@@ -63,6 +64,9 @@ export class Machine {
   concurrent: { readonly frame: Frame; readonly epoch: number; readonly time: number } | undefined;
   /** Open callbacks of ops that free their tensors. */
   scopeDepth = 0;
+  hasTensors = false;
+  openEndedLoops = 0;
+  private doubtfulSteps = 0;
   steps = 0;
   expressionDepth = 0;
 
@@ -76,7 +80,7 @@ export class Machine {
     readonly session: Session,
     unit: TS.Node,
     public scope: Scope,
-    private readonly budget: number,
+    private budget: number,
   ) {
     this.ts = session.ts;
     const index = indexOf(this.ts, unit.getSourceFile());
@@ -86,7 +90,29 @@ export class Machine {
 
   /** Once it is, calls are no longer followed and loops get one pass, so what is left takes linear time. */
   get exhausted(): boolean {
+    return this.overBudget || (this.doubtful && this.doubtfulSteps > BUDGETS.doubtfulSteps);
+  }
+
+  get overBudget(): boolean {
     return this.steps > this.budget;
+  }
+
+  /** Work here seldom pays: it is behind an undecided condition in a followed call, or in a loop of unknown length. */
+  get doubtful(): boolean {
+    return this.unsure || this.openEndedLoops > 0;
+  }
+
+  spend(steps: number): void {
+    this.steps += steps;
+    if (this.doubtful) this.doubtfulSteps += steps;
+  }
+
+  /** Gives a function its full budget, now that it is known to deal with tensors. */
+  expectTensors(): void {
+    const { pos, end } = this.frames[0]!.unit;
+    this.budget = Math.max(this.budget, this.recorder ? BUDGETS.steps + end - pos : BUDGETS.declarationSteps);
+    this.hasTensors = true;
+    this.doubtfulSteps = 0;
   }
 
   get doubt(): number {

@@ -6,11 +6,13 @@ import { evaluate } from './evaluate/expressions.js';
 import { bindParameters, runBody } from './evaluate/functions.js';
 import { classOfMember, declaredClass, selfOfMember } from './evaluate/self.js';
 import { executeAll } from './evaluate/statements.js';
+import { showsTensors } from './evaluate/worth-following.js';
 import { Machine } from './machine.js';
 import { containerOf, hasBody } from './program/syntax.js';
 import type { Observations } from './report/observations.js';
 import { type Candidate, Recorder } from './report/recorder.js';
 import type { Session } from './session.js';
+
 import { Target } from './state/paths.js';
 
 /** What analysing one function, class or file alone gave. */
@@ -48,15 +50,16 @@ function run(m: Machine, unit: TS.Node): void {
 export function analyseAlone(session: Session, unit: TS.Node): RootResult {
   const { ts } = session;
   const outer = session.detachedScope(ts.isSourceFile(unit) ? unit : containerOf(ts, unit));
-  const m = new Machine(session, unit, outer, BUDGETS.steps + unit.end - unit.pos);
+  const m = new Machine(session, unit, outer, BUDGETS.stepsWithoutTensors + (unit.end - unit.pos) / 4);
   const recorder = (m.recorder = new Recorder(m, unit));
   const start = m.store.mark();
   let interruption: Interruption | undefined;
   let parameters: TensorParameter[] = [];
   try {
+    if (ts.isSourceFile(unit) || showsTensors(m, unit)) m.expectTensors();
     run(m, unit);
     parameters = recorder.parameters.summarise();
-    if (m.exhausted) interruption = { node: unit, error: undefined };
+    if (m.overBudget && m.hasTensors) interruption = { node: unit, error: undefined };
   } catch (error) {
     interruption = { node: unit, error };
   }

@@ -14,6 +14,8 @@ export class Session {
   readonly file: TS.SourceFile;
   readonly libraries: readonly Library[];
   readonly settings: Settings;
+  /** Whether a function or a name shows a sign of tensors. */
+  readonly signs = new Map<object, boolean>();
   private readonly scopes = new Map<TS.Node, Scope>();
   private readonly declared = new Map<object, Value>();
   private depth = 0;
@@ -49,7 +51,7 @@ export class Session {
     const publish = (value: Value): void => void this.declared.set(key, value);
     publish(unknown('it is defined in terms of itself'));
     const container = this.ts.isSourceFile(place) ? place : containerOf(this.ts, place);
-    const m = new Machine(this, container, this.detachedScope(container), BUDGETS.declarationSteps);
+    const m = new Machine(this, container, this.detachedScope(container), BUDGETS.declarationStepsWithoutTensors);
     this.depth++;
     try {
       const value = work(m, publish);

@@ -14,15 +14,18 @@ import {
 
 export function add(a: Size, b: Size): Size {
   if (typeof a === 'number' && typeof b === 'number') return a + b;
+  if (a === 0 || b === 0) return a === 0 ? b : a;
   return fromTerms([...termsOf(a), ...termsOf(b)]);
 }
 
 export function subtract(a: Size, b: Size): Size {
-  return add(a, multiply(b, -1));
+  if (typeof b === 'number') return add(a, -b);
+  return fromTerms([...termsOf(a), ...b.terms.map(({ coefficient, atoms }) => ({ coefficient: -coefficient, atoms }))]);
 }
 
 export function multiply(a: Size, b: Size): Size {
   if (typeof a === 'number' && typeof b === 'number') return a * b;
+  if (a === 1 || b === 1) return a === 1 ? b : a;
   const terms = termsOf(a).flatMap((left) =>
     termsOf(b).map((right) => ({
       coefficient: left.coefficient * right.coefficient,
@@ -115,6 +118,8 @@ const OPERATIONS = { floor, ceil, divide, stretch } as const;
 /** Rebuilds `size` with atoms replaced. It returns `size` itself when `replace` replaces none. */
 export function substitute(size: Size, replace: (atom: Atom) => Size | undefined): Size {
   if (typeof size === 'number') return size;
+  const sole = soleAtom(size);
+  if (sole) return substituteAtom(sole, replace) ?? size;
   const replaced = size.terms.map((term) => term.atoms.map((atom) => substituteAtom(atom, replace)));
   if (replaced.every((atoms) => atoms.every((atom) => atom === undefined))) return size;
   return sum(

@@ -1,5 +1,5 @@
 import { divideExactly, subtract } from './arithmetic.js';
-import { fromAtom, isWhole, keyOf, type Size, termsOf } from './polynomial.js';
+import { fromAtom, isWhole, keyOf, type Size, soleAtom, termsOf } from './polynomial.js';
 
 // Each function here answers "for every value of the symbols?", so false means "not proven".
 
@@ -21,6 +21,8 @@ function lowerBound(size: Size): number {
 }
 
 export function exceeds(a: Size, b: Size): boolean {
+  // A lone symbol has no upper bound.
+  if (soleAtom(b) && (typeof a === 'number' || soleAtom(a))) return false;
   return lowerBound(subtract(a, b)) > 0;
 }
 
@@ -41,8 +43,14 @@ export function neverDivisible(size: Size, divisor: number): boolean {
   return constant % step !== 0;
 }
 
+/** The common case, which needs no arithmetic. */
+function couldBeAnySize(size: Size): boolean {
+  return typeof size === 'number' ? size >= 0 && Number.isInteger(size) : soleAtom(size) !== undefined;
+}
+
 export function differs(a: Size, b: Size): boolean {
   if (typeof a === 'number' && typeof b === 'number') return a !== b;
+  if (couldBeAnySize(a) && couldBeAnySize(b)) return false;
   const difference = subtract(a, b);
   if (typeof difference === 'number') return difference !== 0;
   return exceeds(a, b) || exceeds(b, a) || neverDivisible(difference, 0);

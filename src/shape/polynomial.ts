@@ -93,7 +93,7 @@ export function fromTerms(terms: readonly Term[]): Size {
   const merged = new Map<string, Term>();
   for (const term of terms) {
     const atoms = term.atoms.length > 1 ? term.atoms.toSorted((a, b) => (a.key < b.key ? -1 : 1)) : term.atoms;
-    const key = atoms.map((atom) => atom.key).join('*');
+    const key = atoms.length === 1 ? atoms[0]!.key : atoms.map((atom) => atom.key).join('*');
     merged.set(key, { coefficient: term.coefficient + (merged.get(key)?.coefficient ?? 0), atoms });
   }
   const entries = [...merged].filter(([, term]) => term.coefficient !== 0);

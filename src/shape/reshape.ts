@@ -54,7 +54,6 @@ export function reshape(shape: Shape, target: Shape, facts: Facts = NO_FACTS): S
   if (factor && addends.length === 0 && factor.atoms.every((atom) => atom.whole)) {
     if (neverDivisible(have, factor.coefficient)) refuse(`: ${formatSize(given)} does not divide ${formatSize(count)}`);
   }
-  const fill = (hole: Size): Size =>
-    holes.length === 1 && given !== 0 ? divide(have, need) : freshSize(soleAtom(hole)?.name);
-  return target.map((size) => (isHole(size) ? fill(size) : size));
+  const fill = (): Size => (holes.length === 1 && given !== 0 ? divide(have, need) : freshSize());
+  return target.map((size) => (isHole(size) ? fill() : size));
 }

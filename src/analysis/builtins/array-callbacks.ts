@@ -22,6 +22,7 @@ export function collect(
   call: Application,
   argumentsAt: (index: Size) => Value[],
   afterEach?: (result: Value) => void,
+  forget?: () => void,
 ): ArrayState {
   const floor = nextSymbolId();
   const results: Value[] = [];
@@ -36,6 +37,7 @@ export function collect(
     },
     forgetEffects() {
       inOrder = false;
+      forget?.();
       escape(m, callback);
       m.runUnknownCode();
     },
@@ -80,10 +82,12 @@ function reduction(backwards: boolean): Method<ArrayValue> {
       const at = position(subtract(index, -skipped));
       return [total.content.value, itemInside(m, state, at), number(at), array];
     };
-    collect(m, subtract(length, skipped), argumentAt(call, 0), call, argumentsAt, (value) =>
-      m.store.write(total, { value, epoch: 0 }),
-    );
-    return m.exhausted ? unknown('the step budget ran out') : total.content.value;
+    const keep = (value: Value): void => m.store.write(total, { value, epoch: 0 });
+    collect(m, subtract(length, skipped), argumentAt(call, 0), call, argumentsAt, keep, () => {
+      escape(m, total.content.value);
+      keep(unknown('it is built up in a loop that is not followed'));
+    });
+    return total.content.value;
   };
 }
 

@@ -6,7 +6,7 @@ import { FieldSet, keyOf } from '../evaluate/literals.js';
 import { readMember } from '../evaluate/members.js';
 import type { Machine } from '../machine.js';
 import { escape } from '../state/escape.js';
-import { itemInside, lengthOf, listOf, makeArray, someItems } from '../values/arrays.js';
+import { itemInside, lengthOf, listOf, makeArray, someItems, stateOf } from '../values/arrays.js';
 import {
   awaited,
   boolean,
@@ -100,8 +100,25 @@ export const COLLECTION_FUNCTIONS: Readonly<Record<string, Builtin>> = {
       : { ...state, element: state.element && awaited(state.element) };
     return promise(makeArray(m, settled, 'Array'));
   },
-  Map: (m, call) => (call.args.length === 0 ? makeObject(m, { fields: new Map() }, { isMap: true }) : undefined),
+  'Object.fromEntries'(m, call) {
+    const fields = entriesOf(m, argumentAt(call, 0), keyOf);
+    return fields && makeObject(m, { fields });
+  },
+  Map(m, call) {
+    const fields = call.args.length === 0 ? new Map() : entriesOf(m, argumentAt(call, 0), entryName);
+    return fields && makeObject(m, { fields }, { isMap: true });
+  },
 };
+
+/** A list of pairs, if all their keys are known. */
+function entriesOf(m: Machine, list: Value, nameOf: typeof keyOf): Map<string, Value> | undefined {
+  const itemsIn = (value: Value): readonly Value[] | undefined =>
+    value.kind === 'array' ? stateOf(m, value).items : undefined;
+  const entries = itemsIn(list)
+    ?.map(itemsIn)
+    .map(([key, value = UNDEFINED] = []) => [key && nameOf(m, key), value] as const);
+  return entries?.every(([name]) => name !== undefined) ? new Map(entries as [string, Value][]) : undefined;
+}
 
 function sizeLike(value: Value): boolean {
   return ['number', 'unknown'].includes(present(value).kind);

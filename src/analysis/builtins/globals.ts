@@ -8,13 +8,13 @@ import { noteMissingAwait } from '../ops/run-op.js';
 import { lengthOf, makeArray, someNumbers, stateOf } from '../values/arrays.js';
 import { boolean, number, present, SOME_BOOLEAN, SOME_STRING, UNDEFINED, unknown } from '../values/make.js';
 import { constantOf, sizeOf } from '../values/numbers.js';
-import { recordOf } from '../values/objects.js';
+
 import { assume, testOf, truthOf } from '../values/truth.js';
 import type { BuiltinValue, Value } from '../values/value.js';
 import { argumentList } from './array-mutators.js';
 import { argumentAt, type Builtin, nodeAt } from './builtin.js';
 import { COLLECTION_FUNCTIONS, itemsFrom } from './collections.js';
-import { constructTypedArray, isTypedArray, lengthFrom, makeTypedArray } from './typed-arrays.js';
+import { constructTypedArray, isTypedArray, lengthFrom, makeImageData, makeTypedArray } from './typed-arrays.js';
 
 const GLOBALS =
   /^(Math|Number|BigInt|String|Boolean|Array|ArrayBuffer|Object|Promise|Map|JSON|Date|ImageData|console|performance|parseInt|parseFloat|isNaN|isFinite|\w*Error)$/;
@@ -111,9 +111,7 @@ const FUNCTIONS: Readonly<Record<string, Builtin>> = {
   ImageData(m, call) {
     const first = argumentAt(call, 0).kind === 'array' ? 1 : 0;
     if (argumentAt(call, first).kind !== 'number' || call.args.length < first + 2) return undefined;
-    const [width, height] = [lengthFrom(m, argumentAt(call, first)), lengthFrom(m, argumentAt(call, first + 1))];
-    const data = makeTypedArray(m, 'Uint8ClampedArray', multiply(multiply(width, height), 4));
-    return recordOf(m, { width: number(width), height: number(height), data, colorSpace: SOME_STRING });
+    return makeImageData(m, lengthFrom(m, argumentAt(call, first)), lengthFrom(m, argumentAt(call, first + 1)));
   },
 };
 

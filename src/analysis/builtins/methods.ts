@@ -16,6 +16,7 @@ import { ARRAY_MUTATORS } from './array-mutators.js';
 import { ARRAY_READERS } from './array-readers.js';
 import { argumentAt, type Method, nodeAt } from './builtin.js';
 import { MAP_METHODS } from './collections.js';
+import { lengthFrom, makeImageData } from './typed-arrays.js';
 
 const PROMISE_METHODS: Readonly<Record<string, Method<PromiseValue>>> = {
   then(m, { value }, call) {
@@ -65,9 +66,11 @@ function stringMethod(m: Machine, text: string | undefined, name: string, call: 
     : makeArray(m, { ...someItems('it is part of a string', parts?.length), element: SOME_STRING }, 'Array');
 }
 
-/** `rows.map(row => ...)` on an unknown value is an array's `map` for all that matters: it keeps the length. */
-function unknownListMethod(m: Machine, list: UnknownValue, name: string, call: Application): Value | undefined {
-  if (name !== 'map' || argumentAt(call, 0).kind !== 'closure' || list.views?.length === undefined) return undefined;
+/** Two methods tell what their unknown receiver is, for all that matters: a list, and a canvas's context. */
+function unknownMethod(m: Machine, list: UnknownValue, name: string, call: Application): Value | undefined {
+  if (name === 'getImageData' && call.args.length === 4)
+    return makeImageData(m, lengthFrom(m, argumentAt(call, 2)), lengthFrom(m, argumentAt(call, 3)));
+  if (name !== 'map' || argumentAt(call, 0).kind !== 'closure' || !m.hasTensors) return undefined;
   return ARRAY_CALLBACKS[name]!(m, makeArray(m, someItems(list.reason, lengthView(m, list)), undefined), call);
 }
 
@@ -94,7 +97,7 @@ export function callValueMethod(m: Machine, self: Value, name: string, call: App
     case 'number':
       return name.startsWith('to') ? SOME_STRING : undefined;
     case 'unknown':
-      return unknownListMethod(m, self, name, call);
+      return unknownMethod(m, self, name, call);
     default:
       return undefined;
   }

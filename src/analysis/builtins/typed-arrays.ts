@@ -5,8 +5,9 @@ import type { Application } from '../evaluate/calls.js';
 import { iterate } from '../evaluate/iteration.js';
 import type { Machine } from '../machine.js';
 import { lengthOf, makeArray, someNumbers, stateOf } from '../values/arrays.js';
-import { number, present } from '../values/make.js';
+import { number, present, SOME_STRING } from '../values/make.js';
 import { sizeOf } from '../values/numbers.js';
+import { recordOf } from '../values/objects.js';
 import type { ArrayValue, Value } from '../values/value.js';
 import { argumentAt, nodeAt } from './builtin.js';
 
@@ -35,6 +36,11 @@ export function makeTypedArray(m: Machine, type: string, length: Size): ArrayVal
     ? { floor: nextSymbolId(), length, element: { kind: 'bigint' } as const }
     : someNumbers(length);
   return makeArray(m, state, type);
+}
+
+export function makeImageData(m: Machine, width: Size, height: Size): Value {
+  const data = makeTypedArray(m, 'Uint8ClampedArray', multiply(multiply(width, height), 4));
+  return recordOf(m, { width: number(width), height: number(height), data, colorSpace: SOME_STRING });
 }
 
 /** A number as the length of a new array. */

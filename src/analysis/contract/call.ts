@@ -60,6 +60,8 @@ export interface Arg {
 
   /** Itself, or `fallback` if it is missing. */
   or(fallback: Literal): Arg;
+  /** Itself, or the tensor that its type says it is. Asking for a type is slow, so only where it decides a fault. */
+  typed(): Arg;
   /** A list as it is; anything else that is known, as a list of one. */
   asList(): Arg;
   /** A field of an options object; missing if the object is, or provably lacks the field. Never gives up. */
@@ -139,8 +141,8 @@ export interface Call {
   shapeArray(tensor: Arg): Value;
   /** A tensor's number of axes. */
   rank(tensor: Arg): Size;
-  /** An array of `length` items that are all like `element`; numbers, if none is given. */
-  array(length: Size, element?: Value, type?: string): Value;
+  /** An array of `length` items that are all like `element`; numbers, if none is given. A null `type` is unknown. */
+  array(length: Size, element?: Value, type?: string | null): Value;
   /** Nested arrays of numbers in the given shape. */
   nested(shape: TensorShape): Value;
   record(fields: Readonly<Record<string, Value | Literal>>): Value;

@@ -23,8 +23,8 @@ export interface OpOptions {
   readonly role?: 'assertion' | 'inert' | 'read-back' | 'scope';
   /** It takes any number of arguments, so a spread of unknown length is its concern; see `call.rest`. */
   readonly variadic?: boolean;
-  /** It is a method that changes its receiver's shape or state. */
-  readonly mutates?: boolean;
+  /** It is a method that changes its receiver's shape or state. A function gives what is left of a state after it. */
+  readonly mutates?: boolean | ((state: never) => unknown);
 }
 
 export class Op {

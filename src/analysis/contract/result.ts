@@ -63,6 +63,8 @@ export interface FileAnalysis {
   readonly findings: readonly Finding[];
   readonly ops: readonly OpUse[];
   readonly interruptions: readonly Interruption[];
+  /** Those of the functions analysed so far. The three lists above analyse them all; the methods below, one each. */
+  interruptionsSoFar(): readonly Interruption[];
   /** The tensor that an expression gives, or that a variable's or parameter's name is bound to where it is declared. */
   tensorAt(node: TS.Node): InferredTensor | undefined;
   /** The number that a variable or parameter of this name holds, if it is in scope at `node` and never reassigned. */

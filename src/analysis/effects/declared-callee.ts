@@ -3,7 +3,16 @@ import { findMember } from '../evaluate/class-members.js';
 import { evaluate } from '../evaluate/expressions.js';
 import type { Machine } from '../machine.js';
 import { indexOf } from '../program/binder.js';
-import { accessedName, calleeName, hasBody, isAccess, memberName, thisContainerOf, unwrap } from '../program/syntax.js';
+import {
+  type Access,
+  accessedName,
+  calleeName,
+  hasBody,
+  isAccess,
+  memberName,
+  thisContainerOf,
+  unwrap,
+} from '../program/syntax.js';
 
 export type DeclaredCallee =
   | { readonly kind: 'library' }
@@ -31,6 +40,14 @@ function isDeclarative(ts: typeof TS, expression: TS.Expression, depth: number =
   return declaration.initializer !== undefined && isDeclarative(ts, declaration.initializer, depth + 1);
 }
 
+/** A file's uses of a field's name, but for those on a library's namespace, such as `tf.model`. */
+export function fieldAccesses(m: Machine, file: TS.SourceFile, name: string): Access[] {
+  const accesses = indexOf(m.ts, file).accesses.get(name) ?? [];
+  return accesses.filter(
+    ({ expression }) => !m.ts.isIdentifier(expression) || declaredCallee(m, expression)?.kind !== 'library',
+  );
+}
+
 /** What a callee is, as far as declarations alone tell. */
 export function declaredCallee(m: Machine, expression: TS.Expression): DeclaredCallee | undefined {
   const { ts } = m;
@@ -44,7 +61,8 @@ export function declaredCallee(m: Machine, expression: TS.Expression): DeclaredC
     return method && ts.isMethodDeclaration(method) ? { kind: 'function', node: method } : undefined;
   }
   if (!isDeclarative(ts, node)) return undefined;
-  const callee = m.session.workOut(node, node, (own) => evaluate(own, node));
+  const key = indexOf(ts, node.getSourceFile()).bindings.get(node)?.name ?? node;
+  const callee = m.session.workOut(key, node, (own) => evaluate(own, node));
   if (callee.kind === 'native') return { kind: 'library' };
   if (callee.kind === 'builtin') return callee;
   const fn = callee.kind === 'class' ? findMember(m, callee, 'constructor') : callee;

@@ -1,5 +1,6 @@
 // Follows a value through code that is not run, and gives up the parts of it that this code could change.
 import type TS from 'typescript';
+import { BUDGETS } from '../budgets.js';
 import { ARRAY_MUTATORS } from '../builtins/array-mutators.js';
 import { NON_RETAINING_BUILTINS } from '../builtins/globals.js';
 import { ownMember } from '../contract/library.js';
@@ -26,7 +27,7 @@ import { listOf } from '../values/arrays.js';
 import { awaited, present } from '../values/make.js';
 import { loseField, makeObject, recordOf } from '../values/objects.js';
 import type { Value } from '../values/value.js';
-import { declaredCallee } from './declared-callee.js';
+import { declaredCallee, fieldAccesses } from './declared-callee.js';
 
 /** Aliases of aliases are followed this far. */
 const MAX_DEPTH = 24;
@@ -43,10 +44,18 @@ function childrenOf(value: Value, name?: string): readonly Value[] {
   return state.items ?? (state.element ? [state.element] : []);
 }
 
+function canLoseMore(value: Value): boolean {
+  if (value.kind === 'closure' || value.kind === 'class') return !value.escaped && !value.scope.detached;
+  // What an escaped object keeps has been weighed against the whole file already.
+  const hasEscaped = 'cell' in value && 'escaped' in value.cell.content && value.cell.content.escaped;
+  return isMutable(value) && value.kind !== 'unknown' && !hasEscaped;
+}
+
 class Tainter {
   private readonly ts: typeof TS;
   private readonly seen = new Map<Value, Set<TS.Node>>();
   private depth = 0;
+  private visits = 0;
 
   constructor(private readonly m: Machine) {
     this.ts = m.ts;
@@ -55,9 +64,10 @@ class Tainter {
   /** `node` evaluates to `value`. */
   follow(given: Value, node: TS.Node): void {
     const value = present(awaited(given));
-    if (!isMutable(value) || value.kind === 'unknown' || this.seen.get(value)?.has(node)) return;
+    if (!canLoseMore(value) || this.seen.get(value)?.has(node)) return;
     this.seen.set(value, (this.seen.get(value) ?? new Set<TS.Node>()).add(node));
-    if (!('cell' in value) || this.depth > MAX_DEPTH) return escape(this.m, value);
+    if (!('cell' in value) || this.depth > MAX_DEPTH || this.visits++ > BUDGETS.aliasUses) return escape(this.m, value);
+    this.m.spend(1);
     this.depth++;
     this.followParent(value, node, node.parent);
     this.depth--;
@@ -119,8 +129,7 @@ class Tainter {
 
   private followField(value: Value, name: string | undefined, place: TS.Node): void {
     if (name === undefined) return escape(this.m, value);
-    for (const access of indexOf(this.ts, place.getSourceFile()).accesses.get(name) ?? [])
-      this.followUse(value, access);
+    for (const access of fieldAccesses(this.m, place.getSourceFile(), name)) this.followUse(value, access);
   }
 
   private followUse(value: Value, use: TS.Node): void {
@@ -149,6 +158,8 @@ class Tainter {
   private followAccess(value: Value, access: Access): void {
     const { ts, m } = this;
     const name = accessedName(ts, access);
+    const setter = value.kind === 'instance' ? ownMember(value.type.setters ?? {}, name ?? '') : undefined;
+    if (setter && !setter.options.mutates && isWriteTarget(ts, access)) return;
     if (isWriteTarget(ts, access))
       return value.kind === 'object' && name !== undefined ? loseField(m, value, name) : escape(m, value);
     const { parent } = outermost(ts, access);
@@ -161,7 +172,12 @@ class Tainter {
     const { m } = this;
     if (value.kind === 'tensor' || value.kind === 'instance') {
       const method = ownMember((value.kind === 'tensor' ? value.library.tensor : value.type).methods, name);
-      if (!method || method.options.mutates) escape(m, value);
+      const mutates = method?.options.mutates;
+      if (typeof mutates === 'function' && value.kind === 'instance') {
+        const { content } = value.cell;
+        if (content.state !== undefined)
+          m.store.write(value.cell, { ...content, state: mutates(content.state as never) });
+      } else if (!method || mutates) escape(m, value);
       // An in-place method returns its receiver.
       else if (value.kind === 'tensor') this.follow(value, call);
     } else if (value.kind === 'array' && !ownMember(ARRAY_MUTATORS, name)) {
@@ -178,7 +194,7 @@ class Tainter {
 
   /** A method that leaves its array alone still hands the items to its callback and its result. */
   private followItems(array: Value, name: string, call: TS.CallExpression): void {
-    const items = childrenOf(array).filter(isMutable);
+    const items = childrenOf(array).filter((item) => canLoseMore(present(awaited(item))));
     if (items.length === 0 || READING_METHOD.test(name)) return;
     const callback = call.arguments[0] && unwrap(this.ts, call.arguments[0]);
     for (const item of items) {
@@ -216,5 +232,5 @@ class Tainter {
 
 /** Gives up whatever the code around `use`, which evaluates to `value`, could change in it. */
 export function taint(m: Machine, value: Value, use: TS.Node): void {
-  if (isMutable(value) && value.kind !== 'unknown') new Tainter(m).follow(value, use);
+  if (canLoseMore(present(awaited(value)))) new Tainter(m).follow(value, use);
 }

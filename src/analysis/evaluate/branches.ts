@@ -74,11 +74,19 @@ export function noteCheck(m: Machine, condition: Value | undefined, outcome: boo
   m.recorder?.parameters.checked(test, since);
 }
 
-export function executeIf(m: Machine, { expression, thenStatement, elseStatement }: TS.IfStatement): void {
+/** `if (ok) return ...; throw ...` checks as `if (!ok) throw ...` does. */
+function isFollowedByThrow(ts: typeof TS, node: TS.IfStatement): boolean {
+  const siblings = ts.isBlock(node.parent) ? node.parent.statements : undefined;
+  return siblings?.at(-2) === node && alwaysThrows(ts, siblings.at(-1));
+}
+
+export function executeIf(m: Machine, node: TS.IfStatement): void {
+  const { expression, thenStatement, elseStatement } = node;
   const since = m.recorder?.parameters.position;
   const condition = evaluate(m, expression);
   if (alwaysThrows(m.ts, thenStatement)) noteCheck(m, condition, false, since);
-  else if (alwaysThrows(m.ts, elseStatement)) noteCheck(m, condition, true, since);
+  else if (elseStatement ? alwaysThrows(m.ts, elseStatement) : isFollowedByThrow(m.ts, node))
+    noteCheck(m, condition, true, since);
   const before = m.recorder?.parameters.assertions ?? 0;
   branch(
     m,

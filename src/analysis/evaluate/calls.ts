@@ -10,6 +10,7 @@ import { escape } from '../state/escape.js';
 import { fork } from '../state/paths.js';
 import { concatStates } from '../values/arrays.js';
 import { isNullish, optional, present, promise, UNDEFINED, unknown } from '../values/make.js';
+import { certainTensor } from '../values/tensors.js';
 import type { UnknownValue, Value } from '../values/value.js';
 import { noteCheck } from './branches.js';
 import { callSuper, construct } from './classes.js';
@@ -83,8 +84,14 @@ function evaluateArguments(m: Machine, site: Invocation): Application {
 /** What an unknown receiver is, if its type or its earlier use can tell. Types are asked for only where they could. */
 function identifyReceiver(m: Machine, value: UnknownValue, name: string, node: TS.Expression): Value {
   if (NAMESPACE_NAME.test(calleeName(m.ts, node) ?? '')) return typedNamespace(m, node) ?? value;
-  if (value.views?.typed) return value.views.tensor!;
-  if (!m.session.isTensorMethod(name)) return value;
+  // Lists, strings and sets have some of the same methods, and are far more common.
+  const isAmbiguous =
+    name in Array.prototype ||
+    name in Float32Array.prototype ||
+    name in String.prototype ||
+    name in Map.prototype ||
+    name === 'add';
+  if (!m.session.isTensorMethod(name) || m.unsure || (isAmbiguous && !m.hasTensors)) return value;
   const operand = value.views?.tensor;
   const isTensorOnly =
     operand &&
@@ -95,7 +102,7 @@ function identifyReceiver(m: Machine, value: UnknownValue, name: string, node: T
 
 function callMethod(m: Machine, owner: Value, access: Access, site: TS.CallExpression): Value {
   const name = accessedName(m.ts, access);
-  let self = present(owner);
+  let self = certainTensor(owner);
   if (self.kind === 'unknown' && name !== undefined) self = identifyReceiver(m, self, name, access.expression);
 
   if (self.kind === 'tensor' || self.kind === 'instance') {

@@ -1,7 +1,8 @@
 import type TS from 'typescript';
-import { classChain, subclassesOf } from '../effects/fields.js';
+import { classChain } from '../effects/fields.js';
 import type { Machine } from '../machine.js';
 import { indexOf } from '../program/binder.js';
+import { classIndexOf } from '../program/class-index.js';
 import { hasBody, isStatic, memberName } from '../program/syntax.js';
 import { unknown } from '../values/make.js';
 import type { ClassValue, ClosureValue, Value } from '../values/value.js';
@@ -39,7 +40,8 @@ export function findMember(
   const { ts } = m;
   const overrides = (heir: TS.ClassLikeDeclaration): boolean =>
     heir.members.some((member) => nameOf(ts, member) === name);
-  if (orSubclass && subclassesOf(ts, owner.node).some(overrides)) return unknown(`a subclass overrides ${name}`);
+  if (orSubclass && classIndexOf(owner.node, ts).subclasses.some(overrides))
+    return unknown(`a subclass overrides ${name}`);
   return closureOf(
     m,
     findIn(m, owner, name, (member) => hasBody(ts, member) && !ts.isSetAccessor(member) && !isStatic(ts, member)),

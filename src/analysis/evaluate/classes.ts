@@ -13,6 +13,7 @@ import { bindParameters, canFollow, inFrame, runBody } from './functions.js';
 import { evaluateEnum, evaluateName } from './literals.js';
 import { homeAt, selfAt } from './self.js';
 import { readName } from './variables.js';
+import { worthFollowing } from './worth-following.js';
 
 /** The value of a function, class or enum. */
 export function evaluateDeclaration(m: Machine, node: TS.Node): Value {
@@ -85,7 +86,8 @@ function instantiate(m: Machine, owner: ClassValue, run: (self: ObjectValue) => 
 
 export function construct(m: Machine, owner: ClassValue, application: Application): Value {
   const isDeclaredOnly = owner.node.getSourceFile().isDeclarationFile;
-  if (isDeclaredOnly || !canFollow(m, owner.node)) return callUnknown(m, owner, application);
+  if (isDeclaredOnly || !canFollow(m, owner.node) || !worthFollowing(m, owner.node, application))
+    return callUnknown(m, owner, application);
   return instantiate(m, owner, (self) =>
     inFrame(m, owner.node, application, () => runConstructor(m, owner, self, application)),
   );

@@ -84,6 +84,7 @@ export function isInstance(value: Value, type: Value): boolean | undefined {
   if (
     value.kind === 'object' &&
     type.kind === 'class' &&
+    value.class &&
     classChain(value.class).some(({ node }) => node === type.node)
   )
     return true;

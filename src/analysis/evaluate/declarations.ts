@@ -1,6 +1,6 @@
 // Values of variables and fields whose code did not run in this analysis, worked out from their one write.
 import type TS from 'typescript';
-import { accessesOf, isNullishLiteral, writesOf } from '../effects/fields.js';
+import { isNullishLiteral, usesOfField } from '../effects/fields.js';
 import { taint } from '../effects/taint.js';
 import type { Machine } from '../machine.js';
 import { type Binding, indexOf } from '../program/binder.js';
@@ -121,7 +121,7 @@ export function declaredValue({ ts, session }: Machine, binding: Binding): Value
 /** What a field holds in any instance; undefined if its file does not show that. */
 export function declaredField(m: Machine, owner: ClassValue, name: string): Value | undefined {
   const { ts, session } = m;
-  const { constructed, later, cleared } = writesOf(m, owner, name);
+  const { accesses, constructed, later, cleared } = usesOfField(m, owner, name);
   if (constructed) {
     const instance =
       later.length > 0 ? undefined : session.workOut(owner, owner.node, (own) => constructAlone(own, owner));
@@ -136,7 +136,7 @@ export function declaredField(m: Machine, owner: ClassValue, name: string): Valu
   return session.workOut(assignment, assignment, (own, publish) => {
     const value = evaluate(own, assignment.right);
     publish(value);
-    complete(own, value, assignment, accessesOf(own, owner, name));
+    complete(own, value, assignment, accesses);
     return optional(value);
   });
 }

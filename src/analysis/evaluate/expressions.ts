@@ -101,7 +101,7 @@ function dispatch(m: Machine, node: TS.Expression): Value {
 export function evaluate(m: Machine, node: TS.Expression): Value {
   if (!m.live) return unknown('it is never reached');
   if (m.expressionDepth > BUDGETS.expressionDepth) return evaluateOpaque(m, node);
-  m.steps++;
+  m.spend(1);
   m.expressionDepth++;
   const value = dispatch(m, node);
   m.expressionDepth--;

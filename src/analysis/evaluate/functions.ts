@@ -16,7 +16,8 @@ import { evaluate } from './expressions.js';
 import { iterate } from './iteration.js';
 import { declare, withDefault } from './patterns.js';
 import { executeAll } from './statements.js';
-import { symbolicParameter } from './typed.js';
+import { symbolicParameter, typeDestructured } from './typed.js';
+import { worthFollowing } from './worth-following.js';
 
 export function runtimeParameters(ts: typeof TS, fn: TS.SignatureDeclaration): TS.ParameterDeclaration[] {
   return fn.parameters.filter(({ name }) => !ts.isIdentifier(name) || name.text !== 'this');
@@ -27,8 +28,11 @@ export function bindParameters(m: Machine, fn: TS.FunctionLikeDeclaration, given
   for (const [index, parameter] of runtimeParameters(m.ts, fn).entries()) {
     if (!given) {
       const value = symbolicParameter(m, parameter);
-      m.recorder?.parameters.track(parameter, value);
       declare(m, parameter.name, value);
+      const names = m.ts.isIdentifier(parameter.name)
+        ? [[parameter, value] as const]
+        : typeDestructured(m, parameter.name, parameter.type !== undefined);
+      for (const [declaration, bound] of names) m.recorder?.parameters.track(declaration, bound);
     } else if (parameter.dotDotDotToken) {
       const { args, rest } = given;
       const items = args.slice(index).map(({ value }) => value);
@@ -124,7 +128,8 @@ function runGenerator(m: Machine, closure: ClosureValue): Value {
 export function callClosure(m: Machine, closure: ClosureValue, application: Application): Value {
   const { ts } = m;
   const { node, home } = closure;
-  if (!hasBody(ts, node) || !canFollow(m, node)) return callUnknown(m, closure, application);
+  if (!hasBody(ts, node) || !canFollow(m, node) || !worthFollowing(m, node, application))
+    return callUnknown(m, closure, application);
   const self = ts.isArrowFunction(node)
     ? undefined
     : (closure.boundThis ?? application.self ?? unknown('it is not known what this is', 'this'));

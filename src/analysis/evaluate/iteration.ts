@@ -4,14 +4,15 @@ import type { Machine } from '../machine.js';
 import { noteMissingAwait, runOp } from '../ops/run-op.js';
 import { escape } from '../state/escape.js';
 import { listOf, someItems, stateOf } from '../values/arrays.js';
-import { present, SOME_STRING, string } from '../values/make.js';
+import { SOME_STRING, string } from '../values/make.js';
 import { lengthView } from '../values/numbers.js';
 import { ownFields } from '../values/objects.js';
+import { certainTensor } from '../values/tensors.js';
 import type { ArrayState, Value } from '../values/value.js';
 
 /** What spreading a value, or looping over it, yields. */
 export function iterate(m: Machine, given: Value, node: TS.Node): ArrayState {
-  const value = present(given);
+  const value = certainTensor(given);
   if (value.kind === 'array') return stateOf(m, value);
   if (value.kind === 'generator') return { length: freshSize(), element: value.element, floor: value.floor };
   if (value.kind === 'string') return { floor: nextSymbolId(), length: freshSize(), element: SOME_STRING };

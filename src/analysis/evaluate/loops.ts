@@ -32,7 +32,7 @@ function withExit(m: Machine, node: TS.IterationStatement, run: (targets: JumpTa
 function runIteration(m: Machine, targets: JumpTargets, bind?: () => void): void {
   const { statement } = targets.node as TS.IterationStatement;
   if (!m.live) return;
-  m.steps++;
+  m.spend(1);
   const next = (targets.next = new Target(m));
   m.inScope(m.newScope(targets.node, m.scope), () => {
     bind?.();

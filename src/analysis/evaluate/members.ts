@@ -10,7 +10,7 @@ import { itemAt, makeArray, sizesOf, stateOf } from '../values/arrays.js';
 import { isNullish, number, optional, present, string, UNDEFINED, unknown } from '../values/make.js';
 import { lengthView, sizeOf } from '../values/numbers.js';
 import { loseField, ownField, setField } from '../values/objects.js';
-import { closeShape, rankOf, shapeView } from '../values/tensors.js';
+import { certainTensor, closeShape, rankOf, shapeView } from '../values/tensors.js';
 import type { InstanceValue, ObjectValue, TensorValue, UnknownValue, Value } from '../values/value.js';
 import { findMember, findSetter, staticMember } from './class-members.js';
 import { declaredField } from './declarations.js';
@@ -19,7 +19,7 @@ import { callClosure } from './functions.js';
 import { keyOf } from './literals.js';
 import { moduleMember } from './modules.js';
 import { nativeMember } from './natives.js';
-import { applyToTensors, certainTensor } from './operators.js';
+import { applyToTensors } from './operators.js';
 import { homeAt } from './self.js';
 import { typedTensor } from './typed.js';
 
@@ -52,9 +52,9 @@ const RANK_PROPERTY = /^(rank|ndim)$/;
 
 function unknownMember(m: Machine, value: UnknownValue, name: string, node: TS.Node | undefined): Value {
   const describesShape = SHAPE_PROPERTY.test(name) || RANK_PROPERTY.test(name);
-  const receiver = describesShape && node && isAccess(m.ts, node) ? node.expression : undefined;
-  const tensor = receiver ? typedTensor(m, value, receiver) : value.views?.typed ? value.views.tensor : undefined;
-  if (tensor) return readMember(m, tensor, name, node);
+  const receiver = describesShape && !m.unsure && node && isAccess(m.ts, node) ? node.expression : undefined;
+  const tensor = receiver ? typedTensor(m, value, receiver) : certainTensor(value);
+  if (tensor?.kind === 'tensor') return readMember(m, tensor, name, node);
   if (name === 'length') return optional(number(lengthView(m, value)));
   const isStable = !m.frame.index.propertyWrites.has(name);
   if (describesShape && isStable) {
@@ -185,6 +185,9 @@ export function writeMember(m: Machine, owner: Value, key: Value, value: Value, 
       : setField(m, target, name, value);
   }
   if (target.kind === 'object') for (const field of target.cell.content.fields.keys()) loseField(m, target, field);
+  if (target.kind === 'tensor' && key.kind === 'number' && m.ts.isElementAccessExpression(node)) {
+    return void readElement(m, target, key, node);
+  }
   if (target.kind === 'tensor' || target.kind === 'instance') {
     const op = name === undefined ? undefined : ownMember(membersOf(target).setters ?? {}, name);
     if (op) return void runAccessor(m, target.library, op, name!, target, node, value);

@@ -48,12 +48,12 @@ export function loadModule(m: Machine, specifier: TS.Expression | undefined): Va
   if (assertion) return { kind: 'builtin', path: specifier.text.endsWith('/strict') ? 'assert.strict' : assertion };
   const file = session.checker.resolveModule(specifier);
   const namespace = file && !file.fileName.endsWith('.json') ? namespaceOf(m, file) : undefined;
-  const whole = namespace?.kind === 'module' ? exportsOf(ts, namespace.file).whole : undefined;
+  const whole = namespace?.kind === 'module' ? exportsOf(namespace.file, ts).whole : undefined;
   return whole ? exportedValue(m, whole, file!) : (namespace ?? unknown(`it comes from '${specifier.text}'`));
 }
 
 function findExport(m: Machine, file: TS.SourceFile, name: string, visited: Set<TS.SourceFile>): Value | undefined {
-  const { named, stars } = exportsOf(m.ts, file);
+  const { named, stars } = exportsOf(file, m.ts);
   const entry = named.get(name);
   if (entry) return exportedValue(m, entry, file);
   visited.add(file);

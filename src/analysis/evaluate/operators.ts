@@ -15,6 +15,7 @@ import { noteMissingAwait, type Operand, runOp } from '../ops/run-op.js';
 import { isAssignment } from '../program/syntax.js';
 import { boolean, number, present, SOME_BOOLEAN, SOME_STRING, string, unknown } from '../values/make.js';
 import { sizeOf } from '../values/numbers.js';
+import { certainTensor } from '../values/tensors.js';
 import { negate, testOf, truthOf } from '../values/truth.js';
 import type { Value } from '../values/value.js';
 import { evaluateLogical } from './branches.js';
@@ -59,12 +60,6 @@ function arithmetic(m: Machine, operator: string, left: Value, right: Value): Va
   const mayBeOther =
     operator === '+' ? !kinds.every((kind) => kind === 'number') : kinds.every((kind) => kind === 'unknown');
   return mayBeOther ? { ...unknown('it is computed from an unknown value'), views: { number: size } } : number(size);
-}
-
-/** The tensor that an operand is for certain. */
-export function certainTensor(given: Value): Value {
-  const value = present(given);
-  return value.kind === 'unknown' && value.views?.typed ? value.views.tensor! : value;
 }
 
 /** Lets a library judge an operator that has one of its tensors as an operand. */

@@ -8,6 +8,7 @@ import { sliceState } from '../builtins/array-readers.js';
 import { itemAt, makeArray } from '../values/arrays.js';
 import { present, unknown } from '../values/make.js';
 import { makeObject, ownFields } from '../values/objects.js';
+import { certainTensor } from '../values/tensors.js';
 import type { ArrayState, Value } from '../values/value.js';
 import { evaluate } from './expressions.js';
 import { iterate } from './iteration.js';
@@ -44,7 +45,7 @@ export function pickElement(m: Machine, source: Value, element: TS.BindingElemen
   const { parent, dotDotDotToken, propertyName, name, initializer } = element;
   if (ts.isArrayBindingPattern(parent)) {
     const index = parent.elements.indexOf(element);
-    const isFixed = source.kind === 'unknown' && !source.views?.typed && !dotDotDotToken;
+    const isFixed = source.kind === 'unknown' && certainTensor(source) === source && !dotDotDotToken;
     const item = isFixed
       ? readMember(m, source, String(index))
       : pickItem(m, list ?? iterate(m, source, parent), index, !!dotDotDotToken);

@@ -1,17 +1,18 @@
 // What declared types add to values that the interpreter knows nothing of.
 import type TS from 'typescript';
-import { freshSize } from '../../shape/index.js';
-import { isTypedArray } from '../builtins/typed-arrays.js';
+import { freshSize, nextSymbolId, type Size } from '../../shape/index.js';
+import { isTypedArray, makeImageData } from '../builtins/typed-arrays.js';
 import type { Library, TensorType } from '../contract/library.js';
 import type { Machine } from '../machine.js';
-import { memberName } from '../program/syntax.js';
-import { TENSOR } from '../state/join.js';
+import { memberName, unwrap } from '../program/syntax.js';
+import { ON_EVERY_PATH, TENSOR } from '../state/join.js';
 import { listOf, makeArray, someNumbers } from '../values/arrays.js';
-import { number, optional, present, SOME_BOOLEAN, SOME_STRING, unknown } from '../values/make.js';
+import { number, optional, SOME_BOOLEAN, SOME_STRING, unknown } from '../values/make.js';
 import { isOpen } from '../values/open-shape.js';
-import { shapeOf, shapeView, symbolicShape } from '../values/tensors.js';
+import { certainTensor, shapeOf, shapeView, symbolicShape } from '../values/tensors.js';
 import type { TensorValue, UnknownValue, Value } from '../values/value.js';
 import { namespaceOf } from './modules.js';
+import { readName } from './variables.js';
 
 interface DeclaredTensor extends TensorType {
   readonly library: Library;
@@ -27,21 +28,30 @@ function declaredTensor({ session }: Machine, node: TS.Node): DeclaredTensor | u
   return undefined;
 }
 
-/** Takes an unknown value for a tensor from now on. */
-export function viewAsTensor(m: Machine, value: UnknownValue, library: Library, type: TensorType = {}): TensorValue {
-  const shape =
-    type.rank !== undefined && !value.views?.shape ? symbolicShape(type.rank, value.name) : shapeView(value);
-  if (type.rank !== undefined && isOpen(shape)) m.facts.assumeEqual(shape.rank, type.rank);
-  const tensor: TensorValue = { kind: 'tensor', library, cell: m.store.cell(TENSOR, { shape, dtype: type.dtype }, 0) };
-  Object.assign((value.views ??= {}), { shape, tensor, typed: true });
+/** The tensor that an unknown value is if it is one of this library's. */
+export function tensorView(m: Machine, value: UnknownValue, library: Library, dtype?: string): TensorValue {
+  const views = (value.views ??= {});
+  if (views.tensor?.library !== library || (dtype && views.tensor.cell.content.dtype !== dtype)) {
+    views.tensor = { kind: 'tensor', library, cell: m.store.cell(TENSOR, { shape: shapeView(value), dtype }, 0) };
+  }
+  return views.tensor;
+}
+
+/** A type may be narrowed by a guard, so what it says holds only on the current path. */
+function believe(m: Machine, value: UnknownValue, { library, rank, dtype }: DeclaredTensor): TensorValue {
+  const tensor = tensorView(m, value, library, dtype);
+  const shape = shapeView(value);
+  if (rank !== undefined && isOpen(shape)) m.facts.assumeEqual(shape.rank, rank);
+  m.store.write((value.views!.typed ??= m.store.cell(ON_EVERY_PATH, false, 0)), true);
   return tensor;
 }
 
-/** The tensor that an unknown value is, if the type of its expression or annotation says so. */
-export function typedTensor(m: Machine, value: UnknownValue, node: TS.Node): TensorValue | undefined {
-  if (value.views?.typed) return value.views.tensor;
-  const type = declaredTensor(m, node);
-  return type && viewAsTensor(m, value, type.library, type);
+/** The tensor that an unknown value is, if the type of its expression says so. A cast to `any` hides nothing. */
+export function typedTensor(m: Machine, value: UnknownValue, node: TS.Expression): TensorValue | undefined {
+  const known = certainTensor(value);
+  if (known.kind === 'tensor') return known;
+  const type = declaredTensor(m, unwrap(m.ts, node));
+  return type && believe(m, value, type);
 }
 
 /** The library whose namespace an unknown value is, by its type. */
@@ -59,14 +69,20 @@ function namesType(ts: typeof TS, type: TS.TypeNode): boolean {
 
 function valueOfType(m: Machine, type: TS.TypeNode, value: UnknownValue): Value {
   const { ts } = m;
-  const length = (): ReturnType<typeof freshSize> => freshSize(value.name && `${value.name}.length`);
+  const length = (): Size => freshSize(value.name && `${value.name}.length`);
   if (type.kind === ts.SyntaxKind.NumberKeyword) return number();
   if (type.kind === ts.SyntaxKind.StringKeyword) return SOME_STRING;
   if (type.kind === ts.SyntaxKind.BooleanKeyword) return SOME_BOOLEAN;
   if (ts.isTypeOperatorNode(type) && type.operator === ts.SyntaxKind.ReadonlyKeyword)
     return valueOfType(m, type.type, value);
-  if (ts.isArrayTypeNode(type) && type.elementType.kind === ts.SyntaxKind.NumberKeyword)
-    return makeArray(m, someNumbers(length()), undefined);
+  if (ts.isArrayTypeNode(type)) {
+    const [size, floor] = [length(), nextSymbolId()];
+    return makeArray(
+      m,
+      { length: size, floor, element: valueOfType(m, type.elementType, unknown(value.reason)) },
+      undefined,
+    );
+  }
   if (ts.isTupleTypeNode(type)) {
     const parts = type.elements.map((part) =>
       ts.isNamedTupleMember(part) && !part.questionToken && !part.dotDotDotToken ? part.type : part,
@@ -80,10 +96,18 @@ function valueOfType(m: Machine, type: TS.TypeNode, value: UnknownValue): Value 
   }
   if (ts.isTypeQueryNode(type) || (ts.isImportTypeNode(type) && type.isTypeOf)) return typedNamespace(m, type) ?? value;
   const name = ts.isTypeReferenceNode(type) && ts.isIdentifier(type.typeName) ? type.typeName.text : '';
+  if (name === 'ImageData')
+    return makeImageData(m, freshSize(`${value.name}.width`), freshSize(`${value.name}.height`));
   if (isTypedArray(name)) return makeArray(m, someNumbers(length()), name);
   const declared = namesType(ts, type) ? declaredTensor(m, type) : undefined;
-  const tensor = declared && viewAsTensor(m, value, declared.library, declared);
-  return !tensor ? value : declared.nullable ? optional(tensor) : tensor;
+  if (!declared) return value;
+  const shape = declared.rank === undefined ? shapeView(value) : symbolicShape(declared.rank, value.name);
+  const tensor: TensorValue = {
+    kind: 'tensor',
+    library: declared.library,
+    cell: m.store.cell(TENSOR, { shape, dtype: declared.dtype }, 0),
+  };
+  return declared.nullable ? optional(tensor) : tensor;
 }
 
 export function annotationOf(
@@ -104,14 +128,37 @@ export function symbolicParameter(m: Machine, parameter: TS.ParameterDeclaration
   return parameter.questionToken || bracketed ? optional(typed) : typed;
 }
 
+/** Gives the names of a destructured parameter their types, and lists them. */
+export function typeDestructured(
+  m: Machine,
+  pattern: TS.BindingPattern,
+  isAnnotated: boolean,
+): [TS.BindingElement, Value][] {
+  const { ts } = m;
+  return pattern.elements.flatMap((element): [TS.BindingElement, Value][] => {
+    if (!ts.isBindingElement(element)) return [];
+    if (!ts.isIdentifier(element.name)) return typeDestructured(m, element.name, isAnnotated);
+    const value = readName(m, element.name);
+    const type = isAnnotated && value.kind === 'unknown' ? declaredTensor(m, element.name) : undefined;
+    if (type && !type.nullable && value.kind === 'unknown')
+      m.recorder?.observations.bound(element.name, believe(m, value, type));
+    return [[element, value]];
+  });
+}
+
 /** Applies a cast or an annotation. It can name a library, but only an annotation can be trusted for a rank. */
 export function applyType(m: Machine, value: Value, type: TS.TypeNode, how: 'cast' | 'annotation'): Value {
-  const known = present(value);
+  const known = certainTensor(value);
   if (!namesType(m.ts, type)) return value;
-  if (known.kind === 'unknown' && !known.views?.typed) {
+  if (known.kind === 'unknown') {
     const declared = declaredTensor(m, type);
-    if (declared) viewAsTensor(m, known, declared.library, how === 'cast' ? {} : declared);
-  } else if (known.kind === 'tensor' && m.recorder && m.frame.inRoot) {
+    // A cast says what this expression is taken for, not what the variable in it holds.
+    if (declared && how === 'cast')
+      return declared.nullable
+        ? optional(tensorView(m, known, declared.library))
+        : tensorView(m, known, declared.library);
+    if (declared && !declared.nullable) believe(m, known, declared);
+  } else if (known.kind === 'tensor' && m.recorder && !m.unsure) {
     const shape = shapeOf(m, known);
     const declared = isOpen(shape) ? undefined : declaredTensor(m, type);
     const claimed = declared?.library === known.library ? (declared.rank ?? declared.claimedRank) : undefined;

@@ -4,7 +4,7 @@ import type { Arg, ArgKind, Literal, NestedData } from '../contract/call.js';
 import type { InstanceType, Library } from '../contract/library.js';
 import { iterate } from '../evaluate/iteration.js';
 import { readMember } from '../evaluate/members.js';
-import { viewAsTensor } from '../evaluate/typed.js';
+import { tensorView, typedTensor } from '../evaluate/typed.js';
 import type { Machine } from '../machine.js';
 import { memberName, unwrap } from '../program/syntax.js';
 import { elementOf, itemsOf, lengthOf, listOf, stateOf } from '../values/arrays.js';
@@ -12,6 +12,7 @@ import { isNullish, number, optional, present, UNDEFINED, unknown } from '../val
 import { constantOf, lengthView, sizeOf } from '../values/numbers.js';
 import { ownFields } from '../values/objects.js';
 import { isOpen, type TensorShape } from '../values/open-shape.js';
+import { certainTensor } from '../values/tensors.js';
 import { truthOf } from '../values/truth.js';
 import type { Value } from '../values/value.js';
 import type { ModelCall } from './model-call.js';
@@ -58,7 +59,7 @@ export class Argument implements Arg {
     const inner = present(given);
     // A missing layer or model would throw before any shape mattered.
     const isUsable = inner.kind === 'tensor' || inner.kind === 'instance';
-    this.value = given.kind === 'unknown' && given.views?.typed ? given.views.tensor! : isUsable ? inner : given;
+    this.value = given.kind === 'unknown' ? certainTensor(given) : isUsable ? inner : given;
     this.optional = isUsable && given.kind === 'optional';
   }
 
@@ -100,6 +101,12 @@ export class Argument implements Arg {
     return this.kind === 'missing' ? this.part(this.call.toValue(fallback), undefined, this.position) : this;
   }
 
+  typed(): Arg {
+    const { value, node } = this;
+    const tensor = value.kind === 'unknown' && node ? typedTensor(this.m, value, node) : undefined;
+    return tensor ? this.part(tensor, node, this.position) : this;
+  }
+
   asList(): Arg {
     return this.kind === 'array' || this.kind === 'unknown'
       ? this
@@ -136,9 +143,10 @@ export class Argument implements Arg {
   anyShape(): TensorShape {
     const { m, value, call } = this;
     if (!call.operands.includes(this)) call.operands.push(this);
-    if (value.kind === 'unknown' && !value.views?.tensor && value.views?.number === undefined) {
-      viewAsTensor(m, value, call.library);
-      value.views!.typed = false;
+    if (value.kind === 'unknown' && value.views?.number === undefined) {
+      // An assertion takes any library's tensors, so it does not tell whose this one is.
+      if (call.isAssertion) (value.views ??= {}).assertedBy = call.library;
+      else if (!value.views?.tensor) tensorView(m, value, call.library);
     }
     return this.data().shape;
   }

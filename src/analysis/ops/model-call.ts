@@ -66,6 +66,10 @@ export class ModelCall implements Call {
     this.args = receiver ? [new Argument(this, receiver.value, receiver.node, 'the tensor'), ...given] : given;
   }
 
+  get isAssertion(): boolean {
+    return this.site.op.options.role === 'assertion';
+  }
+
   get inScope(): boolean {
     return this.m.scopeDepth > 0;
   }
@@ -115,7 +119,10 @@ export class ModelCall implements Call {
 
   shapeArray(tensor: Arg): Value {
     this.m.recorder?.parameters.inspected(tensor.value);
-    return makeArray(this.m, sizesOf(tensor.data().shape), 'Array');
+    const sizes = makeArray(this.m, sizesOf(tensor.data().shape), 'Array');
+    // The array is the tensor's own, so changing it changes the tensor.
+    if (tensor.value.kind === 'tensor' && tensor.value.library.tensor.mutable) sizes.cell.aliases = [tensor.value];
+    return sizes;
   }
 
   rank(tensor: Arg): Size {
@@ -123,14 +130,14 @@ export class ModelCall implements Call {
     return rankOf(this.m, tensor.data().shape);
   }
 
-  array(length: Size, element?: Value, type: string = 'Array'): Value {
-    if (isTypedArray(type)) return makeTypedArray(this.m, type, length);
+  array(length: Size, element?: Value, type: string | null = 'Array'): Value {
+    if (type && isTypedArray(type)) return makeTypedArray(this.m, type, length);
     // The items of a list of tensors of unknown rank need not agree on it.
     const isOpenTensor = element?.kind === 'tensor' && isOpen(element.cell.content.shape);
     return makeArray(
       this.m,
       element ? { length, element, floor: isOpenTensor ? 0 : nextSymbolId() } : someNumbers(length),
-      type,
+      type ?? undefined,
     );
   }
 
@@ -225,7 +232,7 @@ export class ModelCall implements Call {
       const actual = shape.at(axis);
       if (actual === undefined) continue;
       this.facts.assumeEqual(actual, size);
-      if (this.site.op.options.role === 'assertion') this.m.recorder?.noteAsserted([actual, size], this.node);
+      if (this.isAssertion) this.m.recorder?.noteAsserted([actual, size], this.node);
     }
   }
 

@@ -170,8 +170,8 @@ function runTrials(
   for (let ranks: number[] | undefined = [], count = 0; ranks; count++) {
     const choices: RankChoices = new RankChoices(m, ranks);
     const outcome = run(choices);
+    m.spend(BUDGETS.opSteps);
     if (choices.made.length === 0) return outcome;
-    m.steps++;
     const reason = choices.impossible ? undefined : outcome.reason;
     if (reason !== undefined || count >= limit || outcome.call.hasInvoked) {
       outcome.call.equalities.length = outcome.call.reports.length = 0;

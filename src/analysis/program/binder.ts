@@ -1,4 +1,5 @@
 import type TS from 'typescript';
+import { memoised } from '../memo.js';
 import { type Access, accessedName, hasBody, isContainer, isStatic, isWriteTarget } from './syntax.js';
 
 /** A declared name, with every use of it in its file. */
@@ -164,9 +165,8 @@ export function usesWithin(index: FileIndex, node: TS.Node): FileIndex['uses'] {
   return index.uses.slice(firstFrom(node.pos), firstFrom(node.end));
 }
 
-const indexes = new WeakMap<TS.SourceFile, FileIndex>();
+const bind = memoised((file: TS.SourceFile, ts: typeof TS): FileIndex => new Binder(ts, file));
 
 export function indexOf(ts: typeof TS, file: TS.SourceFile): FileIndex {
-  if (!indexes.has(file)) indexes.set(file, new Binder(ts, file));
-  return indexes.get(file)!;
+  return bind(file, ts);
 }

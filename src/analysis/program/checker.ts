@@ -1,6 +1,7 @@
 // Every use of the type checker is here, since TypeScript 7 changes that API.
 import type TS from 'typescript';
 import type { DeclaredType } from '../contract/library.js';
+import { memoised } from '../memo.js';
 
 /** What the checker says a value is, as far as the analysis cares. */
 export interface TypeFacts {
@@ -14,32 +15,31 @@ export interface TypeFacts {
 type Place = Pick<DeclaredType, 'packageName' | 'path'>;
 
 /** A file's package, by the last `node_modules` in its path. */
-export function installedPackageOf(file: TS.SourceFile): Place | undefined {
-  const [, packageName, path] = /.*\/node_modules\/((?:@[^/]+\/)?[^/]+)\/(.*)/.exec(file.fileName) ?? [];
+export const installedPackageOf = memoised(({ fileName }: TS.SourceFile): Place | undefined => {
+  const [, packageName, path] = /^.*\/node_modules\/((?:@[^/]+\/)?[^/]+)\/(.*)/.exec(fileName) ?? [];
   return packageName && path ? { packageName, path } : undefined;
-}
-
-const linkedPackages = new WeakMap<TS.SourceFile, Place | undefined>();
+});
 
 /** A linked package, as in a monorepo, has no `node_modules` in its real path. */
-function linkedPackageOf(ts: typeof TS, file: TS.SourceFile): Place | undefined {
-  if (!linkedPackages.has(file)) {
-    const manifest = ts.findConfigFile(file.fileName, ts.sys.fileExists, 'package.json');
-    const packageName: unknown = manifest && ts.readConfigFile(manifest, ts.sys.readFile).config?.name;
-    const path = file.fileName.slice(manifest?.lastIndexOf('package.json'));
-    linkedPackages.set(file, typeof packageName === 'string' ? { packageName, path } : undefined);
-  }
-  return linkedPackages.get(file);
-}
+const linkedPackageOf = memoised(({ fileName }: TS.SourceFile, ts: typeof TS): Place | undefined => {
+  const manifest = ts.findConfigFile(fileName, ts.sys.fileExists, 'package.json');
+  const packageName: unknown = manifest && ts.readConfigFile(manifest, ts.sys.readFile).config?.name;
+  return typeof packageName === 'string'
+    ? { packageName, path: fileName.slice(manifest!.lastIndexOf('package.json')) }
+    : undefined;
+});
+
+const typesByNode = memoised((_program: TS.Program) => new Map<TS.Node, TypeFacts>());
 
 export class Checker {
+  private readonly checker: TS.TypeChecker;
+
   constructor(
     private readonly ts: typeof TS,
     private readonly program: TS.Program,
-  ) {}
-
-  private get checker(): TS.TypeChecker {
-    return this.program.getTypeChecker();
+  ) {
+    // Making the checker also binds every file, which gives each node its parent.
+    this.checker = program.getTypeChecker();
   }
 
   /** The file that an import or `require` leads to. */
@@ -56,6 +56,11 @@ export class Checker {
 
   /** The type of an expression, or the type that an annotation names. */
   describe(node: TS.Node): TypeFacts {
+    const known = typesByNode(this.program);
+    return known.get(node) ?? known.set(node, this.ask(node)).get(node)!;
+  }
+
+  private ask(node: TS.Node): TypeFacts {
     const { ts, checker } = this;
     const whole =
       ts.isTypeNode(node) && node.kind !== ts.SyntaxKind.ThisKeyword
@@ -80,7 +85,7 @@ export class Checker {
     const symbol = type.getSymbol();
     const declaration = symbol?.declarations?.[0];
     const file = declaration?.getSourceFile();
-    const place = file && (installedPackageOf(file) ?? linkedPackageOf(ts, file));
+    const place = file && (installedPackageOf(file) ?? linkedPackageOf(file, ts));
     const flags = type.flags & ts.TypeFlags.Object ? (type as TS.ObjectType).objectFlags : 0;
     // The type of a class itself has the class's symbol too.
     if (!symbol || !place || !(flags & (ts.ObjectFlags.ClassOrInterface | ts.ObjectFlags.Reference))) return undefined;
@@ -90,4 +95,9 @@ export class Checker {
     );
     return { ...place, name: symbol.name, typeArguments };
   }
+}
+
+/** Whether the type of an expression, null and undefined aside, has a property or method of this name. */
+export function typeHasMember(program: TS.Program, node: TS.Node, name: string): boolean {
+  return program.getTypeChecker().getTypeAtLocation(node).getNonNullableType().getProperty(name) !== undefined;
 }

@@ -1,4 +1,5 @@
 import type TS from 'typescript';
+import { memoised } from '../memo.js';
 import { type Binding, indexOf } from './binder.js';
 import { type Access, accessedName, assignmentTo, hasModifier, isAccess } from './syntax.js';
 
@@ -41,7 +42,7 @@ function assignedOnce(ts: typeof TS, targets: readonly Access[]): Export | undef
   return values.length === 1 && values[0] ? { kind: 'expression', node: values[0] } : { kind: 'unstable' };
 }
 
-function findExports(ts: typeof TS, file: TS.SourceFile): Exports {
+function findExports(file: TS.SourceFile, ts: typeof TS): Exports {
   const index = indexOf(ts, file);
   const named = new Map<string, Export>();
   const stars: TS.Expression[] = [];
@@ -80,9 +81,4 @@ function findExports(ts: typeof TS, file: TS.SourceFile): Exports {
   return { named, stars, whole };
 }
 
-const cache = new WeakMap<TS.SourceFile, Exports>();
-
-export function exportsOf(ts: typeof TS, file: TS.SourceFile): Exports {
-  if (!cache.has(file)) cache.set(file, findExports(ts, file));
-  return cache.get(file)!;
-}
+export const exportsOf = memoised(findExports);

@@ -4,12 +4,14 @@ type Api = typeof TS;
 
 /** Parentheses, casts and `!`, which do nothing at run time. */
 export function isWrapper(ts: Api, node: TS.Node): node is TS.Expression & { readonly expression: TS.Expression } {
+  const { kind } = node;
+  const Kind = ts.SyntaxKind;
   return (
-    ts.isParenthesizedExpression(node) ||
-    ts.isAsExpression(node) ||
-    ts.isNonNullExpression(node) ||
-    ts.isSatisfiesExpression(node) ||
-    ts.isTypeAssertionExpression(node)
+    kind === Kind.ParenthesizedExpression ||
+    kind === Kind.AsExpression ||
+    kind === Kind.NonNullExpression ||
+    kind === Kind.SatisfiesExpression ||
+    kind === Kind.TypeAssertionExpression
   );
 }
 

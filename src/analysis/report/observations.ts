@@ -2,13 +2,13 @@ import type TS from 'typescript';
 import { freshSize, same, type Size } from '../../shape/index.js';
 import type { Library } from '../contract/library.js';
 import type { InferredTensor, OpUse } from '../contract/result.js';
-import { certainTensor } from '../evaluate/operators.js';
+
 import type { Machine } from '../machine.js';
 import type { OpSite } from '../ops/run-op.js';
 import { present } from '../values/make.js';
 import { sizeOf } from '../values/numbers.js';
 import { formatTensorShape, isOpen, knownEnds, OpenShape, type TensorShape } from '../values/open-shape.js';
-import { shapeOf } from '../values/tensors.js';
+import { certainTensor, closeShape } from '../values/tensors.js';
 import type { Value } from '../values/value.js';
 
 export interface Sighting {
@@ -19,15 +19,19 @@ export interface Sighting {
 
 function sight(m: Machine, given: Value): Sighting | undefined {
   const value = certainTensor(given);
-  if (value.kind !== 'tensor') return undefined;
-  const shape = shapeOf(m, value);
+  const asserted = value.kind === 'unknown' && value.views?.assertedBy ? value.views : undefined;
+  const state =
+    value.kind === 'tensor' ? value.cell.content : asserted?.shape && { shape: asserted.shape, dtype: undefined };
+  if (!state) return undefined;
+  const shape = closeShape(m, state.shape);
   const frozen = isOpen(shape)
-    ? new OpenShape(
-        shape.reason,
-        knownEnds(shape, (size) => m.facts.resolve(size)),
-      )
+    ? new OpenShape(shape.reason, { ...knownEnds(shape, (size) => m.facts.resolve(size)), minRank: shape.minRank })
     : shape;
-  return { library: value.library, shape: frozen, dtype: value.cell.content.dtype };
+  return {
+    library: value.kind === 'tensor' ? value.library : asserted!.assertedBy!,
+    shape: frozen,
+    dtype: state.dtype,
+  };
 }
 
 /** What holds at a place that ran twice. */

@@ -2,20 +2,21 @@ import type TS from 'typescript';
 import { keyOf, type Size, termsOf } from '../../shape/index.js';
 import type { Library } from '../contract/library.js';
 import type { PatternSlot, TensorParameter } from '../contract/result.js';
-import { certainTensor } from '../evaluate/operators.js';
+
 import type { Machine } from '../machine.js';
 import { indexOf } from '../program/binder.js';
 import { contains } from '../program/syntax.js';
-import type { Cell, CellKind } from '../state/store.js';
+import { ON_EVERY_PATH } from '../state/join.js';
+import type { Cell } from '../state/store.js';
 import { present } from '../values/make.js';
 import { isOpen, type TensorShape } from '../values/open-shape.js';
-import { closeShape } from '../values/tensors.js';
+import { certainTensor, closeShape } from '../values/tensors.js';
 import type { Test, Value } from '../values/value.js';
 
-const ON_EVERY_PATH: CellKind<boolean> = { join: (_, a, b) => a && b };
-
 interface Tracked {
-  readonly declaration: TS.ParameterDeclaration;
+  readonly declaration: TS.ParameterDeclaration | TS.BindingElement;
+  /** Its type makes it a tensor. */
+  readonly typed: boolean;
   readonly value: Value;
   /** Its shape on entry, if its type makes it a tensor. */
   readonly shape: TensorShape | undefined;
@@ -66,15 +67,16 @@ export class Parameters {
     return this.inspections.length;
   }
 
-  track(declaration: TS.ParameterDeclaration, given: Value): void {
+  track(declaration: Tracked['declaration'], given: Value): void {
     const { m } = this;
-    const value = present(given);
+    const value = certainTensor(given);
     if (!m.frame.inRoot || !m.ts.isIdentifier(declaration.name) || declaration.dotDotDotToken) return;
     if (value.kind !== 'tensor' && value.kind !== 'unknown') return;
     const tensor = value.kind === 'tensor' ? value : undefined;
     const asserted = m.store.cell(ON_EVERY_PATH, false, 0);
     this.tracked.push({
       declaration,
+      typed: tensor !== undefined,
       value: given,
       shape: tensor?.cell.content.shape,
       asserted,
@@ -159,10 +161,7 @@ export class Parameters {
       const { declaration, value, library, uncheckedUse } = parameter;
       const shape = shapeOnEntry(parameter);
       if (!library) return [];
-      const mayBeOther =
-        value.kind === 'optional' ||
-        declaration.initializer !== undefined ||
-        (value.kind === 'unknown' && !value.views?.typed);
+      const mayBeOther = value.kind === 'optional' || declaration.initializer !== undefined || !parameter.typed;
       const demand = shape && m.live ? demandOf(m, shape) : (['...'] as const);
       return { name: declaration.name as TS.Identifier, library, uncheckedUse, demand, mayBeOther };
     });

@@ -125,7 +125,7 @@ export class Recorder {
     const message = (): string =>
       `This type says ${countOfAxes(claimed)}, but the tensor is ${formatShape(shape)}, which has ${shape.length}.`;
     this.report(
-      { kind: 'rank-cast', library, message, at: type, repairs: [], details: { local: true, rank: shape.length } },
+      { kind: 'rank-cast', library, message, at: type, repairs: [], details: { rank: shape.length } },
       type,
       false,
     );

@@ -68,6 +68,8 @@ export function summarise(sides: Sides, state: ArrayState): ArraySummary {
   return { length: state.items.length, element, floor };
 }
 
+export const ON_EVERY_PATH: CellKind<boolean> = { join: (_, a, b) => a && b };
+
 export const VARIABLE: CellKind<VariableState> = {
   join: (sides, a, b) => ({ value: joinValues(sides, a.value, b.value), epoch: Math.min(a.epoch, b.epoch) }),
 };

@@ -117,7 +117,7 @@ function rehearse(m: Machine, run: () => void, andThen?: () => void): Snapshot |
   const mark = m.store.mark();
   run();
   const after = m.live ? m.store.snapshot(mark) : undefined;
-  if (after) andThen?.();
+  if (after?.contents.size) andThen?.();
   m.store.rollback(mark);
   m.live = true;
   return after;
@@ -130,20 +130,27 @@ function runOnceForAll(m: Machine, loop: Repetition): void {
 
 /** Runs a loop whose iterations are too many to run one by one, or unknown in number. */
 export function widen(m: Machine, loop: Repetition): void {
-  if (m.exhausted) return runOnceForAll(m, loop);
+  const isOpenEnded = Number(typeof loop.count !== 'number');
+  m.openEndedLoops += isOpenEnded;
+  if (m.exhausted || m.unsure || (isOpenEnded && !m.hasTensors)) runOnceForAll(m, loop);
+  else findGeneralState(m, loop);
+  m.openEndedLoops -= isOpenEnded;
+}
+
+function findGeneralState(m: Machine, loop: Repetition): void {
   const { count } = loop;
   const runs = typeof count === 'number' && count >= 1;
   const state = new GeneralState(m);
   m.counters.push({ index: state.index, count: count ?? freshSize() });
   // Many faults first show in the second iteration, when something has grown.
-  const second = m.counters.length === 1 && count !== 1 ? () => loop.iterate(1) : undefined;
+  const second = m.counters.length === 1 && count !== 1 && m.hasTensors ? () => loop.iterate(1) : undefined;
   let after = rehearse(m, () => loop.iterate(0), second);
   let stable = !after;
   if (after) {
     state.guessTrends(after);
     state.absorb(after);
   }
-  for (let pass = 0; !stable && pass < BUDGETS.wideningPasses && !m.exhausted; pass++) {
+  for (let pass = 0; !stable && pass < BUDGETS.wideningPasses && !m.overBudget; pass++) {
     after = rehearse(m, () => {
       state.enter();
       loop.iterate(state.index);
@@ -153,11 +160,17 @@ export function widen(m: Machine, loop: Repetition): void {
   m.counters.pop();
 
   if (!stable) return runOnceForAll(m, loop);
+  const isCounted = loop.countHolds?.() ?? true;
   if (count === undefined || (runs && !after)) m.live = false;
-  else if (runs) m.store.replay(after!);
-  else state.enter();
-  if (m.live && after && (loop.countHolds?.() ?? true)) {
-    m.facts.assumeEqual(state.index, runs ? count - 1 : m.facts.asAxis(count!));
+  else if (runs && isCounted && m.hasTensors && m.counters.length < 2) {
+    // An index that goes one too far shows only in the last iteration.
+    state.enter();
+    m.facts.assumeEqual(state.index, count - 1);
+    loop.iterate(count - 1);
+  } else {
+    if (runs) m.store.replay(after!);
+    else state.enter();
+    if (after && isCounted) m.facts.assumeEqual(state.index, runs ? count - 1 : m.facts.asAxis(count));
   }
 }
 

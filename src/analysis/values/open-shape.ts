@@ -54,5 +54,7 @@ export function knownEnds(shape: OpenShape, resolve: (size: Size) => Size): { fr
 export function formatTensorShape(shape: TensorShape, resolve: (size: Size) => Size): string {
   if (!isOpen(shape)) return formatShape(shape.map(resolve));
   const { front, back } = knownEnds(shape, resolve);
-  return `[${[...front.map(formatSize), '...', ...back.map(formatSize)].join(', ')}]`;
+  // The two ends may be the same axes, and showing both would claim more axes than there need be.
+  const shown = back.length === 0 ? front : front.slice(0, Math.max(shape.minRank - back.length, 0));
+  return `[${[...shown.map(formatSize), '...', ...back.map(formatSize)].join(', ')}]`;
 }

@@ -4,8 +4,9 @@ import type { Library } from '../contract/library.js';
 import type { Machine } from '../machine.js';
 import { TENSOR } from '../state/join.js';
 import type { Snapshot } from '../state/store.js';
+import { present } from './make.js';
 import { isOpen, OpenShape, type TensorShape } from './open-shape.js';
-import type { TensorState, TensorValue, UnknownValue } from './value.js';
+import type { TensorState, TensorValue, UnknownValue, Value } from './value.js';
 
 export function makeTensor(m: Machine, library: Library, state: TensorState, origin?: TS.Node): TensorValue {
   return { kind: 'tensor', library, cell: m.store.cell(TENSOR, state), origin };
@@ -28,6 +29,12 @@ export function closeShape(m: Machine, shape: TensorShape, path?: Snapshot): Ten
   if (!isOpen(shape)) return shape.map((size) => m.facts.resolve(size, path));
   const rank = m.facts.resolve(shape.rank, path);
   return typeof rank === 'number' && rank >= 0 && rank <= MAX_RANK ? sizesAtRank(m, shape, rank, path) : shape;
+}
+
+/** The tensor that a value is by its type, or else the value. */
+export function certainTensor(given: Value): Value {
+  const value = present(given);
+  return value.kind === 'unknown' && value.views?.typed?.content ? value.views.tensor! : value;
 }
 
 export function shapeOf(m: Machine, tensor: TensorValue): TensorShape {

@@ -17,9 +17,12 @@ export interface UnknownValue {
     length?: Size;
     shape?: TensorShape;
     fields?: Map<string, Value>;
-    /** It was an operand of this tensor's library, or (`typed`) its type says that it is this tensor. */
+    /** It was an operand of this tensor's library, which may take plain data too. */
     tensor?: TensorValue;
-    typed?: boolean;
+    /** On the current path, its type says that it is that tensor. */
+    typed?: Cell<boolean>;
+    /** The library of an assertion that has passed it. */
+    assertedBy?: Library;
   };
 }
 

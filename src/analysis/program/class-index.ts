@@ -1,0 +1,76 @@
+// What a class's own text shows of its fields.
+import type TS from 'typescript';
+import { memoised } from '../memo.js';
+import { indexOf, usesWithin } from './binder.js';
+import {
+  calleeName,
+  containerOf,
+  isInlineCallback,
+  isStatic,
+  isWriteTarget,
+  memberName,
+  thisContainerOf,
+  unitOf,
+} from './syntax.js';
+
+export interface ClassIndex {
+  /** The classes of the same file that extend it, however indirectly. */
+  readonly subclasses: readonly TS.ClassLikeDeclaration[];
+  /** Its fields that have initialisers, and its parameter properties. */
+  readonly declarations: ReadonlyMap<string | undefined, TS.PropertyDeclaration | TS.ParameterDeclaration>;
+  /** The places that may write any field: `this[key] = ...`, `Object.assign(this, ...)`. */
+  readonly wholesaleWrites: readonly TS.Node[];
+}
+
+function writesAnyField(ts: typeof TS, use: TS.Node): boolean {
+  const { parent } = use;
+  if (use.kind !== ts.SyntaxKind.ThisKeyword) return false;
+  if (ts.isCallExpression(parent))
+    return parent.arguments[0] === use && /^(assign|defineProperty)$/.test(calleeName(ts, parent.expression) ?? '');
+  return (
+    ts.isElementAccessExpression(parent) &&
+    !ts.isStringLiteralLike(parent.argumentExpression) &&
+    isWriteTarget(ts, parent)
+  );
+}
+
+function findSubclasses(ts: typeof TS, node: TS.ClassLikeDeclaration): TS.ClassLikeDeclaration[] {
+  const family = new Set([node]);
+  for (const { name } of family) {
+    const uses = (name && indexOf(ts, node.getSourceFile()).bindings.get(name)?.references) ?? [];
+    for (const { parent } of uses) {
+      const heir = ts.isExpressionWithTypeArguments(parent) ? parent.parent.parent : undefined;
+      if (heir && ts.isClassLike(heir)) family.add(heir);
+    }
+  }
+  return [...family].slice(1);
+}
+
+export const classIndexOf = memoised((node: TS.ClassLikeDeclaration, ts: typeof TS): ClassIndex => {
+  const declarations = node.members.flatMap<TS.PropertyDeclaration | TS.ParameterDeclaration>((member) => {
+    if (ts.isConstructorDeclaration(member))
+      return member.parameters.filter((one) => ts.isParameterPropertyDeclaration(one, member));
+    return ts.isPropertyDeclaration(member) && member.initializer && !isStatic(ts, member) ? [member] : [];
+  });
+  return {
+    subclasses: findSubclasses(ts, node),
+    declarations: new Map(declarations.map((member) => [memberName(ts, member.name), member])),
+    wholesaleWrites: usesWithin(indexOf(ts, node.getSourceFile()), node).filter((use) => writesAnyField(ts, use)),
+  };
+});
+
+/** The class whose instance a `this` is, if it is in one. */
+export const classOfThis = memoised((node: TS.Node, ts: typeof TS): TS.Node | undefined => {
+  const { parent } = thisContainerOf(ts, node);
+  return parent && ts.isClassLike(parent) ? parent : undefined;
+});
+
+/** The unit that a node runs as part of, seeing through callbacks that run at once. */
+export const runningUnitOf = memoised((node: TS.Node, ts: typeof TS): TS.Node => {
+  const container = containerOf(ts, node);
+  const callee =
+    isInlineCallback(ts, container) && ts.isCallExpression(container.parent)
+      ? calleeName(ts, container.parent.expression)
+      : undefined;
+  return /^(tidy|scope|forEach|map)$/.test(callee ?? '') ? runningUnitOf(container, ts) : unitOf(ts, container);
+});
