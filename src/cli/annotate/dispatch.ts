@@ -1,6 +1,5 @@
 // Which function a member's name may stand for. Types are structural, so a reference search alone misses callers.
 import type TS from 'typescript';
-import { unwrap } from '../../analysis/index.js';
 import { ts } from './morph.js';
 
 /** A function, and the declaration or assignment that names it. */
@@ -44,18 +43,27 @@ export function libraryMayCall(checker: TS.TypeChecker, callee: Callee): boolean
   );
 }
 
-/** Whether an expression plainly holds an instance of the class that it was made from, and of no other. */
-function isConstructed(checker: TS.TypeChecker, receiver: TS.Node): boolean {
-  if (ts.isNewExpression(receiver) || receiver.kind === ts.SyntaxKind.SuperKeyword) return true;
-  const symbol = checker.getSymbolAtLocation(receiver);
-  const declaration = (symbol && symbol.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(symbol) : symbol)
-    ?.valueDeclaration;
-  if (!declaration || !(ts.isVariableDeclaration(declaration) || ts.isPropertyDeclaration(declaration))) return false;
+/** `new A()`, an object literal, `require(...)` or `await import(...)`. */
+function isOrigin(node: TS.Node): boolean {
+  if (ts.isAwaitExpression(node) || ts.isParenthesizedExpression(node)) return isOrigin(node.expression);
+  if (ts.isCallExpression(node)) return /^(require|import)$/.test(node.expression.getText());
+  return ts.isNewExpression(node) || ts.isObjectLiteralExpression(node);
+}
+
+/** Whether an expression plainly gives the very instance, object or module that its type describes, and no look-alike. */
+function isExact(checker: TS.TypeChecker, receiver: TS.Node): boolean {
+  if (isOrigin(receiver) || receiver.kind === ts.SyntaxKind.SuperKeyword) return true;
+  const named = checker.getSymbolAtLocation(receiver);
+  const symbol = named && named.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(named) : named;
+  const declaration = symbol?.valueDeclaration;
+  if (!declaration) return false;
+  if (ts.isSourceFile(declaration) || symbol.name === 'export=') return true;
+  if (!ts.isVariableDeclaration(declaration) && !ts.isPropertyDeclaration(declaration)) return false;
   const isFixed =
     ts.getCombinedNodeFlags(declaration) & ts.NodeFlags.Const ||
     ts.getCombinedModifierFlags(declaration) & ts.ModifierFlags.Readonly;
   const { initializer, type } = declaration;
-  return Boolean(isFixed && !type && initializer && ts.isNewExpression(initializer));
+  return Boolean(isFixed && !type && initializer && isOrigin(initializer));
 }
 
 /** Whether reading the callee's name from `receiver` may give the callee. */
@@ -73,7 +81,7 @@ export function mayDispatchTo(checker: TS.TypeChecker, receiver: TS.Node, callee
     if (isUntyped(type) || declarations.includes(holder as TS.Declaration)) return true;
     if (type.getSymbol()?.declarations?.includes(fn)) return true;
     if (declarations.some((declaration) => ts.isTypeElement(declaration) && !isInLibrary(declaration))) return true;
-    if (!hasOwner || isConstructed(checker, unwrap(ts, receiver as TS.Expression))) return false;
+    if (!hasOwner || isExact(checker, receiver)) return false;
     if (declarations.some((declaration) => overridden.includes(declaration))) return true;
     // `[new A(), new B()]` has the type `A[]` if the two classes look alike.
     return checker.isTypeAssignableTo(instanceTypeOf(checker, owner), part);
