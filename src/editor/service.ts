@@ -25,7 +25,6 @@ export function withShapes(ts: typeof TS, info: TS.server.PluginCreateInfo): TS.
       const settings = readSettings({ runtimeModule, modules, globals });
       analysis = analyse({ ts, program, file, libraries, settings });
       byFile.set(file, analysis);
-      for (const { error } of analysis.interruptions) if (error !== undefined) logFailure(file.fileName, error);
     }
     return analysis;
   }
@@ -35,7 +34,15 @@ export function withShapes(ts: typeof TS, info: TS.server.PluginCreateInfo): TS.
     try {
       const program = service.getProgram();
       const file = program?.getSourceFile(fileName);
-      return program && file && reader(file, analysisOf(program, file));
+      if (!program || !file) return undefined;
+      const analysis = analysisOf(program, file);
+      // A function is analysed when it is first asked about, so a hover costs one function and hints one screen.
+      const earlier = analysis.interruptionsSoFar().length;
+      const answer = reader(file, analysis);
+      for (const { error } of analysis.interruptionsSoFar().slice(earlier)) {
+        if (error !== undefined) logFailure(fileName, error);
+      }
+      return answer;
     } catch (error) {
       logFailure(fileName, error);
       return undefined;

@@ -68,7 +68,8 @@ function sizeContradiction(pairs: readonly Pair[], sizeNamed: (name: string) => 
   // A name that is no variable is a label, which stands for the size of the first axis that bears it.
   const labels = new Map<string, Size>();
   for (const { slot, actual } of pairs.toReversed()) if (slot.size.kind === 'name') labels.set(slot.size.name, actual);
-  const sizeOf = (name: string): Size => sizeNamed(name) ?? labels.get(name) ?? freshNumber();
+  const own = new Map(pairs.map(({ actual }) => [formatSize(actual), actual]));
+  const sizeOf = (name: string): Size => own.get(name) ?? sizeNamed(name) ?? labels.get(name) ?? freshNumber();
 
   for (const { slot, actual, axis } of pairs) {
     // What the analysis itself would write is right, even where another variable has taken one of its names.

@@ -1,5 +1,5 @@
 // npm run bench:editor [-- --lines N] [--edits N]
-// Times an edit and the inlay hints for the whole file, in two tsservers that take turns: one with the plugin, one without.
+// Times an edit and the inlay hints after it, in two tsservers that take turns: one with the plugin, one without.
 import path from 'node:path';
 import { parseArgs } from 'node:util';
 import { installPackage } from '../support/installed.js';
@@ -14,6 +14,8 @@ const { values: flags } = parseArgs({
 const model = largeModel(Number(flags.lines));
 const vocabulary = model.split('\n').findIndex((line) => line.startsWith('const VOCABULARY_0 = '));
 const digits = { line: vocabulary + 1, offset: 'const VOCABULARY_0 = '.length + 1, length: 2 };
+// Editors ask for the lines in view, and some for the whole file.
+const SPANS = { file: model.length, screen: model.split('\n', 100).join('\n').length };
 const installation = installPackage();
 
 async function openSide(plugins: object[]) {
@@ -24,21 +26,29 @@ async function openSide(plugins: object[]) {
   const start = performance.now();
   await server.open(file);
   const hints = await server.hints(file);
-  return { server, file, hints: hints.length, first: performance.now() - start, edits: [] as number[] };
+  return {
+    server,
+    file,
+    hints: hints.length,
+    first: performance.now() - start,
+    times: { file: [] as number[], screen: [] as number[] },
+  };
 }
 
 const sides = [await openSide([]), await openSide([EDITOR_PLUGIN])];
 const [plain, ours] = sides;
 try {
-  for (let edit = 0; edit < Number(flags.edits); edit++) {
-    const size = String(51 + (edit % 40));
-    for (const side of sides) {
-      const start = performance.now();
-      await side.server.edit(side.file, digits, size);
-      const hints = await side.server.hints(side.file);
-      side.edits.push(performance.now() - start);
-      if (side === ours && !hints.some(({ text }) => text === `[${size}, 24]`))
-        throw new Error('The hints missed an edit.');
+  for (const [span, length] of Object.entries(SPANS)) {
+    for (let edit = 0; edit < Number(flags.edits); edit++) {
+      const size = String((span === 'file' ? 51 : 75) + (edit % 20));
+      for (const side of sides) {
+        const start = performance.now();
+        await side.server.edit(side.file, digits, size);
+        const hints = await side.server.hints(side.file, 0, length);
+        side.times[span].push(performance.now() - start);
+        const isCurrent = hints.some(({ text }) => text === `[${size}, 24]`);
+        if (side === ours && !isCurrent) throw new Error('The hints missed an edit.');
+      }
     }
   }
 } finally {
@@ -46,12 +56,15 @@ try {
   installation.remove();
 }
 
-const row = ({ hints, first, edits }) => ({
+const row = ({ hints, first, times }) => ({
   hints,
   'open and first hints, ms': Math.round(first),
-  'median edit, ms': Math.round(median(edits)),
-  'slowest edit, ms': Math.round(Math.max(...edits)),
+  'edit and all hints, ms': Math.round(median(times.file)),
+  'edit and 100 lines of hints, ms': Math.round(median(times.screen)),
 });
 console.table({ 'plain tsserver': row(plain), 'with the plugin': row(ours) });
-const added = median(ours.edits.map((time, edit) => time - plain.edits[edit]));
-console.log(`${countLines(model)} lines: the plugin adds ${added.toFixed(0)} ms to an edit (target: ${TARGET_MS} ms).`);
+const added = (span: string) => median(ours.times[span].map((time, edit) => time - plain.times[span][edit])).toFixed(0);
+console.log(
+  `In a file of ${countLines(model)} lines, the plugin adds ${added('file')} ms to an edit (target: ${TARGET_MS} ms),`,
+  `and ${added('screen')} ms if only 100 lines are in view. All are medians.`,
+);
