@@ -6,7 +6,7 @@ import { displayPath } from '../io.js';
 import type { FileFlags } from '../options.js';
 import { UsageError } from '../usage-error.js';
 
-export interface FoundFiles {
+interface FoundFiles {
   /** Absolute and sorted. */
   readonly files: readonly string[];
   /** One sentence for each file that was skipped. */

@@ -4,7 +4,7 @@ import { formatSize, type Size } from '../../shape/index.js';
 import { type Colors, oneLine } from '../terminal.js';
 import type { PlacedTensor } from './tensors.js';
 
-export interface Listing {
+interface Listing {
   readonly file: TS.SourceFile;
   readonly tensors: readonly PlacedTensor[];
   readonly interruptions: readonly Interruption[];
