@@ -1,5 +1,6 @@
+import fs from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { fixed, JAX, lint, RUNTIME, TF } from '../support/lint.js';
+import { expectReported, fixed, JAX, lint, RUNTIME, TF } from '../support/lint.js';
 
 const rules = { 'tensor/valid-shape-comment': 'warn' } as const;
 const within = (body: string) =>
@@ -128,4 +129,9 @@ it.each([
 
 it('is silent in a file without tensors', () => {
   expect(lint('export const tile = {}; // shape: ?\n', { rules })).toEqual([]);
+});
+
+it('is right about the example on its page', () => {
+  const page = fs.readFileSync(new URL('../../docs/rules/valid-shape-comment.md', import.meta.url), 'utf8');
+  expect(expectReported(/```ts\n(.*?)```/s.exec(page)![1], { rules })).toHaveLength(2);
 });
