@@ -3,9 +3,9 @@ export const BUDGETS = {
   /** Expressions evaluated, beyond one for each character of the function itself. */
   steps: 20_000,
   /** The same for a function that shows no sign of tensors, until it comes upon one of known rank. */
-  stepsWithoutTensors: 600,
+  stepsWithoutTensors: 300,
   /** Of those, the steps in code that may not run for these values, or runs an unknown number of times. */
-  doubtfulSteps: 400,
+  doubtfulSteps: 300,
   /** What one run of an op's model counts as. */
   opSteps: 15,
   /** The same for a variable or field that is worked out from its declaration. */
@@ -14,7 +14,7 @@ export const BUDGETS = {
   /** Declarations that may wait on one another. */
   declarationDepth: 40,
   /** Uses of a value, and of its aliases, that are looked at to see whether they could change it. */
-  aliasUses: 300,
+  aliasUses: 200,
   callDepth: 16,
   /** Activations of one function on the stack. */
   recursion: 3,

@@ -112,7 +112,7 @@ export class Machine {
     const { pos, end } = this.frames[0]!.unit;
     this.budget = Math.max(this.budget, this.recorder ? BUDGETS.steps + end - pos : BUDGETS.declarationSteps);
     this.hasTensors = true;
-    this.doubtfulSteps = 0;
+    if (!this.unsure) this.doubtfulSteps = 0;
   }
 
   get doubt(): number {

@@ -6,7 +6,7 @@ import { evaluate } from './evaluate/expressions.js';
 import { bindParameters, runBody } from './evaluate/functions.js';
 import { classOfMember, declaredClass, selfOfMember } from './evaluate/self.js';
 import { executeAll } from './evaluate/statements.js';
-import { showsTensors } from './evaluate/worth-following.js';
+
 import { Machine } from './machine.js';
 import { containerOf, hasBody } from './program/syntax.js';
 import type { Observations } from './report/observations.js';
@@ -56,8 +56,9 @@ export function analyseAlone(session: Session, unit: TS.Node): RootResult {
   let interruption: Interruption | undefined;
   let parameters: TensorParameter[] = [];
   try {
-    if (ts.isSourceFile(unit) || showsTensors(m, unit)) m.expectTensors();
-    run(m, unit);
+    const nearness = session.signs.ofUnit(unit);
+    if (ts.isSourceFile(unit) || nearness === 'direct') m.expectTensors();
+    if (nearness !== 'none' || session.force) run(m, unit);
     parameters = recorder.parameters.summarise();
     if (m.overBudget && m.hasTensors) interruption = { node: unit, error: undefined };
   } catch (error) {

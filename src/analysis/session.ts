@@ -4,6 +4,8 @@ import type { Library } from './contract/library.js';
 import type { AnalysisInput, Settings } from './contract/result.js';
 import { Machine } from './machine.js';
 import type { Checker } from './program/checker.js';
+import { mayUseTensors } from './program/reach.js';
+import { Signs } from './program/signs.js';
 import { containerOf } from './program/syntax.js';
 import { unknown } from './values/make.js';
 import type { Scope, Value } from './values/value.js';
@@ -14,17 +16,25 @@ export class Session {
   readonly file: TS.SourceFile;
   readonly libraries: readonly Library[];
   readonly settings: Settings;
-  /** Whether a function or a name shows a sign of tensors. */
-  readonly signs = new Map<object, boolean>();
+  readonly signs: Signs;
   private readonly scopes = new Map<TS.Node, Scope>();
   private readonly declared = new Map<object, Value>();
   private depth = 0;
 
   constructor(
-    input: AnalysisInput,
+    private readonly input: AnalysisInput,
     readonly checker: Checker,
   ) {
     ({ ts: this.ts, file: this.file, libraries: this.libraries, settings: this.settings } = input);
+    this.signs = new Signs(this);
+  }
+
+  mayUseTensors(file: TS.SourceFile): boolean {
+    return mayUseTensors({ ...this.input, file }, this.checker);
+  }
+
+  get force(): boolean {
+    return this.input.force ?? false;
   }
 
   isTensorMethod(name: string): boolean {

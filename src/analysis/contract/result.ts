@@ -78,6 +78,6 @@ export interface AnalysisInput {
   readonly file: TS.SourceFile;
   readonly libraries: readonly Library[];
   readonly settings: Settings;
-  /** Analyses the file even if none of its imports leads to a tensor library. */
+  /** Analyses every function, even if nothing in it leads to a tensor library. */
   readonly force?: boolean;
 }

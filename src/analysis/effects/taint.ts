@@ -66,7 +66,12 @@ class Tainter {
     const value = present(awaited(given));
     if (!canLoseMore(value) || this.seen.get(value)?.has(node)) return;
     this.seen.set(value, (this.seen.get(value) ?? new Set<TS.Node>()).add(node));
-    if (!('cell' in value) || this.depth > MAX_DEPTH || this.visits++ > BUDGETS.aliasUses) return escape(this.m, value);
+    if (
+      !('cell' in value) ||
+      this.depth > MAX_DEPTH ||
+      this.visits++ > (this.m.overBudget ? BUDGETS.aliasUses / 20 : BUDGETS.aliasUses)
+    )
+      return escape(this.m, value);
     this.m.spend(1);
     this.depth++;
     this.followParent(value, node, node.parent);

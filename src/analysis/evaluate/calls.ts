@@ -5,6 +5,7 @@ import { ownMember } from '../contract/library.js';
 import type { Machine } from '../machine.js';
 import { type Arguments, type Operand, runOp } from '../ops/run-op.js';
 import { NAMESPACE_NAME } from '../program/reach.js';
+import { isCommonMethod } from '../program/signs.js';
 import { type Access, accessedName, calleeName, type Invocation, isAccess, unwrap } from '../program/syntax.js';
 import { escape } from '../state/escape.js';
 import { fork } from '../state/paths.js';
@@ -84,14 +85,8 @@ function evaluateArguments(m: Machine, site: Invocation): Application {
 /** What an unknown receiver is, if its type or its earlier use can tell. Types are asked for only where they could. */
 function identifyReceiver(m: Machine, value: UnknownValue, name: string, node: TS.Expression): Value {
   if (NAMESPACE_NAME.test(calleeName(m.ts, node) ?? '')) return typedNamespace(m, node) ?? value;
-  // Lists, strings and sets have some of the same methods, and are far more common.
-  const isAmbiguous =
-    name in Array.prototype ||
-    name in Float32Array.prototype ||
-    name in String.prototype ||
-    name in Map.prototype ||
-    name === 'add';
-  if (!m.session.isTensorMethod(name) || m.unsure || (isAmbiguous && !m.hasTensors)) return value;
+
+  if (!m.session.isTensorMethod(name) || m.unsure || (isCommonMethod(name) && !m.hasTensors)) return value;
   const operand = value.views?.tensor;
   const isTensorOnly =
     operand &&

@@ -2,7 +2,7 @@ import type TS from 'typescript';
 import type { Machine } from '../machine.js';
 import { memberName } from '../program/syntax.js';
 import { escape } from '../state/escape.js';
-import { concatStates, makeArray } from '../values/arrays.js';
+import { concatStates, makeArray, MAX_ITEMS, someNumbers } from '../values/arrays.js';
 import { isNullish, number, string, unknown } from '../values/make.js';
 import { constantOf } from '../values/numbers.js';
 import { makeObject, ownField } from '../values/objects.js';
@@ -34,6 +34,13 @@ export function evaluateList(m: Machine, elements: readonly TS.Expression[]): Ar
 }
 
 export function evaluateArray(m: Machine, node: TS.ArrayLiteralExpression): Value {
+  const { ts } = m;
+  const { elements } = node;
+  // Of a table of weights or coordinates, only the length matters.
+  const isNumber = (item: TS.Expression): boolean =>
+    ts.isNumericLiteral(ts.isPrefixUnaryExpression(item) ? item.operand : item);
+  if (elements.length > MAX_ITEMS && elements.every(isNumber))
+    return makeArray(m, someNumbers(elements.length), 'Array');
   return makeArray(m, concatStates(m, evaluateList(m, node.elements)), 'Array');
 }
 

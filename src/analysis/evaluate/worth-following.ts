@@ -1,37 +1,20 @@
-// Most code never touches a tensor. These tests keep the interpreter out of calls that could teach it nothing.
+// These tests keep the interpreter out of calls that could teach it nothing.
 import type TS from 'typescript';
-import { declaredCallee } from '../effects/declared-callee.js';
 import type { Machine } from '../machine.js';
-import { indexOf, usesWithin } from '../program/binder.js';
-import { NAMESPACE_NAME } from '../program/reach.js';
 import { isInlineCallback, outermost } from '../program/syntax.js';
 import { present } from '../values/make.js';
+import { isOpen } from '../values/open-shape.js';
+import { shapeOf } from '../values/tensors.js';
 import type { Value } from '../values/value.js';
 import type { Application } from './calls.js';
 
-const TENSOR_TYPE = /Tensor|Scalar|\.Array|NdArray/;
-/** A function this short costs less to follow than to give up on. */
+/** In characters. A short function costs less to follow than to give up on; a long one needs a reason. */
 const SHORT_FUNCTION = 160;
+const LONG_FUNCTION = 2000;
+/** How deep calls are followed when nothing is known of their arguments. */
+const SYMBOLIC_DEPTH = 4;
 
-/** Whether a function's own text names a library or a tensor type. */
-export function showsTensors(m: Machine, unit: TS.Node): boolean {
-  const { ts, session } = m;
-  const { signs } = session;
-  const remember = (key: object, find: () => boolean): boolean => signs.get(key) ?? signs.set(key, find()).get(key)!;
-  return remember(unit, () => {
-    if (ts.isFunctionLike(unit) && unit.parameters.some(({ type }) => type && TENSOR_TYPE.test(type.getText())))
-      return true;
-    const index = indexOf(ts, unit.getSourceFile());
-    return usesWithin(index, unit).some((use) => {
-      if (!ts.isIdentifier(use)) return false;
-      const binding = index.bindings.get(use);
-      if (!binding) return NAMESPACE_NAME.test(use.text) || Object.hasOwn(session.settings.globals ?? {}, use.text);
-      return remember(binding, () => NAMESPACE_NAME.test(use.text) || declaredCallee(m, use)?.kind === 'library');
-    });
-  });
-}
-
-function isConcrete(given: Value | undefined): boolean {
+function isConcrete(m: Machine, given: Value | undefined): boolean {
   const value = given && present(given);
   switch (value?.kind) {
     case 'number':
@@ -39,13 +22,16 @@ function isConcrete(given: Value | undefined): boolean {
     case 'array':
       return value.cell.content.items !== undefined || typeof value.cell.content.length === 'number';
     case 'object':
-      return !value.symbolic && value.cell.content.fields.size > 0;
-    case 'tensor':
-    case 'instance':
-    case 'closure':
-      return true;
+      return (
+        !value.symbolic &&
+        [...value.cell.content.fields.values()].some((field) => field.kind === 'object' || isConcrete(m, field))
+      );
+    case 'tensor': {
+      const shape = shapeOf(m, value);
+      return !isOpen(shape) || shape.minRank > 0;
+    }
     default:
-      return false;
+      return value?.kind === 'instance' || value?.kind === 'closure';
   }
 }
 
@@ -60,14 +46,16 @@ function resultIsUnused(m: Machine, site: TS.Node): boolean {
 }
 
 export function worthFollowing(m: Machine, unit: TS.Node, { args, self, site }: Application): boolean {
-  if (isInlineCallback(m.ts, unit) || unit.end - unit.pos < SHORT_FUNCTION) return true;
-  if (m.doubtful && !m.hasTensors) return false;
-  const isSymbolic = args.length > 0 || (self?.kind === 'object' && self.symbolic === true);
-  if (!isSymbolic || isConcrete(self) || args.some(({ value }) => isConcrete(value))) return true;
+  const size = unit.end - unit.pos;
+  if (isInlineCallback(m.ts, unit) || size < SHORT_FUNCTION) return true;
+  const nearness = m.session.signs.ofUnit(unit);
+  // Behind an undecided condition only the result counts.
+  if (m.doubtful && (!m.hasTensors || (m.unsure && (nearness === 'none' || size > LONG_FUNCTION)))) return false;
+  const isSymbolic =
+    args.some(({ value }) => value.kind !== 'string') || (self?.kind === 'object' && self.symbolic === true);
+  if (!isSymbolic || isConcrete(m, self) || args.some(({ value }) => isConcrete(m, value))) return true;
   // With nothing known of its arguments, the callee's analysis alone finds whatever this call would.
-  if (m.hasTensors) return !m.doubtful || showsTensors(m, unit);
-  return (
-    !(m.recorder && resultIsUnused(m, site)) &&
-    (showsTensors(m, unit) || args.every(({ value }) => value.kind === 'string'))
-  );
+  if (m.frames.length > SYMBOLIC_DEPTH || (size > LONG_FUNCTION && nearness !== 'direct')) return false;
+  if (m.hasTensors) return !m.doubtful || nearness === 'direct';
+  return nearness !== 'none' && !(m.recorder && resultIsUnused(m, site));
 }
