@@ -26,6 +26,7 @@ export interface Frame {
   readonly index: FileIndex;
   /** The call that entered it. */
   readonly site: TS.Node | undefined;
+  readonly callerScope?: Scope;
   /** It is the root, or a callback written in place within it, with no other function between. */
   readonly inRoot: boolean;
   /** The machine's doubt when it left the root. */
@@ -34,8 +35,8 @@ export interface Frame {
   readonly args?: readonly Value[];
   exit?: Target;
   yields?: Value[];
-  /** When it was called, if it is an async function that nothing waits for. */
-  floating?: number;
+  /** Set for an async function that nothing waits for. Its caller goes on once it is suspended. */
+  floating?: 'running' | 'suspended';
 }
 
 /** The state of one run of the interpreter: a function analysed alone, or a declaration worked out on demand. */
@@ -60,8 +61,7 @@ export class Machine {
   readonly counters: { readonly index: Size; readonly count: Size }[] = [];
   /** Counts the points at which unknown code may have run. */
   epoch = 1;
-  /** Set from the first `await` of a call that nothing waits for: its caller has gone on meanwhile. */
-  concurrent: { readonly frame: Frame; readonly epoch: number; readonly time: number } | undefined;
+
   /** Open callbacks of ops that free their tensors. */
   scopeDepth = 0;
   hasTensors = false;

@@ -50,6 +50,10 @@ export class Session {
     return this.scopes.get(node)!;
   }
 
+  workedOut(key: object): Value | undefined {
+    return this.declared.get(key);
+  }
+
   /**
    * Works out a value once, at `place`, on a machine and a budget of its own, so that it costs its users nothing.
    * `work` may `publish` the value early, for statements that go on to fill it in.

@@ -26,12 +26,11 @@ export function subtract(a: Size, b: Size): Size {
 export function multiply(a: Size, b: Size): Size {
   if (typeof a === 'number' && typeof b === 'number') return a * b;
   if (a === 1 || b === 1) return a === 1 ? b : a;
-  const terms = termsOf(a).flatMap((left) =>
-    termsOf(b).map((right) => ({
-      coefficient: left.coefficient * right.coefficient,
-      atoms: [...left.atoms, ...right.atoms],
-    })),
-  );
+  const terms: Term[] = [];
+  for (const left of termsOf(a)) {
+    for (const right of termsOf(b))
+      terms.push({ coefficient: left.coefficient * right.coefficient, atoms: left.atoms.concat(right.atoms) });
+  }
   return (terms.length === 1 ? undoDivision(terms[0]!) : undefined) ?? fromTerms(terms);
 }
 

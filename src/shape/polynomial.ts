@@ -90,6 +90,15 @@ export function isNatural(size: Size): boolean {
 
 /** Brings a sum of terms into normal form. One that is too large to be useful becomes a fresh symbol. */
 export function fromTerms(terms: readonly Term[]): Size {
+  const [only] = terms;
+  if (
+    terms.length === 1 &&
+    only!.atoms.length === 1 &&
+    only!.coefficient !== 0 &&
+    Number.isSafeInteger(only!.coefficient)
+  ) {
+    return { key: `${only!.coefficient}*${only!.atoms[0]!.key}`, terms };
+  }
   const merged = new Map<string, Term>();
   for (const term of terms) {
     const atoms = term.atoms.length > 1 ? term.atoms.toSorted((a, b) => (a.key < b.key ? -1 : 1)) : term.atoms;

@@ -4,6 +4,7 @@ import {
   freshSize,
   fromAtom,
   isNatural,
+  isWhole,
   same,
   type Size,
   substitute,
@@ -49,7 +50,9 @@ export function writeItem(m: Machine, array: ArrayValue, key: Value, value: Valu
   }
   const { element, floor } = summaryOf(m, state);
   const grown = typeof index === 'number' && typeof length === 'number' && index > length ? add(index, 1) : freshSize();
-  const isInside = exceeds(length, largestIndex(m, index));
+  // An array that was filled up front is a table: an index that was looked up is taken to be inside it.
+  const isTable = array.prefilled === true && typeof index !== 'number' && !isWhole(index);
+  const isInside = isTable || exceeds(length, largestIndex(m, index));
   const summary = {
     length: isInside ? length : grown,
     element: joinAll(m, element ? [element, value] : [value]),

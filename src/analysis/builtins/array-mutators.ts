@@ -75,6 +75,7 @@ export const ARRAY_MUTATORS: Readonly<Record<string, Method<ArrayValue>>> = {
     const value = argumentAt(call, 0);
     const state = stateOf(m, array);
     const isWhole = call.args.length <= 1;
+    array.prefilled ||= isWhole;
     const items = isWhole ? itemsOf(m, state)?.map(() => value) : undefined;
     const { element, length } = isWhole ? { element: undefined, length: lengthOf(state) } : summaryOf(m, state);
     const floor = nextSymbolId();

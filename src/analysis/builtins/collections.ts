@@ -1,6 +1,11 @@
 // The static functions of Array, Object and Promise, and Map.
+import type TS from 'typescript';
 import { nextSymbolId } from '../../shape/index.js';
 import { typeOf } from '../evaluate/comparisons.js';
+import { callUnknown } from '../evaluate/calls.js';
+import { evaluate } from '../evaluate/expressions.js';
+import { indexOf } from '../program/binder.js';
+import { renew } from '../values/renew.js';
 import { iterate } from '../evaluate/iteration.js';
 import { FieldSet, keyOf } from '../evaluate/literals.js';
 import { readMember } from '../evaluate/members.js';
@@ -92,6 +97,11 @@ export const COLLECTION_FUNCTIONS: Readonly<Record<string, Builtin>> = {
     }
     return target;
   },
+  Promise(m, call) {
+    const executor = argumentAt(call, 0);
+    const result = executor.kind === 'closure' ? resolvedBy(m, executor.node) : undefined;
+    return result && (callUnknown(m, undefined, call), promise(result));
+  },
   'Promise.resolve': (_, call) => promise(argumentAt(call, 0)),
   'Promise.all'(m, call) {
     const state = iterate(m, argumentAt(call, 0), nodeAt(call, 0));
@@ -109,6 +119,24 @@ export const COLLECTION_FUNCTIONS: Readonly<Record<string, Builtin>> = {
     return fields && makeObject(m, { fields }, { isMap: true });
   },
 };
+
+/** What a promise's executor resolves it with, if it does so in one place. That code runs whenever it likes. */
+function resolvedBy(m: Machine, { parameters: [resolve] }: TS.FunctionLikeDeclaration): Value | undefined {
+  const { ts } = m;
+  const [use, ...others] =
+    (resolve && indexOf(ts, resolve.getSourceFile()).bindings.get(resolve.name)?.references) ?? [];
+  const given =
+    use && others.length === 0 && ts.isCallExpression(use.parent) && use.parent.expression === use
+      ? use.parent.arguments[0]
+      : undefined;
+  return given && m.hasTensors
+    ? renew(
+        m,
+        m.session.workOut(use!.parent, given, (own) => evaluate(own, given)),
+        0,
+      )
+    : undefined;
+}
 
 /** A list of pairs, if all their keys are known. */
 function entriesOf(m: Machine, list: Value, nameOf: typeof keyOf): Map<string, Value> | undefined {

@@ -1,7 +1,7 @@
 // The methods of JavaScript's own kinds of value.
 import { ownMember } from '../contract/library.js';
 import { type Application, apply, valuesOf } from '../evaluate/calls.js';
-import { suspend } from '../evaluate/functions.js';
+import { forgetWhatFollows, isFloating, suspend } from '../evaluate/functions.js';
 import { iterate } from '../evaluate/iteration.js';
 import { keyOf } from '../evaluate/literals.js';
 import type { Machine } from '../machine.js';
@@ -24,8 +24,10 @@ const PROMISE_METHODS: Readonly<Record<string, Method<PromiseValue>>> = {
     // It runs after the code that follows this call, so what it shares with that code is given up.
     escape(m, callback);
     escape(m, argumentAt(call, 1));
+    if (isFloating(m.ts, call.site)) forgetWhatFollows(m, call.site, m.scope, m.frames.length);
     suspend(m);
     const result = apply(m, callback, { site: call.site, args: [{ value }] });
+    m.runUnknownCode();
     const isKnown = m.live && call.args.length === 1;
     m.live = true;
     return promise(isKnown ? awaited(result) : unknown('it comes from a promise that may be rejected'));
@@ -66,11 +68,13 @@ function stringMethod(m: Machine, text: string | undefined, name: string, call: 
     : makeArray(m, { ...someItems('it is part of a string', parts?.length), element: SOME_STRING }, 'Array');
 }
 
-/** Two methods tell what their unknown receiver is, for all that matters: a list, and a canvas's context. */
+/** A few methods tell what their unknown receiver is, for all that matters: a list, a canvas's context, the process. */
 function unknownMethod(m: Machine, list: UnknownValue, name: string, call: Application): Value | undefined {
   if (name === 'getImageData' && call.args.length === 4)
     return makeImageData(m, lengthFrom(m, argumentAt(call, 2)), lengthFrom(m, argumentAt(call, 3)));
-  if (name !== 'map' || argumentAt(call, 0).kind !== 'closure' || !m.hasTensors) return undefined;
+  if (name === 'exit' && list.name === 'process') m.live = false;
+  if ((name !== 'map' && name !== 'forEach') || argumentAt(call, 0).kind !== 'closure' || !m.hasTensors)
+    return undefined;
   return ARRAY_CALLBACKS[name]!(m, makeArray(m, someItems(list.reason, lengthView(m, list)), undefined), call);
 }
 

@@ -36,7 +36,10 @@ function expose(m: Machine, node: TS.Node, scope: Scope): void {
   forEachOuterUse(m, node, scope, (binding, use) => {
     const owner = scopeOf(scope, binding);
     if (!owner || owner.detached) return;
-    if (isWriteTarget(m.ts, use)) return void (owner.shared ??= new Set()).add(binding);
+    if (isWriteTarget(m.ts, use)) {
+      (owner.shared ??= new Set()).add(binding);
+      return m.runUnknownCode();
+    }
     owner.exposed ??= new Map();
     owner.exposed.set(binding, (owner.exposed.get(binding) ?? new Set<TS.Identifier>()).add(use));
     const value = peekVariable(m, scope, binding);

@@ -166,7 +166,7 @@ class Tainter {
     const setter = value.kind === 'instance' ? ownMember(value.type.setters ?? {}, name ?? '') : undefined;
     if (setter && !setter.options.mutates && isWriteTarget(ts, access)) return;
     if (isWriteTarget(ts, access))
-      return value.kind === 'object' && name !== undefined ? loseField(m, value, name) : escape(m, value);
+      return value.kind === 'object' && name !== undefined ? loseField(m, value, name, access) : escape(m, value);
     const { parent } = outermost(ts, access);
     if (ts.isCallExpression(parent) && unwrap(ts, parent.expression) === access)
       return this.followMethod(value, name ?? '', parent);
@@ -190,7 +190,7 @@ class Tainter {
     } else if (value.kind === 'object' && value.isMap && name === 'get') {
       for (const child of childrenOf(value)) this.follow(child, call);
     } else if (value.kind !== 'object' || value.class || !READING_METHOD.test(name)) {
-      const [member] = childrenOf(value, name);
+      const [member] = value.kind === 'object' ? childrenOf(value, name) : [];
       const ignoresThis =
         member && (member.kind === 'closure' ? this.ts.isArrowFunction(member.node) : member.kind !== 'unknown');
       escape(m, ignoresThis ? member : value);

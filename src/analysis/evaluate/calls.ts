@@ -58,7 +58,15 @@ export function apply(m: Machine, given: Value, application: Application): Value
   if (callee.kind === 'closure') return callClosure(m, callee, application);
   if (callee.kind === 'native' && callee.op) {
     const { args, rest, site: node } = application;
-    return runOp(m, { library: callee.library, op: callee.op, name: callee.name, node, args, rest });
+    return runOp(m, {
+      library: callee.library,
+      op: callee.op,
+      name: callee.name,
+      node,
+      args,
+      rest,
+      receiver: undefined,
+    });
   }
   return (
     (callee.kind === 'builtin' ? callBuiltin(m, callee.path, application) : undefined) ??
@@ -66,7 +74,7 @@ export function apply(m: Machine, given: Value, application: Application): Value
   );
 }
 
-function evaluateArguments(m: Machine, site: Invocation): Application {
+function evaluateArguments(m: Machine, site: Invocation, self?: Value): Application {
   const { ts } = m;
   const nodes = site.arguments ?? ([] as readonly TS.Expression[]);
   const args: Operand[] = [];
@@ -76,10 +84,11 @@ function evaluateArguments(m: Machine, site: Invocation): Application {
       continue;
     }
     const list = iterate(m, evaluate(m, node.expression), node.expression);
-    if (!list.items) return { site, args, rest: concatStates(m, [list, ...evaluateList(m, nodes.slice(index + 1))]) };
+    if (!list.items)
+      return { site, self, args, rest: concatStates(m, [list, ...evaluateList(m, nodes.slice(index + 1))]) };
     args.push(...list.items.map((value) => ({ value })));
   }
-  return { site, args };
+  return { site, self, args, rest: undefined };
 }
 
 /** What an unknown receiver is, if its type or its earlier use can tell. Types are asked for only where they could. */
@@ -101,19 +110,20 @@ function callMethod(m: Machine, owner: Value, access: Access, site: TS.CallExpre
   if (self.kind === 'unknown' && name !== undefined) self = identifyReceiver(m, self, name, access.expression);
 
   if (self.kind === 'tensor' || self.kind === 'instance') {
-    const application = evaluateArguments(m, site);
+    const application = evaluateArguments(m, site, self);
+    const { args, rest } = application;
     const op = ownMember(membersOf(self).methods, name ?? '');
     const receiver = { value: self, node: access.expression };
-    if (op && m.live) return runOp(m, { ...application, library: self.library, op, name: name!, node: site, receiver });
+    if (op && m.live) return runOp(m, { library: self.library, op, name: name!, node: site, args, rest, receiver });
     m.recorder?.parameters.passedOn(self, site);
-    return callUnknown(m, undefined, { ...application, self });
+    return callUnknown(m, undefined, application);
   }
   const hasMembers =
     ['native', 'builtin', 'module', 'class'].includes(self.kind) || (self.kind === 'object' && !self.isMap);
   if (hasMembers) return callWith(m, readAccess(m, self, access), site, self);
   if (m.ts.isElementAccessExpression(access) && name === undefined)
     return callWith(m, readAccess(m, self, access), site, self);
-  const application = { ...evaluateArguments(m, site), self };
+  const application = evaluateArguments(m, site, self);
   return (m.live ? callValueMethod(m, self, name!, application) : undefined) ?? callForeign(m, undefined, application);
 }
 
@@ -136,7 +146,7 @@ function callForeign(m: Machine, callee: Value | undefined, application: Applica
 }
 
 function callWith(m: Machine, callee: Value, site: TS.CallExpression, self?: Value): Value {
-  const call = (): Value => callForeign(m, callee, { ...evaluateArguments(m, site), self });
+  const call = (): Value => callForeign(m, callee, evaluateArguments(m, site, self));
   if (!site.questionDotToken) return call();
   return isNullish(callee) ? UNDEFINED : callee.kind === 'optional' ? fork(m, [call, () => UNDEFINED]) : call();
 }
@@ -144,12 +154,13 @@ function callWith(m: Machine, callee: Value, site: TS.CallExpression, self?: Val
 const MODULE_INTEROP = /^_+(importStar|importDefault|interopRequire\w*|toESM)$/;
 const CHECKING_NAME = /assert|ensure|invariant|^check|^expect|^validate|^verify/i;
 
-function evaluateInvocation(m: Machine, node: TS.CallExpression): Value {
+function evaluateInvocation(m: Machine, node: TS.CallExpression, name: string): Value {
   const { ts } = m;
   const callee = unwrap(ts, node.expression);
   if (callee.kind === ts.SyntaxKind.ImportKeyword) return promise(loadModule(m, node.arguments[0]));
   if (callee.kind === ts.SyntaxKind.SuperKeyword) return callSuper(m, evaluateArguments(m, node));
-  const name = calleeName(ts, callee) ?? '';
+  if (name === 'useMemo' && node.arguments[0])
+    return apply(m, evaluate(m, node.arguments[0]), { site: node, args: [] });
   if (name === 'require' && ts.isIdentifier(callee)) return loadModule(m, node.arguments[0]);
   if (MODULE_INTEROP.test(name) && node.arguments[0]) return evaluate(m, node.arguments[0]);
   if (!isAccess(ts, callee)) return callWith(m, evaluate(m, callee), node);
@@ -163,10 +174,11 @@ function evaluateInvocation(m: Machine, node: TS.CallExpression): Value {
 
 export function evaluateCall(m: Machine, node: TS.CallExpression): Value {
   const { recorder } = m;
-  if (!recorder || !CHECKING_NAME.test(calleeName(m.ts, node.expression) ?? '')) return evaluateInvocation(m, node);
+  const name = calleeName(m.ts, node.expression) ?? '';
+  if (!recorder || !CHECKING_NAME.test(name)) return evaluateInvocation(m, node, name);
   // Whether or not it can be followed, a function with such a name is the author's check of what it is given.
   const since = recorder.parameters.position;
-  const result = recorder.parameters.whileChecking(() => evaluateInvocation(m, node));
+  const result = recorder.parameters.whileChecking(() => evaluateInvocation(m, node, name));
   noteCheck(m, undefined, true, since);
   return result;
 }

@@ -1,6 +1,7 @@
 // Values of variables and fields whose code did not run in this analysis, worked out from their one write.
 import type TS from 'typescript';
 import { isNullishLiteral, usesOfField } from '../effects/fields.js';
+import { fieldAccesses } from '../effects/declared-callee.js';
 import { taint } from '../effects/taint.js';
 import type { Machine } from '../machine.js';
 import { type Binding, indexOf } from '../program/binder.js';
@@ -133,12 +134,27 @@ export function declaredField(m: Machine, owner: ClassValue, name: string): Valu
   const isOwn =
     assignment && isAccess(ts, assignment.left) && assignment.left.expression.kind === ts.SyntaxKind.ThisKeyword;
   if (!isOwn || !ts.isClassLike(thisContainerOf(ts, assignment).parent ?? assignment)) return undefined;
+  return assignedValue(m, assignment, accesses);
+}
+
+function assignedValue({ session }: Machine, assignment: TS.BinaryExpression, uses: readonly TS.Node[]): Value {
   return session.workOut(assignment, assignment, (own, publish) => {
     const value = evaluate(own, assignment.right);
     publish(value);
-    complete(own, value, assignment, accesses);
+    complete(own, value, assignment, uses);
     return optional(value);
   });
+}
+
+/** What `state.model` holds, if the field starts empty and the file of `write` gives it a value in just one place. */
+export function declaredProperty(m: Machine, write: TS.Node, name: string): Value | undefined {
+  const { ts } = m;
+  const accesses = fieldAccesses(m, write.getSourceFile(), name);
+  const assignments = accesses.filter((access) => isWriteTarget(ts, access)).map((access) => assignmentTo(ts, access));
+  const [only, ...others] = assignments.filter((assignment) => !assignment || !isNullishLiteral(ts, assignment.right));
+  // The function that makes the write sees its own values, not those of any call.
+  const isRunning = m.frames.some(({ unit }) => !ts.isSourceFile(unit) && contains(unit, write));
+  return only?.left === write && others.length === 0 && !isRunning ? assignedValue(m, only, accesses) : undefined;
 }
 
 export function declaredStatic({ ts, session }: Machine, member: TS.PropertyDeclaration, name: string): Value {

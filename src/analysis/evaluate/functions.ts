@@ -1,16 +1,24 @@
 import type TS from 'typescript';
 import { nextSymbolId } from '../../shape/index.js';
 import { BUDGETS } from '../budgets.js';
-import { exposeClosure } from '../effects/exposure.js';
+import { exposeClosure, forgetEffects } from '../effects/exposure.js';
 import type { Frame, Machine } from '../machine.js';
 import type { Arguments } from '../ops/run-op.js';
 import { indexOf } from '../program/binder.js';
-import { calleeName, contains, hasBody, hasModifier, isInlineCallback, outermost } from '../program/syntax.js';
+import {
+  calleeName,
+  contains,
+  hasBody,
+  hasModifier,
+  isContainer,
+  isInlineCallback,
+  outermost,
+} from '../program/syntax.js';
 import { joinAll } from '../state/join.js';
 import { Target } from '../state/paths.js';
 import { concatStates, elementOf, itemAt, makeArray } from '../values/arrays.js';
 import { promise, UNDEFINED, unknown } from '../values/make.js';
-import type { ClosureValue, Value } from '../values/value.js';
+import type { ClosureValue, Scope, Value } from '../values/value.js';
 import { type Application, callUnknown } from './calls.js';
 import { evaluate } from './expressions.js';
 import { iterate } from './iteration.js';
@@ -78,6 +86,9 @@ export function inFrame<T>(m: Machine, unit: TS.Node, { site, args }: Applicatio
     unit,
     index: indexOf(m.ts, unit.getSourceFile()),
     site,
+    callerScope: m.scope,
+    floating: undefined,
+    exit: undefined,
     inRoot,
     doubtOnLeavingRoot: caller.inRoot ? m.doubt : caller.doubtOnLeavingRoot,
     jumps: [],
@@ -92,17 +103,38 @@ export function inFrame<T>(m: Machine, unit: TS.Node, { site, args }: Applicatio
 }
 
 /** Whether nothing waits for the promise that `site` gives. */
-function isFloating(ts: typeof TS, site: TS.Node): boolean {
+export function isFloating(ts: typeof TS, site: TS.Node): boolean {
   const { parent } = outermost(ts, site);
-  if (ts.isPropertyAccessExpression(parent)) return parent.name.text !== 'then' && isFloating(ts, parent.parent);
+  if (ts.isPropertyAccessExpression(parent)) return isFloating(ts, parent.parent);
   return ts.isExpressionStatement(parent) || ts.isVoidExpression(parent);
 }
 
 /** An `await` or `yield`: other code runs before this goes on. */
 export function suspend(m: Machine): void {
   m.runUnknownCode();
-  const frame = m.concurrent ? undefined : m.frames.findLast(({ floating }) => floating);
-  if (frame) m.concurrent = { frame, epoch: m.epoch, time: frame.floating! };
+  const frame = m.frames.findLast(({ floating }) => floating === 'running');
+  if (!frame) return;
+  frame.floating = 'suspended';
+  forgetWhatFollows(m, frame.site!, frame.callerScope!, m.frames.indexOf(frame));
+}
+
+/** Code that is put off runs after the statements that follow `site`, in its function and in that one's callers. */
+export function forgetWhatFollows(m: Machine, site: TS.Node, scope: Scope, depth: number): void {
+  const { ts } = m;
+  for (let node = site; node.parent && !isContainer(ts, node); node = node.parent) {
+    const siblings: readonly TS.Node[] =
+      ts.isBlock(node.parent) || ts.isSourceFile(node.parent) ? node.parent.statements : [];
+    const following = siblings
+      .slice(siblings.indexOf(node) + 1)
+      .filter((next) => !ts.isFunctionDeclaration(next) && !ts.isClassDeclaration(next));
+    m.inScope(scope, () =>
+      (ts.isIterationStatement(node, false) ? [node, ...following] : following).forEach((next) =>
+        forgetEffects(m, next),
+      ),
+    );
+  }
+  const caller = m.frames[depth - 1];
+  if (caller?.site) forgetWhatFollows(m, caller.site, caller.callerScope!, depth - 1);
 }
 
 export function evaluateYield(m: Machine, { expression, asteriskToken }: TS.YieldExpression): Value {
@@ -137,11 +169,10 @@ export function callClosure(m: Machine, closure: ClosureValue, application: Appl
 
   const result = inFrame(m, node, application, (frame) =>
     m.inScope(m.newScope(node, closure.scope, { self, home }), () => {
-      if (isAsync && isFloating(ts, application.site)) frame.floating = m.store.mark().time;
+      if (isAsync && isFloating(ts, application.site)) frame.floating = 'running';
       bindParameters(m, node, application);
       const value = node.asteriskToken && m.live ? runGenerator(m, closure) : runBody(m, node);
-      if (m.concurrent?.frame === frame) {
-        m.concurrent = undefined;
+      if (frame.floating === 'suspended') {
         exposeClosure(m, closure);
         m.runUnknownCode();
       }

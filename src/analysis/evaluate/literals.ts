@@ -30,7 +30,8 @@ export function evaluateList(m: Machine, elements: readonly TS.Expression[]): Ar
       items = [];
     } else items.push(evaluate(m, element));
   }
-  return [...parts, { items }];
+  parts.push({ items });
+  return parts;
 }
 
 export function evaluateArray(m: Machine, node: TS.ArrayLiteralExpression): Value {
@@ -68,9 +69,9 @@ export class FieldSet {
     const { m } = this;
     if (isNullish(source) || source.kind === 'boolean' || source.kind === 'number') return;
     if (source.kind !== 'object' || source.isMap) return this.set(undefined, source);
-    const { fields, open, lost = [] } = source.cell.content;
+    const { fields, open, lost } = source.cell.content;
     if (open) this.forget();
-    for (const name of [...fields.keys(), ...lost]) {
+    for (const name of [...fields.keys(), ...(lost?.keys() ?? [])]) {
       const value = readMember(m, source, name);
       // A field that only some paths set may leave the earlier one in place.
       const mayBeAbsent = this.fields.has(name) && ownField(m, source, name)?.kind === 'optional';

@@ -13,7 +13,7 @@ import { loseField, ownField, setField } from '../values/objects.js';
 import { certainTensor, closeShape, rankOf, shapeView } from '../values/tensors.js';
 import type { InstanceValue, ObjectValue, TensorValue, UnknownValue, Value } from '../values/value.js';
 import { findMember, findSetter, staticMember } from './class-members.js';
-import { declaredField } from './declarations.js';
+import { declaredField, declaredProperty } from './declarations.js';
 import { evaluate } from './expressions.js';
 import { callClosure } from './functions.js';
 import { keyOf } from './literals.js';
@@ -35,8 +35,12 @@ function throughGetter(m: Machine, member: Value, self: Value, node: TS.Node | u
 function objectMember(m: Machine, object: ObjectValue, name: string, node: TS.Node | undefined): Value {
   if (object.isMap) return unknown('it is a property of a Map');
   const declared = (): Value | undefined => (object.symbolic ? declaredField(m, object.class!, name) : undefined);
+  const write = object.cell.content.lost?.get(name);
   const member =
-    ownField(m, object, name) ?? declared() ?? (object.class && findMember(m, object.class, name, object.symbolic));
+    (write && declaredProperty(m, write, name)) ??
+    ownField(m, object, name) ??
+    declared() ??
+    (object.class && findMember(m, object.class, name, object.symbolic));
   if (member) return throughGetter(m, member, object, node);
   const state = object.cell.content;
   if (!state.open && !(name in Object.prototype)) return UNDEFINED;
@@ -125,13 +129,28 @@ export function readMember(m: Machine, owner: Value, name: string, node?: TS.Nod
   }
 }
 
+/** `outputs[0] ?? outputs` asks whether it has a list, and works on a tensor too. */
+function isProbe(ts: typeof TS, node: TS.Node): boolean {
+  const { parent } = node;
+  if (ts.isBinaryExpression(parent))
+    return (
+      parent.left === node &&
+      /^(\|\||\?\?|&&|instanceof)$/.test(ts.tokenToString(parent.operatorToken.kind)!) &&
+      !ts.isLiteralExpression(parent.right)
+    );
+  return (
+    ts.isTypeOfExpression(parent) ||
+    (ts.isConditionalExpression(parent) && parent.condition === node && parent.whenTrue.getText() === node.getText())
+  );
+}
+
 /** Reads `owner[key]`. */
 export function readElement(m: Machine, owner: Value, key: Value, node: Access): Value {
   const value = certainTensor(owner);
   const isIndex = present(key).kind === 'number';
   if (value.kind === 'array' && (isIndex || key.kind === 'unknown'))
     return itemAt(m, stateOf(m, value), sizeOf(m, key));
-  if (isIndex && m.ts.isElementAccessExpression(node)) {
+  if (isIndex && m.ts.isElementAccessExpression(node) && !isProbe(m.ts, node)) {
     noteMissingAwait(m, value, node.expression);
     const result = applyToTensors(m, '[]', node, [
       { value, node: node.expression },

@@ -59,7 +59,10 @@ function arithmetic(m: Machine, operator: string, left: Value, right: Value): Va
   // An unknown operand may be a string or a bigint, so the result is a number only where it is used as one.
   const mayBeOther =
     operator === '+' ? !kinds.every((kind) => kind === 'number') : kinds.every((kind) => kind === 'unknown');
-  return mayBeOther ? { ...unknown('it is computed from an unknown value'), views: { number: size } } : number(size);
+  if (!mayBeOther) return number(size);
+  const result = unknown('it is computed from an unknown value');
+  result.views = { number: size };
+  return result;
 }
 
 /** Lets a library judge an operator that has one of its tensors as an operand. */
@@ -80,6 +83,8 @@ function applyOperator(m: Machine, node: TS.BinaryExpression, operator: string, 
     { value: left, node: node.left },
     { value: right, node: node.right },
   ];
+  if (left.kind === 'number' && right.kind === 'number')
+    return /^[<>]=?$/.test(operator) ? compare(m, operator, left, right) : arithmetic(m, operator, left, right);
   const isText = left.kind === 'string' || right.kind === 'string';
   if (!isText) for (const operand of operands) noteMissingAwait(m, operand.value, operand.node);
   const result = applyToTensors(m, m.ts.tokenToString(node.operatorToken.kind)!, node, operands);

@@ -19,11 +19,6 @@ export function scopeOf(from: Scope, binding: Binding): Scope | undefined {
   return scope;
 }
 
-function isHoistedVar(ts: typeof TS, { name }: Binding): boolean {
-  const declares = ts.isVariableDeclaration(name.parent) || ts.isBindingElement(name.parent);
-  return declares && !(ts.getCombinedNodeFlags(name.parent) & ts.NodeFlags.BlockScoped);
-}
-
 function isAmbient(ts: typeof TS, { name }: Binding): boolean {
   return (ts.getCombinedModifierFlags(name.parent as TS.Declaration) & ts.ModifierFlags.Ambient) !== 0;
 }
@@ -33,7 +28,7 @@ function hoist(m: Machine, owner: Scope, binding: Binding): Variable | undefined
   const { ts } = m;
   const node = binding.name.parent;
   const isFunction = ts.isFunctionDeclaration(node) || ts.isFunctionExpression(node);
-  if (!isFunction && !isHoistedVar(ts, binding)) return undefined;
+  if (!isFunction && !binding.isVar) return undefined;
   const value: Value = isFunction ? { kind: 'closure', node, scope: owner } : UNDEFINED;
   owner.variables.set(binding, m.store.cell(VARIABLE, { value, epoch: m.epoch }, owner.birth));
   return owner.variables.get(binding);
@@ -68,8 +63,7 @@ function isStale(m: Machine, binding: Binding, variable: Variable): boolean {
   if (epoch === m.epoch || binding.writes.length === 0) return false;
   const owner = scopeOf(m.scope, binding);
   if (owner?.shared?.has(binding)) return true;
-  const overtaken = m.concurrent && epoch < m.concurrent.epoch && !m.store.bornSince(variable, m.concurrent.time);
-  return (overtaken === true || m.overlay.get(binding) === variable) && !soleWrite(m.ts, binding);
+  return m.overlay.get(binding) === variable && !soleWrite(m.ts, binding);
 }
 
 function readGlobal(m: Machine, name: string): Value {
@@ -88,9 +82,12 @@ export function readBinding(m: Machine, binding: Binding): Value {
     return variable.content.value;
   }
   const { parent } = binding.name;
-  if (isAmbient(ts, binding)) return readGlobal(m, binding.name.text);
   const isLexical = ts.isVariableDeclaration(parent) || ts.isBindingElement(parent);
-  if (isLexical && !scopeOf(m.scope, binding)?.detached) return unknown(`${binding.name.text} is not set yet`);
+  const isDetached = scopeOf(m.scope, binding)?.detached;
+  const known = isLexical && !isDetached ? undefined : m.session.workedOut(binding);
+  if (known) return known;
+  if (isAmbient(ts, binding)) return readGlobal(m, binding.name.text);
+  if (isLexical && !isDetached) return unknown(`${binding.name.text} is not set yet`);
   return declaredValue(m, binding) ?? overlayVariable(m, binding, reassigned(binding)).content.value;
 }
 
@@ -128,12 +125,15 @@ export function writeName(m: Machine, node: TS.Identifier, value: Value): void {
 }
 
 export function declareName(m: Machine, node: TS.Identifier, value: Value): void {
-  const { ts } = m;
   const binding = m.frame.index.bindings.get(node);
   if (!binding) return;
   m.recorder?.observations.bound(node, value);
-  const declaration = ts.isBindingElement(node.parent) ? ts.walkUpBindingElementsAndPatterns(node.parent) : node.parent;
-  if (ts.isVariableDeclaration(declaration) && isHoistedVar(ts, binding)) return writeBinding(m, binding, value);
+  // A `var` may also declare a parameter again.
+  if (
+    binding.isVar ||
+    (binding.name !== node && binding.block === binding.container && peekVariable(m, m.scope, binding))
+  )
+    return writeBinding(m, binding, value);
   m.scope.variables.set(binding, m.store.cell(VARIABLE, { value, epoch: m.epoch }));
   noteBound(m, binding, value);
 }

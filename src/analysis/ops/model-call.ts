@@ -74,8 +74,8 @@ export class ModelCall implements Call {
     return this.m.scopeDepth > 0;
   }
 
-  argumentAt(index: number): Arg {
-    return this.args[index] ?? this.arg(this.site.rest ? unknown('it is spread from a list') : UNDEFINED);
+  missingArgument(): Arg {
+    return this.arg(this.site.rest ? unknown('it is spread from a list') : UNDEFINED);
   }
 
   operandValues(): Value[] {

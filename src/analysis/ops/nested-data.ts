@@ -9,8 +9,8 @@ import type { Value } from '../values/value.js';
 
 const MAX_DEPTH = 8;
 
-function unreadable(shape: TensorShape): NestedData {
-  return { shape, ragged: false, count: undefined, leaf: undefined, arrayType: undefined };
+function unreadable(shape: TensorShape, leaf?: 'tensor'): NestedData {
+  return { shape, ragged: false, count: undefined, leaf, arrayType: undefined };
 }
 
 function conflict(a: TensorShape, b: TensorShape): boolean {
@@ -32,7 +32,7 @@ export function readNestedData(m: Machine, given: Value, depth: number = 0): Nes
     return { shape: [], ragged: false, count: 1, leaf: value.kind as NestedData['leaf'], arrayType: undefined };
   }
   if (value.kind === 'tensor')
-    return { ...unreadable(depth === 0 ? shapeOf(m, value) : new OpenShape('its items are tensors')), leaf: 'tensor' };
+    return unreadable(depth === 0 ? shapeOf(m, value) : new OpenShape('its items are tensors'), 'tensor');
   if (value.kind === 'unknown') {
     const isComputed = value.views?.number !== undefined && !value.views.shape;
     return isComputed ? { ...unreadable([]), count: 1 } : unreadable(closeShape(m, shapeView(value)));

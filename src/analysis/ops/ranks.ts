@@ -177,7 +177,7 @@ function runTrials(
       outcome.call.equalities.length = outcome.call.reports.length = 0;
       return { call: outcome.call, reason: reason ?? choices.made[0]!.open.reason };
     }
-    if (!choices.impossible) trials.push({ ...outcome, choices });
+    if (!choices.impossible) trials.push({ call: outcome.call, value: outcome.value, fault: outcome.fault, choices });
     ranks = choices.next(highest);
   }
   return trials;

@@ -1,5 +1,6 @@
 import type TS from 'typescript';
 import { Fault, type Size, soleAtom } from '../../shape/index.js';
+import type { Arg } from '../contract/call.js';
 import type { Library, Op } from '../contract/library.js';
 import { noteCheck } from '../evaluate/branches.js';
 import { valuesOf } from '../evaluate/calls.js';
@@ -40,9 +41,8 @@ function runModel(m: Machine, site: OpSite, choices: RankChoices): Outcome {
   const { model, options } = site.op;
   try {
     if (site.rest && !options.variadic) call.giveUp('its arguments are spread from a list of unknown length');
-    const args = Array.from({ length: Math.max(model.length - 1, call.args.length) }, (_, index) =>
-      call.argumentAt(index),
-    );
+    const args: Arg[] = call.args.slice();
+    while (args.length < model.length - 1) args.push(call.missingArgument());
     return { call, value: call.toValue(model(call, ...args)) };
   } catch (error) {
     if (error instanceof GiveUp) return { call, reason: error.reason };
@@ -79,7 +79,7 @@ function applyOutcome(m: Machine, site: OpSite, outcome: Outcome): Value {
   }
   if (value) return value;
   // The model did not get as far as saying what becomes of its callbacks and its receiver.
-  for (const argument of valuesOf({ args: [], ...site }))
+  for (const argument of valuesOf({ args: site.args ?? [], rest: site.rest }))
     if (present(argument).kind === 'closure' && !call.hasInvoked) escape(m, argument);
   if (site.op.options.mutates && site.receiver) escape(m, site.receiver.value);
   return fallBack(outcome, site, reason ?? `${site.name} fails`);

@@ -9,6 +9,7 @@ export interface Binding {
   readonly container: TS.Node;
   /** The block that it is visible in. */
   readonly block: TS.Node;
+  readonly isVar: boolean;
   readonly references: TS.Identifier[];
   /** Assignments to it, and declarations after the first. */
   readonly writes: TS.Identifier[];
@@ -58,13 +59,13 @@ class Binder implements FileIndex {
     if (isWriteTarget(this.ts, use)) binding.writes.push(use);
   }
 
-  private declare(name: TS.Identifier, block: TS.Node): void {
+  private declare(name: TS.Identifier, block: TS.Node, isVar: boolean = false): void {
     if (!this.blocks.has(block)) this.blocks.set(block, new Map());
     const names = this.blocks.get(block)!;
     names.get(name.text)?.writes.push(name);
     if (!names.has(name.text)) {
       const container = isContainer(this.ts, block) ? block : this.container;
-      names.set(name.text, { name, container, block, references: [], writes: [] });
+      names.set(name.text, { name, container, block, isVar, references: [], writes: [] });
     }
     this.bindings.set(name, names.get(name.text)!);
   }
@@ -79,7 +80,7 @@ class Binder implements FileIndex {
     } else if (ts.isVariableDeclaration(parent) || ts.isBindingElement(parent) || ts.isParameter(parent)) {
       const root = ts.isBindingElement(parent) ? ts.walkUpBindingElementsAndPatterns(parent) : parent;
       const hoisted = !ts.isCatchClause(root.parent) && !(root.parent.flags & ts.NodeFlags.BlockScoped);
-      this.declare(name, hoisted ? this.container : this.block);
+      this.declare(name, hoisted ? this.container : this.block, hoisted && !ts.isParameter(root));
     } else if (ts.isFunctionExpression(parent) || ts.isClassExpression(parent)) {
       this.declare(name, parent);
     } else if (

@@ -31,7 +31,7 @@ export const DIFFERS_BY_PATH = 'it differs from one path to another';
 
 /** Runs a join, and lets what it dropped escape. `commit` writes the result first. */
 export function joining<T>(m: Machine, join: (sides: Sides) => T): T {
-  const sides: Sides = { m, depth: 0, dropped: [] };
+  const sides: Sides = { m, left: undefined, right: undefined, depth: 0, dropped: [] };
   const result = join(sides);
   for (const value of sides.dropped) escape(m, value);
   return result;
@@ -111,14 +111,15 @@ export const OBJECT: CellKind<ObjectState> = {
       else if ((left ? b : a).open) sides.dropped.push((left ?? right)!);
       else fields.set(name, optional((left ?? right)!));
     }
-    const lost = a.lost && b.lost ? new Set([...a.lost, ...b.lost]) : (a.lost ?? b.lost);
+    const lost =
+      a.lost === b.lost ? a.lost : new Map([...(a.lost ?? []), ...(b.lost ?? [])].map(([name]) => [name, undefined]));
     return { fields, lost, open: a.open || b.open, escaped: a.escaped || b.escaped };
   },
 };
 
 function joinCells<V extends HeapValue>(sides: Sides, a: V, b: V): V {
   const [left, right] = [a.cell as Cell<unknown>, b.cell as Cell<unknown>];
-  const inner = { ...sides, depth: sides.depth + 1 };
+  const inner = { m: sides.m, left: sides.left, right: sides.right, depth: sides.depth + 1, dropped: sides.dropped };
   const content = left.kind.join(inner, contentIn(sides.left, left), contentIn(sides.right, right));
   const cell = sides.m.store.cell(left.kind, content);
   const merged = { ...a, cell };

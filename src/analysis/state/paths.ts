@@ -12,14 +12,18 @@ export interface PathEnd {
 
 function joinEnds(base: Sides, a: PathEnd, b: PathEnd): PathEnd {
   const [left, right] = [a.snapshot, b.snapshot];
-  const sides = { ...base, left, right };
+  const sides = { m: base.m, left, right, depth: 0, dropped: base.dropped };
   const { store } = base.m;
   const contents = new Map<Cell<unknown>, unknown>();
-  for (const cell of new Set([...left.contents.keys(), ...right.contents.keys()])) {
-    const [first, second] = [contentIn(left, cell), contentIn(right, cell)];
+  const joinCell = (_: unknown, cell: Cell<unknown>): void => {
+    if (contents.has(cell)) return;
+    const first = contentIn(left, cell);
+    const second = contentIn(right, cell);
     if (first === second || store.bornSince(cell, right.time)) contents.set(cell, first);
     else contents.set(cell, store.bornSince(cell, left.time) ? second : cell.kind.join(sides, first, second));
-  }
+  };
+  left.contents.forEach(joinCell);
+  right.contents.forEach(joinCell);
   return { snapshot: { contents, time: Math.max(left.time, right.time) }, value: joinValues(sides, a.value, b.value) };
 }
 
@@ -57,6 +61,7 @@ export class Target {
   private readonly skipped: number;
   /** Jumps to it from a branch that was not decided. */
   private undecidedJumps = 0;
+  private rollbacks = 0;
 
   constructor(private readonly m: Machine) {
     this.mark = m.store.mark();
@@ -72,6 +77,7 @@ export class Target {
     const { m } = this;
     if (!m.live) return;
     this.ends.push({ snapshot: m.store.snapshot(this.mark, true), value });
+    this.rollbacks = m.store.rollbacks;
     m.live = false;
     if (m.undecided > this.undecided || m.skipped > this.skipped) {
       this.undecidedJumps++;
@@ -85,6 +91,11 @@ export class Target {
     if (!this.reached) return value;
     this.jump(value);
     m.skipped -= this.undecidedJumps;
+    // With one way here, and nothing undone since, the state is already that path's.
+    if (this.ends.length === 1 && this.undecidedJumps === 0 && this.rollbacks === m.store.rollbacks) {
+      m.live = true;
+      return this.ends[0]!.value;
+    }
     m.store.rollback(this.mark, true);
     return continueFrom(m, this.ends);
   }

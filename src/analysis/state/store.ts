@@ -38,6 +38,7 @@ export interface Write {
 export class Store {
   private readonly trail: Write[] = [];
   private time = 1;
+  rollbacks = 0;
   /** While set, every write is added to it, even one that is later undone. */
   journal: Write[] | undefined;
 
@@ -76,6 +77,7 @@ export class Store {
 
   /** Cells made since the mark keep their contents unless `withYoung` is set: only the undone path can reach them. */
   rollback(mark: Mark, withYoung: boolean = false): void {
+    this.rollbacks++;
     while (this.trail.length > mark.length) {
       const { cell, content } = this.trail.pop()!;
       if (withYoung || !this.bornSince(cell, mark.time)) cell.content = content;

@@ -111,7 +111,9 @@ function concatSizes(parts: readonly ArrayState[]): OpenShape | undefined {
 
 export function concatStates(m: Machine, parts: readonly ArrayState[]): ArrayState {
   if (parts.every((part) => part.items)) {
-    const state = { items: parts.flatMap((part) => part.items!) };
+    const state = {
+      items: parts.length === 1 ? parts[0]!.items! : ([] as Value[]).concat(...parts.map((part) => part.items!)),
+    };
     return state.items.length > MAX_ITEMS ? summaryOf(m, state) : state;
   }
   const shape = concatSizes(parts);

@@ -1,8 +1,9 @@
+import type TS from 'typescript';
 import { isSetOnlyByConstruction, settleField } from '../effects/fields.js';
 import type { Machine } from '../machine.js';
 import { escape, ESCAPED, mutate } from '../state/escape.js';
 import { OBJECT } from '../state/join.js';
-import { unknown } from './make.js';
+import { isNullish, unknown } from './make.js';
 import { renew } from './renew.js';
 import type { ObjectState, ObjectValue, Value } from './value.js';
 
@@ -11,7 +12,8 @@ export function makeObject(
   state: ObjectState,
   traits?: Pick<ObjectValue, 'class' | 'isMap' | 'symbolic'>,
 ): ObjectValue {
-  return { kind: 'object', cell: m.store.cell(OBJECT, state, traits?.symbolic ? 0 : undefined), ...traits };
+  const cell = m.store.cell(OBJECT, state, traits?.symbolic ? 0 : undefined);
+  return { kind: 'object', cell, class: traits?.class, isMap: traits?.isMap, symbolic: traits?.symbolic };
 }
 
 export function recordOf(m: Machine, fields: Readonly<Record<string, Value>>): ObjectValue {
@@ -44,16 +46,18 @@ export function setField(m: Machine, object: ObjectValue, name: string, value: V
     if (object.class && !isSetOnlyByConstruction(m, object.class, name)) m.runUnknownCode();
     if (!settleField(m, object, name, value)) return;
   }
-  mutate(m, object, { ...object.cell.content, fields: new Map(object.cell.content.fields).set(name, value) });
+  const { fields, open, escaped, lost } = object.cell.content;
+  mutate(m, object, { fields: new Map(fields).set(name, value), open, escaped, lost });
 }
 
 /** Gives up one field for good, as code that is not followed may write it. */
-export function loseField(m: Machine, object: ObjectValue, name: string): void {
+export function loseField(m: Machine, object: ObjectValue, name: string, write?: TS.Node): void {
   const state = object.cell.content;
-  if (state.lost?.has(name)) return;
+  const old = state.fields.get(name);
+  if (state.lost?.has(name) && (write || !state.lost.get(name))) return;
+  const wasEmpty = !state.open && (!old || isNullish(old));
   const fields = new Map(state.fields);
   fields.delete(name);
-  mutate(m, object, { ...state, fields, lost: new Set(state.lost).add(name) });
-  const old = state.fields.get(name);
+  mutate(m, object, { ...state, fields, lost: new Map(state.lost).set(name, wasEmpty ? write : undefined) });
   if (old) escape(m, old);
 }

@@ -60,6 +60,8 @@ export interface ArrayValue {
   /** `Array`, `Float32Array`, `Buffer`, `ArrayBuffer`...; undefined for an array of unknown class. */
   readonly type: string | undefined;
   readonly cell: Cell<ArrayState>;
+  /** `fill` has set all its items. */
+  prefilled?: boolean;
 }
 
 export interface ObjectState {
@@ -68,8 +70,8 @@ export interface ObjectState {
   readonly open?: boolean;
   /** Code that is not followed holds it. */
   readonly escaped?: boolean;
-  /** Fields that code which is not followed may write. */
-  readonly lost?: ReadonlySet<string>;
+  /** Fields that code which is not followed may write, each with that write if the field has no other value. */
+  readonly lost?: ReadonlyMap<string, TS.Node | undefined>;
 }
 
 export interface ObjectValue {
