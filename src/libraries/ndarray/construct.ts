@@ -79,6 +79,14 @@ export const construct: Op = op((call, data, sizes, stride, offset) => {
       advice: 'ndarray accepts it silently, and throws at the first read. Wrap it in a typed array.',
     });
   }
+  // Any object with `get` and `set` can hold the cells, as another view does.
+  const { library } = data.typed();
+  if (library && library !== call.library) {
+    call.fail('dtype', `needs an array of values, but ${data.label} is a tensor`, {
+      operands: [],
+      advice: 'ndarray accepts it silently, and throws at the first read. Pass its data.',
+    });
+  }
   const shape = call.attempt(() => readShape(call, data, sizes));
   if (shape && data.kind === 'array') call.attempt(() => requireRoom(call, data, shape, stride, offset));
   // Writes to the view change the array.

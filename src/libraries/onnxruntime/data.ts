@@ -11,7 +11,9 @@ function requireArray(call: Call, data: Arg): void {
       advice,
       repairs: [repair],
     });
-  if (data.kind === 'tensor') refuse('a tensor', 'Pass its data.', suggestChain('Pass its data.', data, '.data'));
+  if (data.typed().kind === 'tensor') {
+    refuse('a tensor', 'Pass its data.', suggestChain('Pass its data.', data, '.data'));
+  }
   if (data.kind === 'promise') refuse('a promise', 'Await it first.');
   if (data.kind === 'number' || data.kind === 'bigint' || data.kind === 'boolean' || data.kind === 'string') {
     refuse(`a ${data.kind}`, 'Put it in an array.', suggestWrap('Put it in an array.', data, '[', ']'));

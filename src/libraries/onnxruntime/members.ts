@@ -12,17 +12,11 @@ export function countOf(tensor: Arg): Size {
   return isOpen(shape) ? freshSize() : product(shape);
 }
 
-/** A plain or typed array, whose class may be unknown. */
-export function arrayOf(call: Call, length: Size, element: Value | undefined, type: string | undefined): Value {
-  const array = call.array(length, element, type);
-  return array.kind === 'array' ? { ...array, type } : array;
-}
-
 export function dataOf(call: Call, tensor: Arg): Value {
   const { dtype } = tensor;
   // The class of float16 data depends on the JavaScript engine.
   const arrayType = dtype === undefined || dtype === 'float16' ? undefined : STORAGE[dtype]?.[0];
-  return arrayOf(call, isPacked(dtype) ? freshSize() : countOf(tensor), scalarOf(call, dtype), arrayType);
+  return call.array(isPacked(dtype) ? freshSize() : countOf(tensor), scalarOf(call, dtype), arrayType ?? null);
 }
 
 export const dispose: Op = op(() => undefined, { role: 'inert', fallback: 'unknown' });

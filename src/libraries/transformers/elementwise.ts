@@ -1,6 +1,6 @@
 import { type Arg, type Call, op, type Ops } from '../../analysis/index.js';
 import { differs, freshSize } from '../../shape/index.js';
-import { bitsOf, holdsBigInts, integerRange, readDtype, scalarOf } from '../onnxruntime/dtypes.js';
+import { holdsBigInts, integerRange, readDtype, scalarOf } from '../onnxruntime/dtypes.js';
 import { countOf, dataOf } from '../onnxruntime/members.js';
 import { suggestChain, suggestText, suggestWrap } from '../common/suggestions.js';
 import { refuseBigInts, requireFloat, suggestFloat } from './dtypes.js';
@@ -12,7 +12,8 @@ function isList(call: Call, operand: Arg): boolean {
   return operand.kind === 'array' && (call.name.startsWith('add') || differs(operand.length(), 1));
 }
 
-function requireNumber(call: Call, operand: Arg, outcome = 'NaN (or 0, in an integer dtype)'): void {
+function requireNumber(call: Call, argument: Arg, outcome = 'NaN (or 0, in an integer dtype)'): void {
+  const operand = argument.typed();
   if (operand.kind !== 'tensor' && !isList(call, operand)) return;
   const isTensor = operand.kind === 'tensor';
   const single = isTensor && countOf(operand) === 1;
@@ -25,13 +26,17 @@ function requireNumber(call: Call, operand: Arg, outcome = 'NaN (or 0, in an int
   });
 }
 
-/** Scaling pixels or samples, and dividing whole numbers, make sense; scaling them down to 0 and 1 does not. */
+/**
+ * Adding a fraction loses it. Scaling with rounding is how whole numbers are divided, so it is garbage only where it
+ * leaves next to nothing of any value that the dtype can hold: bytes over 255 or 127.5, 16-bit samples over 32768.
+ */
 function losesValues(name: string, dtype: string, operand: number): boolean {
-  const isSample = dtype !== 'bool' && bitsOf(dtype) <= 16;
+  if (!Number.isFinite(operand) || operand === 0) return false;
   if (!/^(mul|div)/.test(name)) return !Number.isInteger(operand);
-  const divisor = Math.round(Math.abs(name.startsWith('div') ? operand : 1 / operand));
-  if (operand !== 0 && (divisor === 255 || divisor >= integerRange(dtype)![1] / 2)) return true;
-  return !isSample && !Number.isInteger(operand);
+  // The reciprocal of a reciprocal may be off in its last digit.
+  const divisor = Math.fround(Math.abs(name.startsWith('div') ? operand : 1 / operand));
+  const largest = integerRange(dtype)![1];
+  return divisor > 1 && divisor >= (Number.isInteger(divisor) ? largest : largest / 2);
 }
 
 const arithmetic: Check = (call, x, operand) => {

@@ -12,7 +12,7 @@ import {
   splitEvenly,
 } from '../../shape/index.js';
 import { hasRows, suggestFlat } from '../onnxruntime/data.js';
-import { arrayOf, countOf } from '../onnxruntime/members.js';
+import { countOf } from '../onnxruntime/members.js';
 import { suggestChain } from '../common/suggestions.js';
 import { requireFloat } from './dtypes.js';
 import { derive, requireTensor } from './operands.js';
@@ -64,7 +64,7 @@ const quantize = op((call, x, precision) => {
 });
 
 function requireVector(call: Call, vector: Arg): void {
-  if (vector.kind === 'tensor') {
+  if (vector.typed().kind === 'tensor') {
     call.fail('dtype', `takes a plain or typed array, but ${vector.label} is a tensor`, {
       operands: [],
       advice: call.name === 'dot' ? 'Transformers.js would silently give 0 or NaN. Pass its data.' : 'Pass its data.',
@@ -98,7 +98,7 @@ const similarity: Op = op(
 const softmax: Op = op(
   (call, scores) => {
     requireVector(call, scores);
-    return arrayOf(call, scores.length(), undefined, scores.arrayType);
+    return call.array(scores.length(), undefined, scores.arrayType ?? null);
   },
   { fallback: 'unknown' },
 );

@@ -17,7 +17,6 @@ import {
   sum,
 } from '../../shape/index.js';
 import { suggestChain, suggestWrap } from '../common/suggestions.js';
-import { arrayOf } from '../onnxruntime/members.js';
 import { refuseBigInts } from './dtypes.js';
 import { derive, requireTensor } from './operands.js';
 
@@ -115,7 +114,7 @@ const rawImage: InstanceType<Picture> = {
     height: op((_call, image) => pictureOf(image).height),
     channels: op((_call, image) => pictureOf(image).channels),
     size: op((_call, image) => [pictureOf(image).width, pictureOf(image).height]),
-    data: op((call, image) => arrayOf(call, countOf(pictureOf(image)), undefined, pictureOf(image).arrayType)),
+    data: op((call, image) => call.array(countOf(pictureOf(image)), undefined, pictureOf(image).arrayType ?? null)),
   },
   methods: {
     grayscale: op((call, image) => convert(call, image, 1), IN_PLACE),

@@ -1,5 +1,5 @@
 import { type Library, op, type Table } from '../../analysis/index.js';
-import { swapAxes } from '../../shape/index.js';
+import { formatSize, swapAxes } from '../../shape/index.js';
 import { absent } from '../common/absent.js';
 import { nativeOperator } from '../common/operators.js';
 import { dispose, forgetShape, properties, setDims } from '../onnxruntime/members.js';
@@ -63,7 +63,13 @@ export const transformers: Library = {
     transpose(call, tensor) {
       const [{ node }, rank] = [tensor, call.rank(tensor)];
       if (!node || typeof rank !== 'number') return undefined;
-      return { kind: 'chain', node, text: `.permute(${swapAxes([...Array(rank).keys()], -2, -1).join(', ')})` };
+      return {
+        kind: 'chain',
+        node,
+        text: `.permute(${swapAxes([...Array(rank).keys()], -2, -1)
+          .map(formatSize)
+          .join(', ')})`,
+      };
     },
     cast: (_call, { node }, dtype) => node && { kind: 'chain', node, text: `.to('${dtype}')` },
   },

@@ -1,5 +1,5 @@
 import type { Arg, Call, Op, Repair } from '../../analysis/index.js';
-import { formatShape, permute, type Shape, swapAxes } from '../../shape/index.js';
+import { formatShape, formatSize, permute, type Shape, swapAxes } from '../../shape/index.js';
 import { spreadArguments } from './layout.js';
 import { derive } from './operands.js';
 
@@ -9,9 +9,9 @@ function suggestSwap(call: Call, x: Arg, order: readonly number[]): Repair | und
   const [, first, second] = call.args.map(({ node }) => node);
   if (!call.isMethod || order.length !== 2 || typeof rank !== 'number' || !first || !second) return undefined;
   if (order.some((axis) => axis < -rank || axis >= rank) || rank < 2) return undefined;
-  const [head, ...tail] = swapAxes([...Array(rank).keys()], order[0]!, order[1]!);
+  const [head, ...tail] = swapAxes([...Array(rank).keys()], order[0]!, order[1]!).map(formatSize);
   const rewrites = [
-    { kind: 'replace', node: first, text: String(head) },
+    { kind: 'replace', node: first, text: head! },
     { kind: 'replace', node: second, text: tail.join(', ') },
   ] as const;
   return { title: 'List every axis, with these two swapped.', rewrite: { kind: 'all', rewrites }, safe: false };

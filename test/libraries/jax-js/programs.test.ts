@@ -61,7 +61,7 @@ const SILENT_FAILURES: [string, string, unknown, unknown?][] = [
   ['np.matmul(np.ones([2, 1]), np.ones([3]))', 'no-shape-mismatch', [3, 3]],
   ['lax.reduceWindow(np.ones([2]), np.sum, [3])', 'no-shape-mismatch', []],
   ['np.arange(3).mul(0.5)', 'no-dtype-mismatch', [0, 0, 0], [0, 0.5, 1]],
-  ['np.arange(3).div(2)', 'no-dtype-mismatch', [0, 0, 1], [0, 0.5, 1]],
+  ['np.arange(3).div(2.5)', 'no-dtype-mismatch', [0, 0, 1]],
   ['np.arange(3).div(np.array([2, 2, 2]))', 'no-dtype-mismatch', [0, 0, 1], [0, 0.5, 1]],
   ['np.trueDivide(np.arange(3), 2)', 'no-dtype-mismatch', [0, 0, 1], [0, 0.5, 1]],
   ['np.arange(2).less(0.5)', 'no-dtype-mismatch', [false, false], [true, false]],
@@ -100,6 +100,9 @@ it('is quiet where the odd behaviour is harmless or meant', async () => {
       (loss as any) * 2,
       cellOf(np.arange(6), 3),
       rowsOf(np.ones([2, 3])),
+      np.arange(3).div(2),
+      np.arange(3).mul(200).div(255),
+      np.arange(3).div(np.arange(1, 4)),
       np.arange(3).greater(0.5),
       np.arange(3).mul(2).add(-1),
       np.array([1, 2], np.float32 as any),
@@ -113,7 +116,7 @@ it('is quiet where the odd behaviour is harmless or meant', async () => {
       jit((x, n) => x.mul(n * 2), { staticArgnums: [1] })(np.ones([2]), 3),
     );`;
   expect(lint(code)).toEqual([]);
-  expect(await run(code)).toHaveLength(14);
+  expect(await run(code)).toHaveLength(17);
 });
 
 describe('repairs keep every reference count', () => {

@@ -124,7 +124,7 @@ export const programs: Record<string, string> = {
   'pixels that are scaled as integers': `
     function preprocess(bytes: Uint8Array, side: number) {
       const image = np.array(Int32Array.from(bytes)).reshape([side, side]);
-      return image«¦.astype(np.float32)».div(255); // fails
+      return np.divide(image«¦.astype(np.float32)», 255); // fails
     }
     const output = preprocess(new Uint8Array([0, 64, 128, 255]), 2);`,
 

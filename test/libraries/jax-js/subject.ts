@@ -8,39 +8,9 @@ iterators.map ??= function (this: Iterable<unknown>, callback: (item: unknown) =
   return [...this].map(callback);
 };
 
-const {
-  numpy: np,
-  nn,
-  lax,
-  random,
-  tree,
-  scipySpecial,
-  jit,
-  grad,
-  valueAndGrad,
-  vmap,
-  jvp,
-  vjp,
-  linearize,
-  hessian,
-} = jax;
-
-const scope = {
-  np,
-  nn,
-  lax,
-  random,
-  tree,
-  scipySpecial,
-  jit,
-  grad,
-  valueAndGrad,
-  vmap,
-  jvp,
-  vjp,
-  linearize,
-  hessian,
-};
+const NAMES = 'nn lax random tree scipySpecial jit grad valueAndGrad vmap jvp vjp linearize hessian'.split(' ');
+const np = jax.numpy;
+const scope = { np, ...Object.fromEntries(NAMES.map((name) => [name, jax[name]])) };
 
 export const imports = `import { numpy as ${Object.keys(scope).join(', ')} } from '@jax-js/jax';`;
 

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import ndarray from 'ndarray';
+import { Tensor } from 'onnxruntime-common';
 import { describe, expect, it } from 'vitest';
 import { expectProgram } from '../../support/analyse.js';
 import { expectAgreement, operand, size, sizes, type Subject } from '../../support/oracle.js';
@@ -170,4 +171,16 @@ describe('programs', () => {
         return x.get(...position) + pooled.pick(channel).get(0, 0);
       }
     `));
+});
+
+it("refuses another library's tensor as data, as the first read does", () => {
+  const tensor = new Tensor(new Float32Array(6), [2, 3]);
+  expect(() => ndarray(tensor as any, [2, 3]).get(0, 0)).toThrow(TypeError);
+  expectProgram(`import ndarray from 'ndarray';
+    import type { Tensor } from 'onnxruntime-common';
+    declare const infer: () => Tensor;
+    ndarray(infer(), [2, 3]); // error: dtype Pass its data
+    ndarray(infer().data, [2, 3]);
+    ndarray(ndarray(new Float32Array(6)), [2, 3]);
+  `);
 });

@@ -187,6 +187,15 @@ describe('programs', () => {
       }
     `));
 
+  it('refuses as data what only its type shows to be a tensor', () =>
+    expectProgram(`${imports}
+      export async function feedBack(session: ort.InferenceSession) {
+        const outputs = await session.run({});
+        new ort.Tensor('float32', outputs.state, [1, 8]); // error: dtype Pass its data
+        new ort.Tensor('float32', outputs.state.data, [1, 8]);
+      }
+    `));
+
   it('follows a write to dims', () =>
     expectProgram(`${imports}
       const t = new ort.Tensor(new Float32Array(6));

@@ -22,7 +22,9 @@ const SILENT: [string, unknown, string][] = [
   [`${column}.add([2]).tolist()`, [[12], [22]], 'rank'],
   [`${matrix('uint8')}.div(255).tolist()[0]`, [0, 0, 0], 'dtype'],
   [`${matrix('int16')}.mul(1 / 32768).tolist()[0]`, [0, 0, 0], 'dtype'],
-  [`${matrix('int32')}.mul(0.5).tolist()[0]`, [100, 50, 1], 'dtype'],
+  [`${matrix('uint8')}.div(127.5).tolist()[0]`, [1, 0, 0], 'dtype'],
+  [`${matrix('uint8')}.mul(1 / 255).tolist()[0]`, [0, 0, 0], 'dtype'],
+  [`${matrix('int32')}.add(0.5).tolist()[0]`, [200, 100, 3], 'dtype'],
   [`${matrix('uint8')}.mean(0).tolist()`, [47, 52, 4], 'dtype'],
   [`${matrix('uint8')}.min(0).tolist()`, [0, 0, 0], 'dtype'],
   [`${matrix('int32')}.normalize().tolist()[0]`, [0, 0, 0], 'dtype'],
@@ -62,6 +64,22 @@ describe('silent failures', () => {
         logits[0][1] > 0.5; // error: operator
       }
     `));
+
+  it('are found on an argument that only its type shows to be a tensor', () =>
+    expectProgram(`${imports}
+      declare const embed: (text: string) => Promise<hf.Tensor>;
+      declare const either: () => hf.Tensor | number;
+      hf.cos_sim(await embed('a'), await embed('b')); // error: dtype Pass its data
+      hf.dot([1, 2], await embed('b')); // error: dtype Pass its data
+      hf.softmax(await embed('a')); // error: dtype Pass its data
+      new hf.Tensor('float32', await embed('a'), [2]); // error: dtype Pass its data
+      hf.rand([2]).add(await embed('a')); // error: rank only a number
+      hf.rand([2]).sub(await embed('a')); // error: rank only a number
+      hf.rand([2]).mul(await embed('a')); // error: rank only a number
+      hf.rand([2]).div(await embed('a')); // error: rank only a number
+      hf.rand([2]).mul(either());
+      hf.cos_sim((await embed('a')).data, (await embed('b')).data);
+    `));
 });
 
 describe('working code', () => {
@@ -71,6 +89,9 @@ describe('working code', () => {
       const clamped = hf.rand([2, 3]).slice(null, [1, 9]); // shape: [2, 2]
       const darker = ${matrix('uint8')}.mul(0.5); // shape: [2, 3] uint8
       const halves = ${matrix('int32')}.div(2); // shape: [2, 3] int32
+      const halved = ${matrix('int32')}.mul(0.5); // shape: [2, 3] int32
+      const blended = ${matrix('int32')}.mul(200).div(255); // shape: [2, 3] int32
+      const topBits = ${matrix('uint8')}.div(128); // shape: [2, 3] uint8
       const cache = hf.cat([hf.full([1, 4, 0, 8], 0), hf.rand([1, 4, 3, 8])], 2); // shape: [1, 4, 3, 8]
       export const reorder = (x: hf.Tensor, order: number[]) => x.transpose(...order);
       reorder(kept, [0, 1]);
@@ -105,14 +126,12 @@ describe('working code', () => {
       }
     `));
 
-  // A known false alarm: the analysis takes `dims` for a copy, but it is the tensor's own array.
-  it.fails('forgets a shape whose dims are edited', () =>
+  it('forgets a shape whose dims are edited', () =>
     expectProgram(`${imports}
       const t = hf.rand([3]);
       t.dims.unshift(1);
       t.mean(1);
-    `),
-  );
+    `));
 
   it('sees an image converted in place', () =>
     expectProgram(`${imports}
