@@ -31,9 +31,13 @@ function method(model: Method): Op {
   return op((call, self, a, b, c) => model(call, stateOf(call, self), a, b, c), { fallback: 'unknown' });
 }
 
-function change(next: (call: Call, state: ModelState, arg: Arg) => ModelState): Op {
+/** A method that changes a model. `spares` gives what no call of it can change, if anything. */
+function change(
+  next: (call: Call, state: ModelState, arg: Arg) => ModelState,
+  spares?: (state: ModelState) => ModelState,
+): Op {
   return op((call, self, arg) => void call.update(self, modelType, next(call, stateOf(call, self), arg)), {
-    mutates: true,
+    mutates: spares ?? true,
     fallback: () => undefined,
   });
 }
@@ -76,6 +80,12 @@ function add(call: Call, model: ModelState, layer: Arg): ModelState {
   const added = addLayer(call, model, state);
   if (added.layer && !nested) call.update(layer, layerType, added.layer);
   return added.model;
+}
+
+function compile(call: Call, model: ModelState, options: Arg): ModelState {
+  const training = readTraining(call, model.outputs ?? call.giveUp(NO_OUTPUTS), options);
+  for (const name of ['loss', 'metrics']) call.escape(options.get(name));
+  return { ...model, training };
 }
 
 function findLayer({ layers, outputs = [] }: ModelState, key: Arg): LayerState | undefined {
@@ -130,11 +140,7 @@ const modelType: InstanceType<ModelState> = {
     ...harmless('getUserDefinedMetadata', 'setUserDefinedMetadata'),
     add: change(add),
     pop: change((_, state) => popLayer(state)),
-    compile: change((call, state, options) => {
-      const training = readTraining(call, state.outputs ?? call.giveUp(NO_OUTPUTS), options);
-      for (const name of ['loss', 'metrics']) call.escape(options.get(name));
-      return { ...state, training };
-    }),
+    compile: change(compile, (state) => ({ ...state, training: undefined })),
     apply: method((call, state, inputs, settings) => applyLayer(call, asLayer(state), [inputs, settings], () => {})),
     predict: method((call, state, x) => predict(call, state, x)),
     predictOnBatch: method((call, state, x) => predict(call, state, x, { exact: true })),

@@ -224,6 +224,32 @@ describe('data', () => {
       await model.fitDataset(rows.map(({ x, y }) => ({ xs: tf.tensor(x), ys: tf.tensor([y]) })), { epochs: 1 }); // error: rank call batch()`);
   });
 
+  it('is checked against a model that an exported function or a method compiles', () => {
+    check(`
+      const model = tf.sequential();
+      model.add(tf.layers.dense({ inputShape: [4], units: 3 }));
+      export async function train() {
+        model.compile({ optimizer: 'sgd', loss: 'meanSquaredError' });
+        await model.fit(tf.ones([8, 4]), tf.ones([8, 3]));
+        await model.fit(tf.ones([8, 4]), tf.ones([8, 2])); // error: shape
+      }
+      export class Trainer {
+        constructor() {
+          this.model = tf.sequential({ layers: [tf.layers.dense({ inputShape: [4], units: 3 })] });
+        }
+        async train() {
+          this.model.compile({ optimizer: 'sgd', loss: 'meanSquaredError' });
+          await this.model.fit(tf.ones([8, 4]), tf.ones([8, 2])); // error: shape
+        }
+      }`);
+  });
+
+  it('does not rest on a loss that other code may have replaced', () => {
+    check(`${classifier()}
+      export const useLabels = () => model.compile({ optimizer: 'sgd', loss: 'sparseCategoricalCrossentropy' });
+      export const train = () => model.fit(tf.ones([8, 4]), tf.ones([8]));`);
+  });
+
   it('comes in whole batches for a stateful layer', () => {
     check(`
       const model = tf.sequential({ layers: [tf.layers.lstm({ units: 2, batchInputShape: [4, 3, 1], stateful: true })] });
