@@ -8,7 +8,7 @@ export default defineRule({
     hasSuggestions: true,
     schema: [],
   },
-  check(context, linted) {
+  create(context, linted) {
     for (const finding of findingsOf(linted, 'accidental-broadcast')) reportFinding(context, linted, finding);
   },
 });

@@ -8,7 +8,7 @@ export default defineRule({
 
     schema: [],
   },
-  check(context, linted) {
+  create(context, linted) {
     for (const finding of findingsOf(linted, 'dim-confusion')) reportFinding(context, linted, finding);
   },
 });

@@ -9,7 +9,7 @@ export default defineRule({
     hasSuggestions: true,
     schema: [],
   },
-  check(context, linted) {
+  create(context, linted) {
     for (const finding of findingsOf(linted, 'dtype')) reportFinding(context, linted, finding);
   },
 });

@@ -11,7 +11,7 @@ export default defineRule({
     hasSuggestions: true,
     schema: [],
   },
-  check(context, linted) {
+  create(context, linted) {
     for (const { span, message, node, atCaller, details } of findingsOf(linted, 'rank-cast')) {
       const { rank } = details;
       const edits = atCaller || rank === undefined ? undefined : restateRank(ts, node, rank);

@@ -60,7 +60,7 @@ export default defineRule<Options>({
   prepare(context, { functions }) {
     if (functions.some((name) => context.sourceCode.text.includes(name))) forceAnalysis(context);
   },
-  check(context, linted, { report, functions }) {
+  create(context, linted, { report, functions }) {
     for (const finding of findingsOf(linted, 'length')) {
       const { length, constructorName, foreign } = finding.details;
       const isListed = constructorName === undefined || functions.includes(constructorName);

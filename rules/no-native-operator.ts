@@ -10,7 +10,7 @@ export default defineRule({
     hasSuggestions: true,
     schema: [],
   },
-  check(context, linted) {
+  create(context, linted) {
     for (const finding of findingsOf(linted, 'operator')) {
       const { node, library, details, repairs } = finding;
       const wantsNumber =

@@ -26,7 +26,7 @@ export default defineRule<Options>({
     ],
     defaultOptions: [{ promotion: 'allow' }],
   },
-  check(context, linted, { promotion }) {
+  create(context, linted, { promotion }) {
     const findings = promotion === 'forbid' ? findingsOf(linted, 'rank', 'promotion') : findingsOf(linted, 'rank');
     for (const finding of findings) reportFinding(context, linted, finding);
   },

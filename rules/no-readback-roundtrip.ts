@@ -53,7 +53,7 @@ export default defineRule({
     hasSuggestions: true,
     schema: [],
   },
-  check(context, linted) {
+  create(context, linted) {
     const ops = opsByNode(linted);
     for (const [node, read] of ops) {
       const callee = read.node.expression;

@@ -8,7 +8,7 @@ export default defineRule({
     hasSuggestions: true,
     schema: [],
   },
-  check(context, linted) {
+  create(context, linted) {
     for (const finding of findingsOf(linted, 'shape'))
       reportFinding(context, linted, finding, asSuggestions(finding.repairs));
   },

@@ -62,7 +62,7 @@ export default defineRule<Options>({
     ],
     defaultOptions: [{ functions: DEFAULT_ENTRY_FUNCTIONS, exported: false }],
   },
-  check(context, linted, options) {
+  create(context, linted, options) {
     for (const fn of entryFunctions(ts, linted.file, options)) {
       const unchecked = linted.analysis.tensorParameters(fn).filter(({ uncheckedUse }) => uncheckedUse);
       for (const parameter of unchecked) {

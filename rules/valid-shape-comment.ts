@@ -54,12 +54,12 @@ function checkComment(context: Context, { services, analysis }: LintedFile, comm
 export default defineRule({
   meta: {
     type: 'suggestion',
-    docs: { description: 'Check `// shape: [batch, 784]` comments, and fill in `// shape: ?`' },
+    docs: { description: 'Require `// shape: [batch, 784]` comments to be true, and fill in `// shape: ?`' },
     fixable: 'code',
     hasSuggestions: true,
     schema: [],
   },
-  check(context, linted) {
+  create(context, linted) {
     for (const comment of context.sourceCode.getAllComments()) {
       if (comment.type === 'Line') checkComment(context, linted, comment);
     }

@@ -65,7 +65,7 @@ function createProgram(io: Io, finish: (code: ExitCode) => void): Command {
       const { files, notices } = findFiles(paths, io.cwd, flags);
       printNotices(notices, io.stderr);
       const { annotate } = await import('./annotate/index.js');
-      await annotate({ files, write: flags.write ?? false, settings: settingsOf(flags) }, io);
+      annotate({ files, write: flags.write ?? false, settings: settingsOf(flags) }, io);
     });
 
   addLintFlags(program);

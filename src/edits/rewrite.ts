@@ -56,7 +56,7 @@ function canAwaitAt(ts: typeof TS, node: TS.Node): boolean {
     (ancestor) => ts.isFunctionLike(ancestor) || ts.isClassLike(ancestor) || ts.isParameter(ancestor),
   );
   if (!owner) return ts.isExternalModule(node.getSourceFile()) && !/\.c[jt]s$/.test(node.getSourceFile().fileName);
-  return (ts.getCombinedModifierFlags(owner as TS.Declaration) & ts.ModifierFlags.Async) !== 0;
+  return (ts.getCombinedModifierFlags(owner) & ts.ModifierFlags.Async) !== 0;
 }
 
 /** A rewrite as edits of `file`; undefined if it cannot be written there. */

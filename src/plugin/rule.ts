@@ -18,12 +18,16 @@ export interface RuleDefinition<Options> {
   };
   /** Runs before any rule asks for the analysis. */
   prepare?(context: Context<Options>, options: Options): void;
-  /** Runs once for each file that has type information. */
-  check(context: Context<Options>, linted: LintedFile, options: Options): void;
+  /**
+   * Runs once for each file that has type information, and reports at once instead of returning listeners.
+   * eslint-plugin-eslint-plugin recognises a rule only by this name.
+   */
+  create(context: Context<Options>, linted: LintedFile, options: Options): void;
 }
 
 /** Makes an ESLint rule of a check on the file's analysis. */
-export function defineRule<Options extends object = never>({ meta, prepare, check }: RuleDefinition<Options>): Rule {
+export function defineRule<Options extends object = never>(definition: RuleDefinition<Options>): Rule {
+  const { meta } = definition;
   return {
     meta: {
       ...meta,
@@ -34,12 +38,12 @@ export function defineRule<Options extends object = never>({ meta, prepare, chec
       const context = anyContext as Context<Options>;
       // ESLint merges in `defaultOptions` itself only from 9.15 on.
       const options = { ...meta.defaultOptions?.[0], ...context.options[0] } as Options;
-      prepare?.(context, options);
+      definition.prepare?.(context, options);
       return {
         Program(): void {
           const linted = lintedFile(context);
           reportNotices(context, linted);
-          if (linted) check(context, linted, options);
+          if (linted) definition.create(context, linted, options);
         },
       };
     },

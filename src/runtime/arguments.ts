@@ -33,7 +33,7 @@ export function numberArgument(what: string, value: unknown): number {
 }
 
 export function listArgument<T>(what: string, value: readonly T[]): T[] {
-  return Array.isArray(value) ? [...value] : refuseArgument(`an array as ${what}`, value);
+  return Array.isArray(value) ? [...(value as readonly T[])] : refuseArgument(`an array as ${what}`, value);
 }
 
 export function numbersArgument(what: string, value: Sizes): number[] {

@@ -29,7 +29,7 @@ function format(slots: ArrayLike<unknown>): string {
 function check(entry: Entry, name: string, tensor: Shaped, pattern: ShapePattern, label = 'tensor'): readonly number[] {
   const shape = shapeOf(tensor);
   const refuse = (text: string, kind?: 'rank'): never => {
-    const call = `${name}(${label}, ${Array.isArray(pattern) ? format(pattern) : pattern})`;
+    const call = `${name}(${label}, ${Array.isArray(pattern) ? format(pattern) : String(pattern)})`;
     throw blameCaller(new ShapeError(`${call}: ${text}${shape ? ` (shape ${format(shape)})` : ''}`, kind), entry);
   };
   if (!shape) return refuse('expected an object with shape or dims');

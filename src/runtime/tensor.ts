@@ -56,7 +56,7 @@ export class Tensor<out R extends number = number, out D extends DType = 'float3
   /** For the runtime's own use: build tensors with the static methods. */
   constructor(view: View) {
     super(view);
-    this.shape = Object.freeze([...view.shape]) as ShapeByRank[R];
+    this.shape = Object.freeze([...view.shape]);
     this.rank = view.shape.length as R;
     this.size = countOf(view.shape);
     this.dtype = view.dtype as D;

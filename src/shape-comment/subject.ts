@@ -1,4 +1,4 @@
-import { AST_NODE_TYPES, type TSESLint, type TSESTree } from '@typescript-eslint/utils';
+import type { TSESLint, TSESTree } from '@typescript-eslint/utils';
 
 const CLOSERS = new Set([';', ',']);
 const OPENERS = new Set(['(', '[', '{', '=', '=>']);
@@ -11,22 +11,22 @@ function tokenBefore(source: TSESLint.SourceCode, comment: TSESTree.Comment): TS
 }
 
 function isBoundary({ type }: TSESTree.Node): boolean {
-  return /(Statement|Declaration|FunctionExpression)$/.test(type) || type === AST_NODE_TYPES.Program;
+  return /(Statement|Declaration|FunctionExpression)$/.test(type) || type === 'Program';
 }
 
 /** The node that holds the value of a declaration, property or expression. */
 function valueOf(node: TSESTree.Node): TSESTree.Node | undefined {
   switch (node.type) {
-    case AST_NODE_TYPES.VariableDeclarator:
+    case 'VariableDeclarator':
       return node.id;
-    case AST_NODE_TYPES.AssignmentPattern:
+    case 'AssignmentPattern':
       return node.left;
-    case AST_NODE_TYPES.AssignmentExpression:
+    case 'AssignmentExpression':
       return node.operator === '=' ? node.right : node;
-    case AST_NODE_TYPES.TSParameterProperty:
+    case 'TSParameterProperty':
       return valueOf(node.parameter);
-    case AST_NODE_TYPES.Property:
-    case AST_NODE_TYPES.PropertyDefinition:
+    case 'Property':
+    case 'PropertyDefinition':
       return node.value ? valueOf(node.value) : undefined;
     default:
       return node;
@@ -36,8 +36,7 @@ function valueOf(node: TSESTree.Node): TSESTree.Node | undefined {
 /** The declaration or assignment that begins on a line and goes on past it. */
 function bindingOpenedOn(line: number, inner: TSESTree.Node): TSESTree.Node | undefined {
   for (let node: TSESTree.Node | undefined = inner; node?.loc.start.line === line; node = node.parent) {
-    if (node.type === AST_NODE_TYPES.VariableDeclarator || node.type === AST_NODE_TYPES.AssignmentExpression)
-      return node;
+    if (node.type === 'VariableDeclarator' || node.type === 'AssignmentExpression') return node;
   }
   return undefined;
 }

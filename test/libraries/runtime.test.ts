@@ -1,4 +1,3 @@
-import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import * as runtime from '../../src/runtime/index.js';
 import { runtime as table } from '../../src/libraries/runtime/index.js';

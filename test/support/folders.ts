@@ -13,9 +13,14 @@ export function writeFiles(dir: string, files: Record<string, string | Buffer>) 
   }
 }
 
-/** A folder that is removed when the test ends. Its name has a space and an accent, as people's do. */
+/** An empty folder. Its name has a space and an accent, as people's do. */
+export function newFolder() {
+  return fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'tensor lint é-')));
+}
+
+/** A folder that is removed when the test ends. */
 export function temporaryFolder() {
-  const dir = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'tensor lint é-')));
+  const dir = newFolder();
   onTestFinished(() => fs.rmSync(dir, { recursive: true }));
   return dir;
 }

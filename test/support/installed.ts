@@ -1,10 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
-import os from 'node:os';
 import path from 'node:path';
-import { fileURLToPath } from 'node:url';
-
-const root = fileURLToPath(new URL('../..', import.meta.url));
+import { newFolder, root, writeFiles } from './folders.js';
 
 const COMPILER_OPTIONS = {
   target: 'es2023',
@@ -20,7 +17,7 @@ const COMPILER_OPTIONS = {
 
 /** A temporary folder in which a fresh build of this package is installed, for code that runs in another process. */
 export function installPackage() {
-  const dir = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'tensor installed é-')));
+  const dir = newFolder();
   const installed = path.join(dir, 'node_modules/eslint-plugin-tensor');
   const tsc = path.join(root, 'node_modules/typescript/bin/tsc');
   execFileSync(process.execPath, [tsc, '--noCheck', '--outDir', path.join(installed, 'dist')], { cwd: root });
@@ -36,10 +33,7 @@ export function installPackage() {
     project(files: Record<string, string>, compilerOptions = {}) {
       const folder = fs.mkdtempSync(path.join(dir, 'project-'));
       const tsconfig = JSON.stringify({ compilerOptions: { ...COMPILER_OPTIONS, ...compilerOptions } });
-      for (const [name, text] of Object.entries({ 'tsconfig.json': tsconfig, ...files })) {
-        fs.mkdirSync(path.dirname(path.join(folder, name)), { recursive: true });
-        fs.writeFileSync(path.join(folder, name), text);
-      }
+      writeFiles(folder, { 'tsconfig.json': tsconfig, ...files });
       return folder;
     },
     remove: () => fs.rmSync(dir, { recursive: true }),

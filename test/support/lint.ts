@@ -52,14 +52,13 @@ export function lint(code: string, options: LintOptions = {}) {
   const messages = linter.verify(code, config, filename);
   if (!options.mayFail) expectNoFailure(messages, code);
   const text = code.replace(/^\uFEFF/, '');
+  const lines = text.split(/\r?\n/);
   return messages.map((message) => ({
     ...message,
-    underlined: text
-      .split(/\r?\n/)
-      [message.line - 1].slice(
-        message.column - 1,
-        message.endLine === message.line ? message.endColumn! - 1 : undefined,
-      ),
+    underlined: lines[message.line - 1].slice(
+      message.column - 1,
+      message.endLine === message.line ? message.endColumn! - 1 : undefined,
+    ),
     suggestions: (message.suggestions ?? []).map(({ desc, fix: { range, text: inserted } }) => ({
       desc,
       output: applyEdits(text, [{ start: range[0], end: range[1], text: inserted }]),

@@ -6,7 +6,7 @@ const root = path.resolve(import.meta.dirname, '../..');
 /** Test programs live in memory, in a folder from which the project's own dependencies resolve. */
 export const VIRTUAL_DIR = path.join(root, 'test', 'virtual');
 
-export const COMPILER_OPTIONS = {
+const COMPILER_OPTIONS = {
   target: ts.ScriptTarget.ES2022,
   module: ts.ModuleKind.Preserve,
   moduleResolution: ts.ModuleResolutionKind.Bundler,

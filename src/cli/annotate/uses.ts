@@ -112,7 +112,7 @@ export function usesOf(snapshot: Snapshot, callee: Callee, isExported: boolean):
       for (const local of snapshot.referencesTo(parent.name)) mentions.add(local);
       continue;
     }
-    const node = outermost(ts, (memberReadAt(parent)?.name === mention ? parent : mention) as TS.Expression);
+    const node = outermost(ts, memberReadAt(parent)?.name === mention ? parent : mention);
     if (ts.isCallExpression(node.parent) && node.parent.expression === node)
       uses.push({ node: mention, call: node.parent });
     else if (!isInert(node)) uses.push({ node: mention, call: undefined });

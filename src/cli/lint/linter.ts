@@ -83,7 +83,7 @@ function rulesOf({ preset, rule = {} }: LintFlags): Linter.Config['rules'] {
 function parsing(programFor: (text: string) => TS.Program): Linter.Config {
   const parseForESLint = (text: string, options: typescriptParser.ParserOptions): unknown =>
     typescriptParser.parseForESLint(text, { ...options, programs: [programFor(text)], tsconfigRootDir: process.cwd() });
-  return { languageOptions: { parser: { parseForESLint } as Linter.Parser } };
+  return { languageOptions: { parser: { parseForESLint } } };
 }
 
 /** ESLint passes over files outside its working folder, and the command takes paths from anywhere. */

@@ -80,7 +80,7 @@ function lineOf(file: TS.SourceFile, { node }: Interruption): number {
 }
 
 function describeInterruption({ error }: Interruption): string {
-  return error === undefined
-    ? 'the analysis ran out of steps in this code, so the rest of it is unknown'
-    : `the analysis failed in this code, which is a bug in tensor-lint: ${String(error)}`;
+  if (error === undefined) return 'the analysis ran out of steps in this code, so the rest of it is unknown';
+  const cause = error instanceof Error ? String(error) : JSON.stringify(error);
+  return `the analysis failed in this code, which is a bug in tensor-lint: ${cause}`;
 }

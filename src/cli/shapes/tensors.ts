@@ -1,5 +1,6 @@
 import type TS from 'typescript';
 import { calleeName, type FileAnalysis, type InferredTensor } from '../../analysis/index.js';
+import { holderAt } from '../../plugin/holder.js';
 import { ts } from '../../plugin/typescript.js';
 
 export interface PlacedTensor {
@@ -22,7 +23,7 @@ export function placeTensors(file: TS.SourceFile, analysis: FileAnalysis): Place
 
   function visit(node: TS.Node): void {
     ts.forEachChild(node, visit);
-    const holder = holderAt(node);
+    const holder = namedValueAt(node);
     const held = holder && analysis.tensorAt(holder.value);
     if (held) named.push(place(node.getStart(), holder.name, held));
     if (!ts.isCallExpression(node) && !ts.isNewExpression(node)) return;
@@ -37,15 +38,8 @@ export function placeTensors(file: TS.SourceFile, analysis: FileAnalysis): Place
   return [...named, ...lastCalls.values()].sort((a, b) => a.line - b.line || a.column - b.column);
 }
 
-function holderAt(node: TS.Node): { name: string; value: TS.Node } | undefined {
-  if (ts.isVariableDeclaration(node) || ts.isParameter(node) || ts.isBindingElement(node)) {
-    return ts.isIdentifier(node.name) ? { name: node.name.text, value: node.name } : undefined;
-  }
-  if (ts.isPropertyDeclaration(node) || ts.isPropertyAssignment(node)) {
-    return node.initializer && { name: node.name.getText(), value: node.initializer };
-  }
-  if (ts.isBinaryExpression(node) && node.operatorToken.kind === ts.SyntaxKind.EqualsToken) {
-    return { name: node.left.getText(), value: node.right };
-  }
-  return ts.isReturnStatement(node) && node.expression ? { name: 'return', value: node.expression } : undefined;
+function namedValueAt(node: TS.Node): { name: string; value: TS.Node } | undefined {
+  if (ts.isReturnStatement(node)) return node.expression && { name: 'return', value: node.expression };
+  const holder = ts.isPropertyAssignment(node) ? { name: node.name, value: node.initializer } : holderAt(ts, node);
+  return holder && { name: holder.name.getText(), value: holder.value };
 }

@@ -1,5 +1,5 @@
 import type TS from 'typescript';
-import { type Arg, type Call, op, type Op, type Repair } from '../../analysis/index.js';
+import { type Arg, op, type Op, type Repair } from '../../analysis/index.js';
 
 /** Whether the code asks if this expression has a value, as code that serves several kinds of object does. */
 export function isProbed(ts: typeof TS, node: TS.Node): boolean {

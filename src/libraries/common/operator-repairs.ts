@@ -17,6 +17,19 @@ export interface OperatorSpelling {
   readonly keepAlive?: string;
 }
 
+/** The names that the libraries with a method for each operator have in common. */
+export const USUAL_METHODS = {
+  '+': 'add',
+  '-': 'sub',
+  '*': 'mul',
+  '/': 'div',
+  '<': 'less',
+  '<=': 'lessEqual',
+  '>': 'greater',
+  '>=': 'greaterEqual',
+  negate: 'neg',
+} satisfies OperatorSpelling['methods'];
+
 /** The operator that gives the same result with its operands swapped. */
 const MIRRORED: Partial<Record<Operator, Operator>> = {
   '+': '+',

@@ -40,7 +40,8 @@ function perAxis(call: Call, list: Arg, count: number, what: string): Size[] {
 
 /** The padding of both ends of each axis together. */
 function paddings(padding: Arg, count: number): (Size | 'same')[] {
-  if (padding.kind === 'string') return Array(count).fill(padding.string().toUpperCase() === 'VALID' ? 0 : 'same');
+  if (padding.kind === 'string')
+    return Array<0 | 'same'>(count).fill(padding.string().toUpperCase() === 'VALID' ? 0 : 'same');
   const pairs = padding.or(Array(count).fill([0, 0])).items();
   if (pairs.length !== count || pairs.some((pair) => pair.kind === 'number')) {
     fail('rank', `needs ${count} pairs of padding, one for each axis that it slides along`);

@@ -1,21 +1,11 @@
 import { op } from '../../analysis/index.js';
+import { USUAL_METHODS } from '../common/operator-repairs.js';
 import { nativeOperator, type NativeOperatorOptions } from '../common/operators.js';
 import { hasAxes } from './arguments.js';
 import { traitsOf } from './traits.js';
 
 const options: NativeOperatorOptions = {
-  methods: {
-    '+': 'add',
-    '-': 'sub',
-    '*': 'mul',
-    '/': 'div',
-    '%': 'mod',
-    '<': 'less',
-    '<=': 'lessEqual',
-    '>': 'greater',
-    '>=': 'greaterEqual',
-    negate: 'neg',
-  },
+  methods: { ...USUAL_METHODS, '%': 'mod' },
   functions: { '-': ['numpy', 'subtract'], '/': ['numpy', 'divide'], '**': ['numpy', 'power'] },
   keepAlive: '.ref',
   indexAdvice: 'It silently gives undefined. Use slice(), or read the values back with js().',

@@ -1,6 +1,7 @@
 import { type Arg, type Library, op, type Rewrite, type Spelling } from '../../analysis/index.js';
 import { assertShapeOp } from '../common/assertion.js';
 import { foreignFromVec } from '../common/flat-data.js';
+import { USUAL_METHODS } from '../common/operator-repairs.js';
 import { missingAwait, nativeOperator } from '../common/operators.js';
 import { constructors } from './building.js';
 import { layers } from './layers.js';
@@ -44,18 +45,7 @@ export const runtime: Library = {
     return { rank: typeof rank === 'number' ? rank : undefined, dtype: typeof dtype === 'string' ? dtype : undefined };
   },
   operator: nativeOperator({
-    methods: {
-      '+': 'add',
-      '-': 'sub',
-      '*': 'mul',
-      '/': 'div',
-      '**': 'pow',
-      '<': 'less',
-      '<=': 'lessEqual',
-      '>': 'greater',
-      '>=': 'greaterEqual',
-      negate: 'neg',
-    },
+    methods: { ...USUAL_METHODS, '**': 'pow' },
     indexAdvice: 'Take a part with narrow(), or read the values back with await toArray().',
   }),
   missingAwait,

@@ -48,7 +48,7 @@ const maskFill = op((call, x, mask, value) => {
 const reduceAll = (name: strict.Reduction): Op =>
   op((call, x, axis) => {
     if (axis.kind === 'number') {
-      call.fail('axis', 'ignores its argument and reduces every axis', { operands: [], advice: `Use ${name}Dim.` });
+      call.fail('axis', 'takes no axis: it reduces all of them', { operands: [], advice: `Use ${name}Dim.` });
     }
     const [dtype, shape] = [resultDType(call, name, [x]), x.anyShape()];
     return call.tensor(strict.reduceAll(name, isOpen(shape) ? [] : shape), dtype);

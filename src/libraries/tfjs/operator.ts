@@ -1,20 +1,9 @@
 import { op, type Op } from '../../analysis/index.js';
+import { USUAL_METHODS } from '../common/operator-repairs.js';
 import { nativeOperator, type NativeOperatorOptions } from '../common/operators.js';
 import { traitsAt } from './source.js';
 
-const OPS_BY_OPERATOR = {
-  '+': 'add',
-  '-': 'sub',
-  '*': 'mul',
-  '/': 'div',
-  '%': 'mod',
-  '**': 'pow',
-  '<': 'less',
-  '<=': 'lessEqual',
-  '>': 'greater',
-  '>=': 'greaterEqual',
-  negate: 'neg',
-};
+const OPS_BY_OPERATOR = { ...USUAL_METHODS, '%': 'mod', '**': 'pow' };
 
 const spelledWith = (methods: NativeOperatorOptions['methods']): Op =>
   nativeOperator({

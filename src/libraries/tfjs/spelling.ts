@@ -23,7 +23,8 @@ function transpose(call: Call, tensor: Arg): Rewrite | undefined {
 }
 
 export const spelling = {
-  insertAxis: (call, tensor, axis, count = 1) => apply(call, tensor, 'expandDims', ...Array(count).fill(`${axis}`)),
+  insertAxis: (call, tensor, axis, count = 1) =>
+    apply(call, tensor, 'expandDims', ...Array<string>(count).fill(`${axis}`)),
   dropAxis: (call, tensor, axis) => apply(call, tensor, 'squeeze', `[${axis}]`),
   transpose,
   // Unlike toFloat, cast is a method even in tfjs-core alone.

@@ -1,5 +1,5 @@
 function firstFailure(failures: readonly (Error | Promise<Error | undefined>)[]): Promise<Error | undefined> {
-  return Promise.all(failures).then((errors) => errors.find(Boolean));
+  return Promise.all(failures.map((failure) => Promise.resolve(failure))).then((errors) => errors.find(Boolean));
 }
 
 /**

@@ -120,8 +120,8 @@ const gramSchmidt = op((call, vectors) => {
   const items = vectors.kind === 'array' ? vectors.items() : undefined;
   if (!items && vectors.kind !== 'tensor') call.giveUp(`${vectors.label} may be a list or a matrix`);
   const [count, length] = items ? [items.length, sameShape(call, ...items)[0]] : ranked(call, vectors, 'a matrix', 2);
-  if (length !== undefined && exceeds(count!, length)) {
-    call.fail('shape', `cannot make ${formatSize(count!)} vectors of ${formatSize(length)} values orthogonal`);
+  if (length !== undefined && exceeds(count, length)) {
+    call.fail('shape', `cannot make ${formatSize(count)} vectors of ${formatSize(length)} values orthogonal`);
   }
   const result = (arg: Arg): Value => call.tensor(arg.shape(), upcast(arg.dtype, 'float32'));
   return items ? items.map(result) : result(vectors);

@@ -1,4 +1,5 @@
 // Compiles the kernels and embeds them in ../wasm.generated.ts. With --check, only says whether that file is current.
+import { Buffer } from 'node:buffer';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import asc from 'assemblyscript/asc';
