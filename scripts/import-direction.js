@@ -1,0 +1,80 @@
+// The lint rule that keeps imports going one way. docs/architecture.md explains the parts.
+import path from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+const ROOT = fileURLToPath(new URL('..', import.meta.url));
+
+const SHAPE = 'src/shape/';
+const ANALYSIS = 'src/analysis/index.js';
+const LIBRARIES = 'src/libraries/index.js';
+const COMPILER_TYPES = 'type typescript';
+const ESLINT = ['eslint', '@typescript-eslint/'];
+const FOR_RULES = [SHAPE, ANALYSIS, LIBRARIES, 'src/edits/', 'src/plugin/', 'src/shape-comment/', COMPILER_TYPES];
+const FOR_COMMAND = [
+  ...FOR_RULES,
+  ...ESLINT,
+  ...['src/cli/', 'src/index.js', 'node:', 'type sarif', 'eslint-plugin-tensor/package.json'],
+  ...['@babel/code-frame', 'commander', 'diff', 'globby', 'picocolors', 'picomatch'],
+];
+
+/**
+ * What each part may import besides its own files; the first part that matches a file is its own.
+ * An entry that ends in `/` or `:` is a prefix, and one that starts with `type` allows only `import type`.
+ */
+const ALLOWED = {
+  'src/shape/': [],
+  'src/runtime/cpu/assembly/build.js': ['node:', 'assemblyscript/asc'],
+  'src/runtime/': [SHAPE],
+  // The editor brings its own TypeScript, so the analysis and all that it calls take the module as a parameter.
+  'src/analysis/': [SHAPE, COMPILER_TYPES],
+  'src/libraries/': [SHAPE, ANALYSIS, COMPILER_TYPES],
+  'src/edits/': [SHAPE, ANALYSIS, COMPILER_TYPES],
+  'src/shape-comment/': [SHAPE, ANALYSIS, ...ESLINT],
+  'src/plugin/typescript.ts': ['node:module', 'typescript'],
+  'src/plugin/': [...FOR_RULES, ...ESLINT],
+  'rules/': [...FOR_RULES, ...ESLINT],
+  'src/index.ts': ['rules/', 'node:module', 'eslint-plugin-tensor/package.json', ...ESLINT],
+  'src/editor/': [SHAPE, ANALYSIS, LIBRARIES, 'src/plugin/holder.js', 'src/plugin/settings.js', COMPILER_TYPES],
+  // ts-morph holds a second TypeScript, which is slow to load and has other enum values.
+  'src/cli/annotate/': [...FOR_COMMAND, 'ts-morph'],
+  'src/cli/': FOR_COMMAND,
+};
+
+const fromRoot = (file) => path.relative(ROOT, file).replaceAll(path.sep, '/');
+const matches = (entry, name) => (/[/:]$/.test(entry) ? name.startsWith(entry) : name === entry);
+
+/** @type {import('eslint').Rule.RuleModule} */
+export default {
+  meta: {
+    type: 'problem',
+    docs: { description: 'Enforce the direction of imports between the parts of the project' },
+    schema: [],
+    messages: {
+      forbidden: '{{part}} may not import {{target}}. Besides its own files it may import: {{allowed}}.',
+      unlisted: 'This file belongs to no part. List its folder in scripts/import-direction.js.',
+    },
+  },
+  create(context) {
+    const part = Object.keys(ALLOWED).find((entry) => matches(entry, fromRoot(context.filename)));
+    if (!part) return { Program: (node) => context.report({ node, messageId: 'unlisted' }) };
+
+    function check(source, isTypeOnly) {
+      const specifier = source?.value;
+      if (typeof specifier !== 'string') return;
+      const isRelative = specifier.startsWith('.');
+      const target = isRelative ? fromRoot(path.resolve(context.filename, '..', specifier)) : specifier;
+      const names = isTypeOnly ? [target, `type ${target}`] : [target];
+      if ([part, ...ALLOWED[part]].some((entry) => names.some((name) => matches(entry, name)))) return;
+      const allowed = ALLOWED[part].join(', ') || 'nothing';
+      context.report({ node: source, messageId: 'forbidden', data: { part, target, allowed } });
+    }
+
+    return {
+      'ImportDeclaration, ExportNamedDeclaration, ExportAllDeclaration, ImportExpression': (node) =>
+        check(node.source, (node.importKind ?? node.exportKind) === 'type'),
+      TSImportType: (node) => check(node.source, true),
+      'CallExpression[callee.name="require"], CallExpression[callee.callee.name="createRequire"]': (node) =>
+        check(node.arguments[0], false),
+    };
+  },
+};
