@@ -97,9 +97,9 @@ export class Machine {
     return this.steps > this.budget;
   }
 
-  /** Work here seldom pays: it is behind an undecided condition in a followed call, or in a loop of unknown length. */
+  /** Work here seldom pays: it is in a call that may not be made with these values, or in a loop of unknown length. */
   get doubtful(): boolean {
-    return this.unsure || this.openEndedLoops > 0;
+    return (!this.frame.inRoot && this.doubt > 0) || this.openEndedLoops > 0;
   }
 
   spend(steps: number): void {
@@ -112,6 +112,11 @@ export class Machine {
     const { pos, end } = this.frames[0]!.unit;
     this.budget = Math.max(this.budget, this.recorder ? BUDGETS.steps + end - pos : BUDGETS.declarationSteps);
     this.hasTensors = true;
+  }
+
+  /** A known size can be contradicted, so the work that follows it is worth another allowance. */
+  noteKnownSize(): void {
+    this.expectTensors();
     if (!this.unsure) this.doubtfulSteps = 0;
   }
 

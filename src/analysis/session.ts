@@ -3,12 +3,19 @@ import { BUDGETS } from './budgets.js';
 import type { Library } from './contract/library.js';
 import type { AnalysisInput, Settings } from './contract/result.js';
 import { Machine } from './machine.js';
+import { memoised } from './memo.js';
 import type { Checker } from './program/checker.js';
 import { mayUseTensors } from './program/reach.js';
 import { Signs } from './program/signs.js';
 import { containerOf } from './program/syntax.js';
 import { unknown } from './values/make.js';
 import type { Scope, Value } from './values/value.js';
+
+/** The methods that compute with a tensor, in any library. */
+const tensorMethods = memoised((libraries: readonly Library[]) => {
+  const methods = libraries.flatMap(({ tensor }) => Object.entries(tensor.methods));
+  return new Set(methods.filter(([, op]) => op?.options.role !== 'inert').map(([name]) => name));
+});
 
 /** What the functions of one analysed file share. Nothing here outlives the file's analysis. */
 export class Session {
@@ -38,7 +45,7 @@ export class Session {
   }
 
   isTensorMethod(name: string): boolean {
-    return this.libraries.some((library) => Object.hasOwn(library.tensor.methods, name));
+    return tensorMethods(this.libraries).has(name);
   }
 
   /** Stands for any run of a function or file. */

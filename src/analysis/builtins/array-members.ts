@@ -1,5 +1,6 @@
 import {
   add,
+  atLeast,
   exceeds,
   freshSize,
   fromAtom,
@@ -17,6 +18,7 @@ import { concatStates, itemAt, lengthOf, stateOf, summaryOf, updateArray } from 
 import { number, present, unknown } from '../values/make.js';
 import { sizeOf } from '../values/numbers.js';
 import type { ArrayValue, Value } from '../values/value.js';
+import { sliceState } from './array-readers.js';
 import { typedArrayMember } from './typed-arrays.js';
 
 export function arrayMember(m: Machine, array: ArrayValue, name: string): Value {
@@ -40,8 +42,9 @@ export function writeItem(m: Machine, array: ArrayValue, key: Value, value: Valu
   if (!isMutable(array)) return;
   const state = stateOf(m, array);
   const length = lengthOf(state);
-  if (key.kind === 'string' && key.value === 'length' && sizeOf(m, value) === 0)
-    return updateArray(m, array, { items: [] });
+  const newLength = key.kind === 'string' && key.value === 'length' ? sizeOf(m, value) : undefined;
+  if (newLength !== undefined && atLeast(length, newLength))
+    return updateArray(m, array, newLength === 0 ? { items: [] } : sliceState(m, state, 0, newLength));
   const index = present(key).kind === 'string' ? undefined : sizeOf(m, key);
   if (index === undefined) return [array, value].forEach((lost) => escape(m, lost));
   if (same(index, length)) return updateArray(m, array, concatStates(m, [state, { items: [value] }]), [value]);

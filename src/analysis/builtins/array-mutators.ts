@@ -59,7 +59,7 @@ export const ARRAY_MUTATORS: Readonly<Record<string, Method<ArrayValue>>> = {
     return array;
   },
   splice(m, array, call) {
-    const items = stateOf(m, array).items?.slice();
+    const items = isMutable(array) ? itemsOf(m, stateOf(m, array))?.slice() : undefined;
     const [start, count] = [
       constantOf(m, argumentAt(call, 0)),
       call.args.length > 1 ? constantOf(m, argumentAt(call, 1)) : Infinity,

@@ -41,7 +41,7 @@ function callMath(m: Machine, name: string, call: Application): Value {
   const sizes = argumentList(m, call).items?.map((value) => (value.kind === 'optional' ? undefined : sizeOf(m, value)));
   const fn: unknown = Reflect.get(Math, name);
   if (!sizes || sizes.includes(undefined) || name === 'random' || typeof fn !== 'function') return number();
-  if (sizes.every((size) => typeof size === 'number')) return number(Number(fn(...sizes)));
+  if (sizes.every((size) => typeof size === 'number')) return number(Number(Reflect.apply(fn, Math, sizes)));
   const [first, second] = sizes as [Size, Size | undefined];
   if (name === 'floor' || name === 'ceil') return number(name === 'floor' ? floor(first) : ceil(first));
   if ((name === 'round' || name === 'trunc') && isWhole(first)) return number(first);

@@ -2,8 +2,9 @@
 import type TS from 'typescript';
 import type { Machine } from '../machine.js';
 import { memoised } from '../memo.js';
+import { indexOf } from '../program/binder.js';
 import { classIndexOf, classOfThis, runningUnitOf } from '../program/class-index.js';
-import { type Access, assignmentTo, isWriteTarget } from '../program/syntax.js';
+import { assignmentTo, isWriteTarget, memberName } from '../program/syntax.js';
 import { escape, isMutable } from '../state/escape.js';
 import type { ClassValue, ObjectValue, Value } from '../values/value.js';
 import { fieldAccesses } from './declared-callee.js';
@@ -30,7 +31,7 @@ function isInConstruction(ts: typeof TS, owner: ClassValue, node: TS.Node): bool
 
 export interface FieldUses {
   /** The uses of its name that may be on an instance of this class. */
-  readonly accesses: readonly Access[];
+  readonly accesses: readonly TS.Node[];
   /** The constructor or an initialiser gives it a value. */
   readonly constructed: boolean;
   /** Every other place that gives it one. */
@@ -58,10 +59,16 @@ function findUses(m: Machine, owner: ClassValue, name: string): FieldUses {
     return !value || !isNullishLiteral(ts, value);
   });
   const wholesale = classes.flatMap((node) => classIndexOf(node, ts).wholesaleWrites);
+  const aliases = family
+    .flatMap((node) => classIndexOf(node, ts).destructured)
+    .filter((element) => memberName(ts, element.propertyName ?? element.name) === name)
+    .flatMap((element) => indexOf(ts, element.getSourceFile()).bindings.get(element.name)?.references ?? []);
+  // A decorator lets a framework set the field.
+  const isDecorated = (write: TS.Node): boolean => ts.canHaveDecorators(write) && ts.getDecorators(write) !== undefined;
   const isLater = (write: TS.Node): boolean =>
-    !isInConstruction(ts, owner, ts.isPropertyDeclaration(write) ? write.name : write);
+    isDecorated(write) || !isInConstruction(ts, owner, ts.isPropertyDeclaration(write) ? write.name : write);
   return {
-    accesses,
+    accesses: [...accesses, ...aliases],
     constructed: !writes.every(isLater),
     later: [...writes, ...wholesale].filter(isLater),
     cleared: writes.length < all.length,

@@ -5,7 +5,7 @@ import { ARRAY_MUTATORS } from '../builtins/array-mutators.js';
 import { NON_RETAINING_BUILTINS } from '../builtins/globals.js';
 import { ownMember } from '../contract/library.js';
 import type { Machine } from '../machine.js';
-import { indexOf } from '../program/binder.js';
+import { indexOf, usesWithin } from '../program/binder.js';
 import { isModuleExports } from '../program/exports.js';
 import {
   type Access,
@@ -26,7 +26,8 @@ import { escape, isMutable } from '../state/escape.js';
 import { listOf } from '../values/arrays.js';
 import { awaited, present } from '../values/make.js';
 import { loseField, makeObject, recordOf } from '../values/objects.js';
-import type { Value } from '../values/value.js';
+import type { ObjectValue, Value } from '../values/value.js';
+import { classChain } from './fields.js';
 import { declaredCallee, fieldAccesses } from './declared-callee.js';
 
 /** Aliases of aliases are followed this far. */
@@ -49,6 +50,11 @@ function canLoseMore(value: Value): boolean {
   // What an escaped object keeps has been weighed against the whole file already.
   const hasEscaped = 'cell' in value && 'escaped' in value.cell.content && value.cell.content.escaped;
   return isMutable(value) && value.kind !== 'unknown' && !hasEscaped;
+}
+
+function hasAccessor({ ts }: Machine, object: ObjectValue, name: string): boolean {
+  const members = object.class ? classChain(object.class).flatMap(({ node }) => [...node.members]) : [];
+  return members.some((member) => ts.isAccessor(member) && memberName(ts, member.name) === name);
 }
 
 class Tainter {
@@ -163,6 +169,7 @@ class Tainter {
   private followAccess(value: Value, access: Access): void {
     const { ts, m } = this;
     const name = accessedName(ts, access);
+    if (value.kind === 'object' && name !== undefined && hasAccessor(m, value, name)) return escape(m, value);
     const setter = value.kind === 'instance' ? ownMember(value.type.setters ?? {}, name ?? '') : undefined;
     if (setter && !setter.options.mutates && isWriteTarget(ts, access)) return;
     if (isWriteTarget(ts, access))
@@ -191,9 +198,15 @@ class Tainter {
       for (const child of childrenOf(value)) this.follow(child, call);
     } else if (value.kind !== 'object' || value.class || !READING_METHOD.test(name)) {
       const [member] = value.kind === 'object' ? childrenOf(value, name) : [];
-      const ignoresThis =
-        member && (member.kind === 'closure' ? this.ts.isArrowFunction(member.node) : member.kind !== 'unknown');
-      escape(m, ignoresThis ? member : value);
+      const isKnown =
+        member && member.kind !== 'unknown' && member.kind !== 'optional' && !(value.kind === 'object' && value.class);
+      escape(m, isKnown ? member : value);
+      // The method of an object literal does to it what it does to `this`.
+      const node =
+        isKnown && member.kind === 'closure' && !this.ts.isArrowFunction(member.node) ? member.node : undefined;
+      for (const use of node ? usesWithin(indexOf(this.ts, node.getSourceFile()), node) : []) {
+        if (use.kind === this.ts.SyntaxKind.ThisKeyword) this.follow(value, use);
+      }
     }
   }
 

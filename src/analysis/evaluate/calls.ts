@@ -95,7 +95,8 @@ function evaluateArguments(m: Machine, site: Invocation, self?: Value): Applicat
 function identifyReceiver(m: Machine, value: UnknownValue, name: string, node: TS.Expression): Value {
   if (NAMESPACE_NAME.test(calleeName(m.ts, node) ?? '')) return typedNamespace(m, node) ?? value;
 
-  if (!m.session.isTensorMethod(name) || m.unsure || (isCommonMethod(name) && !m.hasTensors)) return value;
+  if (!m.session.isTensorMethod(name) || (m.doubtful && !m.frame.inRoot) || (isCommonMethod(name) && !m.hasTensors))
+    return value;
   const operand = value.views?.tensor;
   const isTensorOnly =
     operand &&
@@ -151,6 +152,13 @@ function callWith(m: Machine, callee: Value, site: TS.CallExpression, self?: Val
   return isNullish(callee) ? UNDEFINED : callee.kind === 'optional' ? fork(m, [call, () => UNDEFINED]) : call();
 }
 
+/** What `useMemo` gives lives on between renders, so a list or an object may have been changed since. */
+function memoisedByReact(m: Machine, callback: TS.Expression, site: TS.Node): Value {
+  const value = apply(m, evaluate(m, callback), { site, args: [] });
+  if (value.kind === 'array' || value.kind === 'object') escape(m, value);
+  return value;
+}
+
 const MODULE_INTEROP = /^_+(importStar|importDefault|interopRequire\w*|toESM)$/;
 const CHECKING_NAME = /assert|ensure|invariant|^check|^expect|^validate|^verify/i;
 
@@ -159,8 +167,7 @@ function evaluateInvocation(m: Machine, node: TS.CallExpression, name: string): 
   const callee = unwrap(ts, node.expression);
   if (callee.kind === ts.SyntaxKind.ImportKeyword) return promise(loadModule(m, node.arguments[0]));
   if (callee.kind === ts.SyntaxKind.SuperKeyword) return callSuper(m, evaluateArguments(m, node));
-  if (name === 'useMemo' && node.arguments[0])
-    return apply(m, evaluate(m, node.arguments[0]), { site: node, args: [] });
+  if (name === 'useMemo' && node.arguments[0]) return memoisedByReact(m, node.arguments[0], node);
   if (name === 'require' && ts.isIdentifier(callee)) return loadModule(m, node.arguments[0]);
   if (MODULE_INTEROP.test(name) && node.arguments[0]) return evaluate(m, node.arguments[0]);
   if (!isAccess(ts, callee)) return callWith(m, evaluate(m, callee), node);

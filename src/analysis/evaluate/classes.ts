@@ -47,7 +47,7 @@ function initialiseFields(m: Machine, home: ClassValue, self: ObjectValue): void
 
 function constructBase(m: Machine, home: ClassValue, self: ObjectValue, application: Application): void {
   const { base } = home;
-  if (base?.kind === 'class' && canFollow(m, base.node))
+  if (base?.kind === 'class' && canFollow(m, base.node, application))
     inFrame(m, base.node, application, () => runConstructor(m, base, self, application));
   else if (base) callUnknown(m, base, { ...application, self });
 }
@@ -63,7 +63,10 @@ function runConstructor(m: Machine, home: ClassValue, self: ObjectValue, given: 
       );
     else constructBase(m, home, self, { args: [], ...given, site: m.frame.site ?? home.node });
     if (!node || !home.base) initialiseFields(m, home, self);
-    if (node && m.live) runBody(m, node);
+    if (!node || !m.live || runBody(m, node).kind === 'undefined') return;
+    // It returned another object in place of this one.
+    escape(m, self);
+    m.store.write(self.cell, { fields: new Map(), open: true, escaped: true });
   });
 }
 
@@ -86,7 +89,7 @@ function instantiate(m: Machine, owner: ClassValue, run: (self: ObjectValue) => 
 
 export function construct(m: Machine, owner: ClassValue, application: Application): Value {
   const isDeclaredOnly = owner.node.getSourceFile().isDeclarationFile;
-  if (isDeclaredOnly || !canFollow(m, owner.node) || !worthFollowing(m, owner.node, application))
+  if (isDeclaredOnly || !canFollow(m, owner.node, application) || !worthFollowing(m, owner.node, application))
     return callUnknown(m, owner, application);
   return instantiate(m, owner, (self) =>
     inFrame(m, owner.node, application, () => runConstructor(m, owner, self, application)),

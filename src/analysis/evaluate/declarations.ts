@@ -6,6 +6,8 @@ import { taint } from '../effects/taint.js';
 import type { Machine } from '../machine.js';
 import { type Binding, indexOf } from '../program/binder.js';
 import { assignmentTo, contains, containerOf, isAccess, isWriteTarget, thisContainerOf } from '../program/syntax.js';
+import { memoised } from '../memo.js';
+import { joinAll, VARIABLE } from '../state/join.js';
 import { escape, isMutable } from '../state/escape.js';
 import { isNullish, optional, present, unknown } from '../values/make.js';
 import { constantOf, nameValue } from '../values/numbers.js';
@@ -71,17 +73,16 @@ export function distrustPlaceholders(m: Machine, given: Value, depth: number = 0
   }
 }
 
-/** The one place that gives a variable a value other than null or undefined, if there is just one. */
-export function soleWrite(ts: typeof TS, { name, writes }: Binding): TS.Identifier | undefined {
-  if (writes.length === 0) return name;
-  const giving = [name, ...writes].filter((target) => {
+/** The places that give a variable a value other than null or undefined. */
+export function givingWrites(ts: typeof TS, { name, writes }: Binding): TS.Identifier[] {
+  if (writes.length === 0) return [name];
+  return [name, ...writes].filter((target) => {
     const { parent } = target;
     if (ts.isVariableDeclaration(parent) && !parent.initializer)
       return ts.isForOfStatement(parent.parent.parent) || ts.isForInStatement(parent.parent.parent);
     const value = ts.isVariableDeclaration(parent) ? parent.initializer : assignmentTo(ts, target)?.right;
     return !value || !isNullishLiteral(ts, value);
   });
-  return giving.length === 1 ? giving[0] : undefined;
 }
 
 function valueOfDeclaration(m: Machine, declaration: TS.Node): Value {
@@ -100,23 +101,46 @@ function valueOfDeclaration(m: Machine, declaration: TS.Node): Value {
   return declaration.initializer ? evaluate(m, declaration.initializer) : unknown('it is set outside this function');
 }
 
-/** What a variable holds whenever code that can see it runs; undefined if it is written more than once. */
-export function declaredValue({ ts, session }: Machine, binding: Binding): Value | undefined {
-  const write = soleWrite(ts, binding);
-  if (!write) return undefined;
+function writtenValue({ ts, session }: Machine, binding: Binding, write: TS.Identifier, key: object): Value {
   const assignment = assignmentTo(ts, write);
   const { parent } = write;
-  return session.workOut(binding, ts.isFunctionDeclaration(parent) ? parent : write, (m, publish) => {
+  return session.workOut(key, ts.isFunctionDeclaration(parent) ? parent : write, (m, publish) => {
+    const isDeclaration = write === binding.name || ts.isVariableDeclaration(parent);
     const value = assignment
       ? evaluate(m, assignment.right)
-      : write === binding.name
+      : isDeclaration
         ? valueOfDeclaration(m, parent)
         : unknown(`${write.text} is reassigned`);
     nameValue(m, value, write.text);
     publish(value);
+    // The statements that fill it in find it by its name.
+    if (key !== binding) m.overlay.set(binding, m.store.cell(VARIABLE, { value, epoch: Infinity }));
     complete(m, value, write, binding.references);
     return binding.writes.length > 0 ? optional(value) : value;
   });
+}
+
+const keyOfWrite = memoised((_write: TS.Identifier) => ({}));
+const MAX_ALTERNATIVES = 3;
+
+/** What a variable holds whenever code that can see it runs; undefined if its writes do not show that. */
+export function declaredValue(m: Machine, binding: Binding): Value | undefined {
+  const { ts, session } = m;
+  const writes = givingWrites(ts, binding);
+  if (writes.length === 1) return writtenValue(m, binding, writes[0]!, binding);
+  // A model that is rebuilt, or a library that is loaded one way or another, is the same kind of thing each time.
+  const isCall = (write: TS.Identifier): boolean => {
+    const source = ts.isVariableDeclaration(write.parent) ? write.parent.initializer : assignmentTo(ts, write)?.right;
+    return source !== undefined && ts.isCallExpression(ts.isAwaitExpression(source) ? source.expression : source);
+  };
+  if (writes.length === 0 || writes.length > MAX_ALTERNATIVES || !writes.every(isCall)) return undefined;
+  const value = session.workOut(binding.writes, binding.name, (own) =>
+    joinAll(
+      own,
+      writes.map((write) => writtenValue(own, binding, write, keyOfWrite(write))),
+    )!,
+  );
+  return ['instance', 'native'].includes(present(value).kind) ? value : undefined;
 }
 
 /** What a field holds in any instance; undefined if its file does not show that. */

@@ -18,6 +18,7 @@ import { joinAll } from '../state/join.js';
 import { Target } from '../state/paths.js';
 import { concatStates, elementOf, itemAt, makeArray } from '../values/arrays.js';
 import { promise, UNDEFINED, unknown } from '../values/make.js';
+import { hasKnownSize } from '../values/tensors.js';
 import type { ClosureValue, Scope, Value } from '../values/value.js';
 import { type Application, callUnknown } from './calls.js';
 import { evaluate } from './expressions.js';
@@ -27,7 +28,7 @@ import { executeAll } from './statements.js';
 import { symbolicParameter, typeDestructured } from './typed.js';
 import { worthFollowing } from './worth-following.js';
 
-export function runtimeParameters(ts: typeof TS, fn: TS.SignatureDeclaration): TS.ParameterDeclaration[] {
+function runtimeParameters(ts: typeof TS, fn: TS.SignatureDeclaration): TS.ParameterDeclaration[] {
   return fn.parameters.filter(({ name }) => !ts.isIdentifier(name) || name.text !== 'this');
 }
 
@@ -67,7 +68,8 @@ export function runBody(m: Machine, { body }: TS.FunctionLikeDeclaration): Value
   return exit.arrive();
 }
 
-export function canFollow(m: Machine, unit: TS.Node): boolean {
+export function canFollow(m: Machine, unit: TS.Node, { args }: Arguments): boolean {
+  if (args.some(({ value }) => hasKnownSize(m, value))) m.noteKnownSize();
   // A callback written in place is part of its function, and running it once is linear work.
   if (m.exhausted && !(m.frame.inRoot && isInlineCallback(m.ts, unit))) return false;
   return (
@@ -102,11 +104,17 @@ export function inFrame<T>(m: Machine, unit: TS.Node, { site, args }: Applicatio
   return result;
 }
 
-/** Whether nothing waits for the promise that `site` gives. */
+/** Whether its caller goes on without waiting for the promise that `site` gives. */
 export function isFloating(ts: typeof TS, site: TS.Node): boolean {
   const { parent } = outermost(ts, site);
+
   if (ts.isPropertyAccessExpression(parent)) return isFloating(ts, parent.parent);
-  return ts.isExpressionStatement(parent) || ts.isVoidExpression(parent);
+  return (
+    ts.isExpressionStatement(parent) ||
+    ts.isVariableDeclaration(parent) ||
+    ts.isBinaryExpression(parent) ||
+    ts.isVoidExpression(parent)
+  );
 }
 
 /** An `await` or `yield`: other code runs before this goes on. */
@@ -160,7 +168,7 @@ function runGenerator(m: Machine, closure: ClosureValue): Value {
 export function callClosure(m: Machine, closure: ClosureValue, application: Application): Value {
   const { ts } = m;
   const { node, home } = closure;
-  if (!hasBody(ts, node) || !canFollow(m, node) || !worthFollowing(m, node, application))
+  if (!hasBody(ts, node) || !canFollow(m, node, application) || !worthFollowing(m, node, application))
     return callUnknown(m, closure, application);
   const self = ts.isArrowFunction(node)
     ? undefined

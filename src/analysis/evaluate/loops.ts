@@ -3,6 +3,7 @@ import { add, ceil, divide, floor, same, type Size, subtract } from '../../shape
 import { forgetEffects } from '../effects/exposure.js';
 import type { JumpTargets, Machine } from '../machine.js';
 import { contains, unwrap } from '../program/syntax.js';
+import { VARIABLE } from '../state/join.js';
 import { Target } from '../state/paths.js';
 import { looping, repeat, widen, worthUnrolling } from '../state/widening.js';
 import { itemInside, lengthOf, someItems, stateOf } from '../values/arrays.js';
@@ -17,6 +18,7 @@ import { suspend } from './functions.js';
 import { iterate } from './iteration.js';
 import { assign, declare } from './patterns.js';
 import { execute, executeDeclarations } from './statements.js';
+import { peekVariable } from './variables.js';
 
 type Loop = TS.ForStatement | TS.WhileStatement | TS.DoStatement;
 
@@ -94,6 +96,16 @@ function findCounter(m: Machine, node: Loop): Counter | undefined {
   return { remaining, bound: condition.right };
 }
 
+/** Each iteration has its own copy of a `let` in the loop's head, which is the one that its closures see. */
+function copyLoopVariables(m: Machine, node: Loop): void {
+  for (const binding of m.frame.index.blocks.get(node)?.values() ?? []) {
+    const value = binding.writes.some((write) => contains(node.statement, write))
+      ? undefined
+      : peekVariable(m, m.scope, binding);
+    if (value) m.scope.variables.set(binding, m.store.cell(VARIABLE, { value, epoch: Infinity }));
+  }
+}
+
 export function executeLoop(m: Machine, node: Loop): void {
   const { ts } = m;
   const isFor = ts.isForStatement(node);
@@ -117,7 +129,7 @@ export function executeLoop(m: Machine, node: Loop): void {
           )
         );
       const pass = (): void => {
-        runIteration(m, targets);
+        runIteration(m, targets, () => copyLoopVariables(m, node));
         if (isFor && node.incrementor) evaluate(m, node.incrementor);
       };
       const counter = findCounter(m, node);
@@ -167,6 +179,7 @@ export function executeForEach(m: Machine, node: TS.ForOfStatement | TS.ForInSta
   const { initializer, expression } = node;
   const source = present(evaluate(m, expression));
   if (!m.live) return;
+  const before = source.kind === 'array' && source.cell.content;
   const isAsync = ts.isForOfStatement(node) && node.awaitModifier !== undefined;
   const list = ts.isForOfStatement(node) ? iterate(m, source, unwrap(ts, expression)) : keysOf(m, source);
 
@@ -183,4 +196,7 @@ export function executeForEach(m: Machine, node: TS.ForOfStatement | TS.ForInSta
       forgetEffects: () => forgetEffects(m, node),
     });
   });
+  // A list that grows while it is walked, as a queue does, has more iterations than were run.
+  const hasChanged = source.kind === 'array' && source.cell.content !== before;
+  if (hasChanged && m.live && !same(lengthOf(stateOf(m, source)), lengthOf(list))) forgetEffects(m, node);
 }

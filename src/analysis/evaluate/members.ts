@@ -22,6 +22,7 @@ import { nativeMember } from './natives.js';
 import { applyToTensors } from './operators.js';
 import { homeAt } from './self.js';
 import { typedTensor } from './typed.js';
+import { readGlobal } from './variables.js';
 
 export function membersOf(value: TensorValue | InstanceValue): Members {
   return value.kind === 'tensor' ? value.library.tensor : value.type;
@@ -55,8 +56,11 @@ const SHAPE_PROPERTY = /^(shape|dims)$/;
 const RANK_PROPERTY = /^(rank|ndim)$/;
 
 function unknownMember(m: Machine, value: UnknownValue, name: string, node: TS.Node | undefined): Value {
+  if (/^(window|globalThis|self|global)$/.test(value.name ?? '') && m.session.settings.globals?.[name])
+    return readGlobal(m, name);
   const describesShape = SHAPE_PROPERTY.test(name) || RANK_PROPERTY.test(name);
-  const receiver = describesShape && !m.unsure && node && isAccess(m.ts, node) ? node.expression : undefined;
+  const receiver =
+    name !== 'dims' && describesShape && m.frame.inRoot && node && isAccess(m.ts, node) ? node.expression : undefined;
   const tensor = receiver ? typedTensor(m, value, receiver) : certainTensor(value);
   if (tensor?.kind === 'tensor') return readMember(m, tensor, name, node);
   if (name === 'length') return optional(number(lengthView(m, value)));
@@ -68,7 +72,7 @@ function unknownMember(m: Machine, value: UnknownValue, name: string, node: TS.N
   }
   const field = unknown(value.reason, value.name && `${value.name}.${name}`);
   if (!isStable) return field;
-  const fields = ((value.views ??= {}).fields ??= new Map());
+  const fields = ((value.views ??= {}).fields ??= new Map<string, Value>());
   return fields.get(name) ?? fields.set(name, field).get(name)!;
 }
 

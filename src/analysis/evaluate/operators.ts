@@ -100,7 +100,7 @@ export function evaluateBinary(m: Machine, node: TS.BinaryExpression): Value {
     assign(m, node.left, value);
     return value;
   }
-  if (isAssignment(ts, node as TS.Node)) {
+  if (isAssignment(ts, node)) {
     const operator = token.slice(0, -1);
     const place = placeOf(m, node.left);
     const store = (value: Value): Value => (place.write(value), value);

@@ -4,6 +4,7 @@ import { freshSize, nextSymbolId, type Size } from '../../shape/index.js';
 import { isTypedArray, makeImageData } from '../builtins/typed-arrays.js';
 import type { Library, TensorType } from '../contract/library.js';
 import type { Machine } from '../machine.js';
+import { mentionsTensorType } from '../program/signs.js';
 import { memberName, unwrap } from '../program/syntax.js';
 import { ON_EVERY_PATH, TENSOR } from '../state/join.js';
 import { listOf, makeArray, someNumbers } from '../values/arrays.js';
@@ -99,7 +100,8 @@ function valueOfType(m: Machine, type: TS.TypeNode, value: UnknownValue): Value 
   if (name === 'ImageData')
     return makeImageData(m, freshSize(`${value.name}.width`), freshSize(`${value.name}.height`));
   if (isTypedArray(name)) return makeArray(m, someNumbers(length()), name);
-  const declared = namesType(ts, type) ? declaredTensor(m, type) : undefined;
+  const isWorthAsking = namesType(ts, type) && (m.hasTensors || mentionsTensorType(type));
+  const declared = isWorthAsking ? declaredTensor(m, type) : undefined;
   if (!declared) return value;
   const shape = declared.rank === undefined ? shapeView(value) : symbolicShape(declared.rank, value.name);
   const tensor: TensorValue = {

@@ -9,7 +9,7 @@ import { VARIABLE } from '../state/join.js';
 import { UNDEFINED, unknown } from '../values/make.js';
 import { nameValue } from '../values/numbers.js';
 import type { Scope, Value, Variable } from '../values/value.js';
-import { declaredValue, soleWrite } from './declarations.js';
+import { declaredValue, givingWrites } from './declarations.js';
 import { libraryValue } from './natives.js';
 
 /** The run of the function or file that a binding lives in. */
@@ -29,7 +29,8 @@ function hoist(m: Machine, owner: Scope, binding: Binding): Variable | undefined
   const node = binding.name.parent;
   const isFunction = ts.isFunctionDeclaration(node) || ts.isFunctionExpression(node);
   if (!isFunction && !binding.isVar) return undefined;
-  const value: Value = isFunction ? { kind: 'closure', node, scope: owner } : UNDEFINED;
+  const unset = ts.isBinaryExpression(node) ? readGlobal(m, binding.name.text) : UNDEFINED;
+  const value: Value = isFunction ? { kind: 'closure', node, scope: owner } : unset;
   owner.variables.set(binding, m.store.cell(VARIABLE, { value, epoch: m.epoch }, owner.birth));
   return owner.variables.get(binding);
 }
@@ -60,13 +61,13 @@ function reassigned({ name }: Binding): Value {
 /** Whether code that was not followed may have written a variable since the interpreter did. */
 function isStale(m: Machine, binding: Binding, variable: Variable): boolean {
   const { epoch } = variable.content;
-  if (epoch === m.epoch || binding.writes.length === 0) return false;
+  if (epoch >= m.epoch || (binding.writes.length === 0 && !binding.isVar)) return false;
   const owner = scopeOf(m.scope, binding);
   if (owner?.shared?.has(binding)) return true;
-  return m.overlay.get(binding) === variable && !soleWrite(m.ts, binding);
+  return m.overlay.get(binding) === variable && givingWrites(m.ts, binding).length !== 1;
 }
 
-function readGlobal(m: Machine, name: string): Value {
+export function readGlobal(m: Machine, name: string): Value {
   const { libraries, settings } = m.session;
   const library = libraries.find(({ id }) => settings.globals?.[name] === id);
   if (library) return libraryValue(mainModule(library));
@@ -74,7 +75,7 @@ function readGlobal(m: Machine, name: string): Value {
   return globalValue(name) ?? unknown(`${name} is not declared in this file`, name);
 }
 
-export function readBinding(m: Machine, binding: Binding): Value {
+function readBinding(m: Machine, binding: Binding): Value {
   const { ts } = m;
   const variable = findVariable(m, m.scope, binding);
   if (variable) {

@@ -12,7 +12,7 @@ import type { Application } from './calls.js';
 const SHORT_FUNCTION = 160;
 const LONG_FUNCTION = 2000;
 /** How deep calls are followed when nothing is known of their arguments. */
-const SYMBOLIC_DEPTH = 4;
+const SYMBOLIC_DEPTH = 3;
 
 function isConcrete(m: Machine, given: Value | undefined): boolean {
   const value = given && present(given);
@@ -55,7 +55,7 @@ export function worthFollowing(m: Machine, unit: TS.Node, { args, self, site }: 
     args.some(({ value }) => value.kind !== 'string') || (self?.kind === 'object' && self.symbolic === true);
   if (!isSymbolic || isConcrete(m, self) || args.some(({ value }) => isConcrete(m, value))) return true;
   // With nothing known of its arguments, the callee's analysis alone finds whatever this call would.
-  if (m.frames.length > SYMBOLIC_DEPTH || (size > LONG_FUNCTION && nearness !== 'direct')) return false;
+  if (m.frames.length > SYMBOLIC_DEPTH || size > LONG_FUNCTION) return false;
   if (m.hasTensors) return !m.doubtful || nearness === 'direct';
   return nearness !== 'none' && !(m.recorder && resultIsUnused(m, site));
 }

@@ -89,9 +89,9 @@ export class ModelCall implements Call {
     if (Array.isArray(given))
       return listOf(
         this.m,
-        given.map((item) => this.toValue(item)),
+        (given as readonly (Value | Literal)[]).map((item) => this.toValue(item)),
       );
-    return typeof given === 'number' || 'terms' in given ? number(given as Size) : (given as Value);
+    return typeof given === 'number' || 'terms' in given ? number(given) : (given as Value);
   }
 
   rest(index: number): Arg {

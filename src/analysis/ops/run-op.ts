@@ -8,7 +8,7 @@ import type { Machine } from '../machine.js';
 import { isInvocation } from '../program/syntax.js';
 import { escape } from '../state/escape.js';
 import { present, unknown } from '../values/make.js';
-import { isOpen } from '../values/open-shape.js';
+import { hasKnownSize } from '../values/tensors.js';
 import { assume, testOf, truthOf } from '../values/truth.js';
 import type { ArrayState, Value } from '../values/value.js';
 import { ModelCall } from './model-call.js';
@@ -99,7 +99,7 @@ export function runOp(m: Machine, site: OpSite): Value {
     return unknown('it is no op');
   }
   const value = applyOutcome(m, site, outcome);
-  if (value.kind === 'instance' || (value.kind === 'tensor' && !isOpen(value.cell.content.shape))) m.expectTensors();
+  if (hasKnownSize(m, value)) m.noteKnownSize();
   const condition = site.args?.[0]?.value;
   if (role === 'assertion' && condition?.kind === 'boolean') {
     noteCheck(m, condition, true, undefined);

@@ -1,6 +1,6 @@
 import type TS from 'typescript';
 import { memoised } from '../memo.js';
-import { type Access, accessedName, hasBody, isContainer, isStatic, isWriteTarget } from './syntax.js';
+import { type Access, accessedName, assignmentTo, hasBody, isContainer, isStatic, isWriteTarget } from './syntax.js';
 
 /** A declared name, with every use of it in its file. */
 export interface Binding {
@@ -48,7 +48,15 @@ class Binder implements FileIndex {
   ) {
     this.container = this.block = file;
     ts.forEachChild(file, this.visit);
-    for (const use of this.uses) if (ts.isIdentifier(use)) this.resolve(use);
+    const names = this.uses.filter((use) => ts.isIdentifier(use));
+    for (const use of names) this.declareIfImplicit(use, file);
+    for (const use of names) this.resolve(use);
+  }
+
+  /** A script that assigns to an undeclared name makes a global of it. */
+  private declareIfImplicit(use: TS.Identifier, file: TS.SourceFile): void {
+    if (assignmentTo(this.ts, use) && use.text !== 'exports' && !lookUp(this, use.text, use))
+      this.declare(use, file, true);
   }
 
   private resolve(use: TS.Identifier): void {
@@ -56,7 +64,7 @@ class Binder implements FileIndex {
     if (!binding) return;
     this.bindings.set(use, binding);
     binding.references.push(use);
-    if (isWriteTarget(this.ts, use)) binding.writes.push(use);
+    if (use !== binding.name && isWriteTarget(this.ts, use)) binding.writes.push(use);
   }
 
   private declare(name: TS.Identifier, block: TS.Node, isVar: boolean = false): void {

@@ -23,7 +23,8 @@ export const installedPackageOf = memoised(({ fileName }: TS.SourceFile): Place 
 /** A linked package, as in a monorepo, has no `node_modules` in its real path. */
 const linkedPackageOf = memoised(({ fileName }: TS.SourceFile, ts: typeof TS): Place | undefined => {
   const manifest = ts.findConfigFile(fileName, ts.sys.fileExists, 'package.json');
-  const packageName: unknown = manifest && ts.readConfigFile(manifest, ts.sys.readFile).config?.name;
+  const packageName =
+    manifest && (ts.readConfigFile(manifest, ts.sys.readFile).config as { name?: unknown } | undefined)?.name;
   return typeof packageName === 'string'
     ? { packageName, path: fileName.slice(manifest!.lastIndexOf('package.json')) }
     : undefined;

@@ -20,11 +20,13 @@ export interface ClassIndex {
   readonly declarations: ReadonlyMap<string | undefined, TS.PropertyDeclaration | TS.ParameterDeclaration>;
   /** The places that may write any field: `this[key] = ...`, `Object.assign(this, ...)`. */
   readonly wholesaleWrites: readonly TS.Node[];
+  /** The variables that `const { name } = this` makes. */
+  readonly destructured: readonly TS.BindingElement[];
 }
 
 function writesAnyField(ts: typeof TS, use: TS.Node): boolean {
   const { parent } = use;
-  if (use.kind !== ts.SyntaxKind.ThisKeyword) return false;
+
   if (ts.isCallExpression(parent))
     return parent.arguments[0] === use && /^(assign|defineProperty)$/.test(calleeName(ts, parent.expression) ?? '');
   return (
@@ -52,10 +54,16 @@ export const classIndexOf = memoised((node: TS.ClassLikeDeclaration, ts: typeof 
       return member.parameters.filter((one) => ts.isParameterPropertyDeclaration(one, member));
     return ts.isPropertyDeclaration(member) && member.initializer && !isStatic(ts, member) ? [member] : [];
   });
+  const selves = usesWithin(indexOf(ts, node.getSourceFile()), node).filter(
+    (use) => use.kind === ts.SyntaxKind.ThisKeyword,
+  );
   return {
+    destructured: selves.flatMap(({ parent }) =>
+      ts.isVariableDeclaration(parent) && ts.isObjectBindingPattern(parent.name) ? parent.name.elements : [],
+    ),
     subclasses: findSubclasses(ts, node),
     declarations: new Map(declarations.map((member) => [memberName(ts, member.name), member])),
-    wholesaleWrites: usesWithin(indexOf(ts, node.getSourceFile()), node).filter((use) => writesAnyField(ts, use)),
+    wholesaleWrites: selves.filter((use) => writesAnyField(ts, use)),
   };
 });
 

@@ -15,14 +15,16 @@ function isExpectedToThrow(ts: typeof TS, argument: TS.Node): boolean {
   return !matchers.includes('not') && matchers.some((name) => THROW_MATCHER.test(name));
 }
 
-/** A `try` that is there to see the error: its `catch` is empty or checks it, or going on past the call is a failure. */
+/** A `try` that is there to see the error: its `catch` recovers quietly or checks it, or going on past the call is a failure. */
 function isDeliberate(ts: typeof TS, { tryBlock, catchClause }: TS.TryStatement): boolean {
   if (!catchClause) return false;
   const last = tryBlock.statements.at(-1)!;
   const mustNotGetThere = ts.isThrowStatement(last) || /^[\w.]*\b(fail|unreachable)\(/.test(last.getText());
-  return (
-    catchClause.block.statements.length === 0 || mustNotGetThere || /\b(expect|assert)\b/.test(catchClause.getText())
-  );
+  const handler = catchClause.block.getText();
+  const error = catchClause.variableDeclaration?.name;
+  const isUsed = error && indexOf(ts, error.getSourceFile()).bindings.get(error)?.references.length !== 0;
+  const recovers = !isUsed && !/\b(throw|console|alert|log\w*|\w*[eE]rror\w*|warn\w*)\b/.test(handler);
+  return recovers || mustNotGetThere || /\b(expect|assert)\b/.test(handler);
 }
 
 function nameOfFunction(ts: typeof TS, node: TS.Node): TS.Node | undefined {

@@ -29,7 +29,7 @@ export function isModuleExports(ts: typeof TS, node: TS.Node): boolean {
   );
 }
 
-export function isExportedDeclaration(ts: typeof TS, { name }: Binding): boolean {
+function isExportedDeclaration(ts: typeof TS, { name }: Binding): boolean {
   return (ts.getCombinedModifierFlags(name.parent as TS.Declaration) & ts.ModifierFlags.Export) !== 0;
 }
 

@@ -9,12 +9,32 @@ import { exportsOf } from './exports.js';
 import { NAMESPACE_NAME } from './reach.js';
 import { contains, isAccess, isStatic, memberName } from './syntax.js';
 
-const TENSOR_TYPE = /Tensor|Scalar|\.Array|NdArray/;
 const MAX_DEPTH = 60;
+
+export function mentionsTensorType(type: TS.Node | undefined): boolean {
+  return type !== undefined && /Tensor|Scalar|\.Array|\bArray\b(?!<)|NdArray/.test(type.getText());
+}
 
 /** Lists, strings and sets have some of a tensor's methods, and are far more common. */
 export function isCommonMethod(name: string): boolean {
-  return [Array, Float32Array, String, Map, Set].some(({ prototype }) => name in prototype);
+  return (
+    name in Array.prototype ||
+    name in Float32Array.prototype ||
+    name in String.prototype ||
+    name in Map.prototype ||
+    name === 'add'
+  );
+}
+
+const HOUSEKEEPING =
+  /^(util|serialization|env|ENV|engine|backend|backend_util|io|dispose\w*|memory|ready|(get|set|find|register)Backend\w*|nextFrame|version\w*)$/;
+
+/** A use of a library that makes no tensor: `tf.ready()`, `util.assert(...)`, `x instanceof Tensor`. */
+function isHousekeeping(ts: typeof TS, { parent, text }: TS.Identifier): boolean {
+  const isTest = ts.isBinaryExpression(parent) && parent.operatorToken.kind === ts.SyntaxKind.InstanceOfKeyword;
+  return (
+    isTest || HOUSEKEEPING.test(text) || (ts.isPropertyAccessExpression(parent) && HOUSEKEEPING.test(parent.name.text))
+  );
 }
 
 /** How near code is to tensors: it has nothing to do with them, uses code that has, or names a library or its types. */
@@ -60,8 +80,7 @@ export class Signs {
   private ofCode(node: TS.Node): Nearness {
     const { ts, session } = this;
     return this.remember(node, () => {
-      if (ts.isFunctionLike(node) && node.parameters.some(({ type }) => type && TENSOR_TYPE.test(type.getText())))
-        return 'direct';
+      if (ts.isFunctionLike(node) && node.parameters.some(({ type }) => mentionsTensorType(type))) return 'direct';
       const index = indexOf(ts, node.getSourceFile());
       const uses = usesWithin(index, node);
       const isLibrary = (use: TS.Identifier): boolean => {
@@ -70,13 +89,28 @@ export class Signs {
           ? this.isLibraryName(binding)
           : NAMESPACE_NAME.test(use.text) || Object.hasOwn(session.settings.globals ?? {}, use.text);
       };
-      if (uses.some((use) => ts.isIdentifier(use) && isLibrary(use))) return 'direct';
+      if (uses.some((use) => ts.isIdentifier(use) && isLibrary(use) && !isHousekeeping(ts, use))) return 'direct';
       const leadsOn = (use: TS.Identifier | TS.ThisExpression): boolean => {
         const binding = index.bindings.get(use);
-        if (binding) return !contains(node, binding.name) && this.ofBinding(binding) !== 'none';
+        if (ts.isIdentifier(use) && use.text === 'require') return true;
+        if (binding)
+          return (
+            (!contains(node, binding.name) || this.specifierOf(binding) !== undefined) &&
+            !this.isLibraryName(binding) &&
+            this.ofBinding(binding) !== 'none'
+          );
         return use.kind === ts.SyntaxKind.ThisKeyword && this.memberLeadsOn(use);
       };
-      return uses.some((use) => this.hasTensorMember(use)) || uses.some(leadsOn) ? 'indirect' : 'none';
+      const isDocumented = (): boolean =>
+        ts.isFunctionLike(node) &&
+        /@param\s*\{[^}]*(Tensor|\.Array)/.test(
+          node
+            .getSourceFile()
+            .text.slice(ts.isVariableDeclaration(node.parent) ? node.parent.parent.pos : node.pos, node.getStart()),
+        );
+      return uses.some((use) => this.hasTensorMember(use)) || isDocumented() || uses.some(leadsOn)
+        ? 'indirect'
+        : 'none';
     });
   }
 
@@ -94,7 +128,6 @@ export class Signs {
       const name = ts.isPropertyAccessExpression(link) ? link.name.text : undefined;
       if (
         name &&
-        name !== 'dispose' &&
         (name === 'shape' ||
           (this.session.isTensorMethod(name) &&
             ts.isCallExpression(link.parent) &&
@@ -121,8 +154,7 @@ export class Signs {
 
   /** Code that gives a name its value, with the local variables that it reads. */
   private ofSource(node: TS.Node): Nearness {
-    const { type } = node as { type?: TS.Node };
-    return type && TENSOR_TYPE.test(type.getText()) ? 'direct' : this.ofCode(node);
+    return mentionsTensorType((node as { type?: TS.Node }).type) ? 'direct' : this.ofCode(node);
   }
 
   private declarationOf({ name }: Binding): TS.Node {

@@ -26,6 +26,7 @@ export function libraryOfSpecifier(
   libraries: readonly Library[],
   settings: Settings,
 ): LibraryModule | undefined {
+  if (specifier.startsWith('.') && !settings.modules) return undefined;
   const [, id] =
     Object.entries(settings.modules ?? {}).find(([name]) => fromAnyFolder(name) === fromAnyFolder(specifier)) ?? [];
   const configured = libraries.find((library) => library.id === id);

@@ -60,8 +60,7 @@ export function isStatic(ts: Api, member: TS.Node): boolean {
   return ts.isClassStaticBlockDeclaration(member) || hasModifier(ts, member, ts.SyntaxKind.StaticKeyword);
 }
 
-export function isAssignment(ts: Api, node: TS.Node): node is TS.BinaryExpression {
-  if (!ts.isBinaryExpression(node)) return false;
+export function isAssignment(ts: Api, node: TS.BinaryExpression): boolean {
   const { kind } = node.operatorToken;
   return kind >= ts.SyntaxKind.FirstAssignment && kind <= ts.SyntaxKind.LastAssignment;
 }

@@ -27,7 +27,7 @@ export interface Sides {
 }
 
 const MAX_DEPTH = 5;
-export const DIFFERS_BY_PATH = 'it differs from one path to another';
+const DIFFERS_BY_PATH = 'it differs from one path to another';
 
 /** Runs a join, and lets what it dropped escape. `commit` writes the result first. */
 export function joining<T>(m: Machine, join: (sides: Sides) => T): T {
@@ -41,7 +41,7 @@ export function joinAll(m: Machine, values: readonly Value[]): Value | undefined
   return values.length <= 1 ? values[0] : joining(m, (sides) => values.reduce((a, b) => joinValues(sides, a, b)));
 }
 
-export function joinSizes({ m: { facts }, left, right }: Sides, a: Size, b: Size): Size {
+function joinSizes({ m: { facts }, left, right }: Sides, a: Size, b: Size): Size {
   if (same(a, b)) return a;
   const [onLeft, onRight] = [facts.resolve(a, left), facts.resolve(b, right)];
   if (same(onLeft, onRight)) return onLeft;
@@ -50,7 +50,7 @@ export function joinSizes({ m: { facts }, left, right }: Sides, a: Size, b: Size
   return isNatural(onLeft) && isNatural(onRight) ? freshSize() : freshNumber();
 }
 
-export function joinShapes(sides: Sides, first: TensorShape, second: TensorShape): TensorShape {
+function joinShapes(sides: Sides, first: TensorShape, second: TensorShape): TensorShape {
   if (first === second) return first;
   const [a, b] = [closeShape(sides.m, first, sides.left), closeShape(sides.m, second, sides.right)];
   if (!isOpen(a) && !isOpen(b) && a.length === b.length) return a.map((size, axis) => joinSizes(sides, size, b[axis]!));

@@ -28,7 +28,7 @@ function joinEnds(base: Sides, a: PathEnd, b: PathEnd): PathEnd {
 }
 
 /** Continues from what all of `ends` agree on. The store must be back at their mark. With no ends, the path is dead. */
-export function continueFrom(m: Machine, ends: readonly PathEnd[]): Value {
+function continueFrom(m: Machine, ends: readonly PathEnd[]): Value {
   m.live = ends.length > 0;
   if (!m.live) return UNDEFINED;
   return joining(m, (sides) => {

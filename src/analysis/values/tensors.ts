@@ -41,6 +41,14 @@ export function shapeOf(m: Machine, tensor: TensorValue): TensorShape {
   return closeShape(m, tensor.cell.content.shape);
 }
 
+/** Whether a value is a layer, a model, or a tensor with a size that an op could refuse. */
+export function hasKnownSize(m: Machine, given: Value): boolean {
+  const value = certainTensor(given);
+  if (value.kind !== 'tensor') return value.kind === 'instance';
+  const shape = shapeOf(m, value);
+  return (isOpen(shape) ? shape.back : shape).some((size) => typeof m.facts.resolve(size) === 'number');
+}
+
 export function rankOf(m: Machine, shape: TensorShape): Size {
   return isOpen(shape) ? m.facts.resolve(shape.rank) : shape.length;
 }

@@ -158,7 +158,7 @@ export interface BuiltinValue {
 }
 
 /** A module of the project. Its exports are evaluated when they are read. */
-export interface ModuleValue {
+interface ModuleValue {
   readonly kind: 'module';
   readonly file: TS.SourceFile;
 }
@@ -170,7 +170,7 @@ export interface PromiseValue {
   readonly readBackBy?: Library;
 }
 
-export interface GeneratorValue {
+interface GeneratorValue {
   readonly kind: 'generator';
   /** Stands for everything that it yields. */
   readonly element: Value;

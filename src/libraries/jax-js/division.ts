@@ -29,8 +29,14 @@ function divide(call: Call, x: Arg, y: Arg, isMeant: boolean): Dtype {
   });
 }
 
-/** `x.div(y)` is how integers are divided, so rounding is a fault only where the result is a float. */
-export const quotient: Typing = (call, x, y) => divide(call, x, y, !isFloat(promoted(call, x, y)));
+/** Pixels over 255 leave only zeros and ones, unless they were first scaled up, as in fixed-point blending. */
+function normalisesPixels(call: Call, x: Arg, y: Arg): boolean {
+  return constantOf(call, y) === 255 && x.node !== undefined && !/\bmul(tiply)?\(/.test(x.node.getText());
+}
+
+/** `x.div(y)` is how integers are divided, so rounding is a fault only where a fraction is plainly wanted. */
+export const quotient: Typing = (call, x, y) =>
+  divide(call, x, y, !isFloat(promoted(call, x, y)) && !normalisesPixels(call, x, y));
 
 /** `np.divide` promises a fraction, but casts only if neither operand is a float, and it counts a number as one. */
 export const trueQuotient: Typing = (call, x, y) => {

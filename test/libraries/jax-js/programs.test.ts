@@ -62,6 +62,7 @@ const SILENT_FAILURES: [string, string, unknown, unknown?][] = [
   ['lax.reduceWindow(np.ones([2]), np.sum, [3])', 'no-shape-mismatch', []],
   ['np.arange(3).mul(0.5)', 'no-dtype-mismatch', [0, 0, 0], [0, 0.5, 1]],
   ['np.arange(3).div(2.5)', 'no-dtype-mismatch', [0, 0, 1]],
+  ['np.arange(3).div(255)', 'no-dtype-mismatch', [0, 0, 0]],
   ['np.arange(3).div(np.array([2, 2, 2]))', 'no-dtype-mismatch', [0, 0, 1], [0, 0.5, 1]],
   ['np.trueDivide(np.arange(3), 2)', 'no-dtype-mismatch', [0, 0, 1], [0, 0.5, 1]],
   ['np.arange(2).less(0.5)', 'no-dtype-mismatch', [false, false], [true, false]],
