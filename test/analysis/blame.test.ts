@@ -1,0 +1,65 @@
+import { expect, it } from 'vitest';
+import { expectTs } from './support.js';
+
+it('reports at the op when its function always fails, and not at the callers', () => {
+  expectTs(`
+    function broken(batch: number) {
+      return tf.zeros([batch, 3]).matMul(tf.zeros([4, 2])); // error: shape
+    }
+    const outer = () => broken(1);
+    broken(2);
+    outer();
+  `);
+});
+
+it('reports at the innermost call that brings the bad value, and names the op', () => {
+  const { findings } = expectTs(`
+    const project = (x: tf.Tensor) => x.matMul(tf.zeros([4, 2]));
+    const forward = (x: tf.Tensor) => project(x.relu());
+    function run() {
+      return forward(tf.zeros([1, 3])); // error: shape main.ts:2
+    }
+    run();
+  `);
+  expect(findings).toMatchObject([{ atCaller: true, repairs: [] }]);
+});
+
+it('reports each bad call, and no good one', () => {
+  expectTs(`
+    const project = (x: tf.Tensor) => x.matMul(tf.zeros([4, 2]));
+    project(tf.zeros([1, 3])); // error: shape
+    project(tf.zeros([1, 4])); // shape: [1, 2]
+    project(tf.zeros([1, 5])); // error: shape
+  `);
+});
+
+it('reports a fault once, knows nothing of its result, and goes on', () => {
+  expectTs(`
+    const wrong = tf.zeros([2, 3]).matMul(tf.zeros([2, 3])); // error: shape
+    wrong.reshape([7]);
+    wrong.sum(4);
+    tf.zeros([2]).sum(1); // error: axis
+  `);
+});
+
+it('underlines the name of the method', () => {
+  const { findings, file } = expectTs('tf.zeros([3]).relu().reshape([2, 2]).relu(); // error: shape');
+  expect(file.text.slice(findings[0].span.start, findings[0].span.end)).toBe('reshape');
+});
+
+it('says where each shape came from', () => {
+  expectTs(`
+    const x = tf.zeros([4, 3]);
+    const w = tf.zeros([4, 2]);
+    x.matMul(w); // error: shape x is [4, 3] (line 2) and w is [4, 2] (line 3)
+  `);
+});
+
+it("infers inside a function nothing from one caller's arguments", () => {
+  expectTs(`
+    function make(rows: number) {
+      return tf.zeros([rows, 2]); // shape: [rows, 2]
+    }
+    make(5); // shape: [5, 2]
+  `);
+});
