@@ -2,15 +2,15 @@
 export const BUDGETS = {
   /** Expressions evaluated, beyond one for each character of the function itself. */
   steps: 20_000,
-  /** The same for a function that shows no sign of tensors, until it comes upon one of known rank. */
+  /** The same for a function that names no library, until it comes upon a tensor with a known size. */
   stepsWithoutTensors: 300,
-  /** Of those, the steps in code that may not run for these values, or runs an unknown number of times. */
+  /** The same two for a variable or field that is worked out from its declaration. */
+  declarationSteps: 10_000,
+  declarationStepsWithoutTensors: 2_000,
+  /** Steps in calls behind an undecided condition, and in loops of unknown length. Each known size renews them. */
   doubtfulSteps: 300,
   /** What one run of an op's model counts as. */
   opSteps: 15,
-  /** The same for a variable or field that is worked out from its declaration. */
-  declarationSteps: 10_000,
-  declarationStepsWithoutTensors: 2_000,
   /** Declarations that may wait on one another. */
   declarationDepth: 40,
   /** Uses of a value, and of its aliases, that are looked at to see whether they could change it. */

@@ -49,6 +49,8 @@ export function collect(
 
 function visit(m: Machine, array: ArrayValue, call: Application, afterEach?: (result: Value) => void): ArrayState {
   const state = stateOf(m, array);
+  // The holes of `new Array(n)` are skipped.
+  if (!state.items && !state.element) return state;
   return collect(
     m,
     lengthOf(state),

@@ -66,7 +66,9 @@ function checkLocation(call: Call, { shape }: BufferState, location: Arg, writes
   }
   for (const [axis, size] of shape.slice(0, indexes.length).entries()) {
     const index = indexes[axis]!.kind === 'number' ? indexes[axis]!.size() : undefined;
-    if (index !== undefined && (exceeds(0, index) || atLeast(index, size))) {
+    // Published code writes at -1 for the last column, which lands on that of the row before.
+    const mayWrap = writes && axis > 0;
+    if (index !== undefined && ((exceeds(0, index) && !mayWrap) || atLeast(index, size))) {
       const advice = writes ? 'TensorFlow.js does not throw, but writes elsewhere or nowhere.' : undefined;
       call.fail('shape', `cannot use the index ${formatSize(index)} on axis ${axis} of ${what}`, { advice });
     }
