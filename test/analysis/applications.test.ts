@@ -19,6 +19,25 @@ it.for([
     button.onclick = (event) => model.predict(tf.tensor2d([[event.x, event.y]])); FAULT`,
   ],
   [
+    'a module variable that two functions set',
+    `let model;
+    export function init() { model = create(COUNT); }
+    export function reset() { model.dispose(); model = create(COUNT); }
+    export const guess = () => model.predict(tf.zeros([1, 2])); FAULT`,
+  ],
+  [
+    'a variable that is never declared',
+    `function setup() {
+      model = create(COUNT);
+      model.predict(tf.zeros([1, 2])); FAULT
+    }`,
+  ],
+  [
+    'a method of an object literal',
+    `const brain = { model: create(COUNT), think(inputs) { return this.model.predict(tf.tensor2d([inputs])); } };
+    export const tick = (bird) => brain.think([bird.x, bird.y]); FAULT`,
+  ],
+  [
     'a model made on first use',
     `let model = null;
     function getModel() { if (!model) model = create(COUNT); return model; }
@@ -103,5 +122,16 @@ it('is quiet once another model may take the place of the one it saw', () => {
       model = await tf.loadLayersModel('model.json');
     }
     export const guess = () => model.predict(tf.zeros([1, 2]));
+  `);
+});
+
+it('is quiet on a memoised object, which outlives the call', () => {
+  expectJs(`
+    import { useMemo } from 'react';
+    export function useBoard() {
+      const board = useMemo(() => ({ size: 0 }), []);
+      board.size++;
+      return tf.zeros([board.size]).reshape([2, 2]);
+    }
   `);
 });

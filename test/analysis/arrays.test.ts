@@ -27,7 +27,7 @@ it('follows the methods that change them', () => {
     shape.splice(1, 1, 7, 8);
     tf.zeros(shape); // shape: [5, 7, 8, 3]
     shape.length = 2;
-    tf.zeros(shape).reshape([35]);
+    tf.zeros(shape); // shape: [5, 7]
     const sorted = [5, 7];
     sorted.sort((a, b) => b - a);
     tf.zeros(sorted).matMul(tf.zeros([5, 1]));

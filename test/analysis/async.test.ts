@@ -80,6 +80,13 @@ it('runs a then callback after the code that follows it', () => {
       Promise.resolve().then(() => tf.zeros([size]).reshape([2, 2]));
       size = 4;
     }
+    export async function stores() {
+      const state = { size: 3 };
+      const later = async () => tf.zeros([await 1, state.size]).reshape([2, 2]);
+      const pending = later();
+      state.size = 4;
+      await pending;
+    }
     export function writes() {
       let size = 4;
       Promise.resolve().then(() => (size = 3));

@@ -70,6 +70,35 @@ describe('an instance', () => {
     `);
   });
 
+  it('may be another, which the constructor returns', () => {
+    expectJs(`
+      let shared;
+      class Board {
+        constructor(size) {
+          if (shared) return shared;
+          this.size = size;
+          shared = this;
+        }
+      }
+      new Board(4);
+      tf.zeros([new Board(3).size]).reshape([2, 2]);
+    `);
+  });
+
+  it('is changed by a setter in a callback that is not followed', () => {
+    expectJs(`
+      class Board {
+        side = 3;
+        set radius(radius) {
+          this.side = 2 * radius;
+        }
+      }
+      const board = new Board();
+      outside(() => (board.radius = 2));
+      tf.zeros([board.side]).reshape([2, 2]);
+    `);
+  });
+
   it('is changed by its methods, in order', () => {
     expectJs(`
       class Examples {
@@ -131,6 +160,23 @@ describe('a method analysed alone', () => {
         ${member}
         draw() {
           tf.zeros([this.size]).reshape([2, 2]);
+        }
+      }
+    `);
+  });
+
+  it('does not trust a field that is decorated, or changed after destructuring', () => {
+    expectTs(`
+      export class Board {
+        @Input() size = 3;
+        cells = [1];
+        add() {
+          const { cells } = this;
+          cells.push(1);
+        }
+        draw() {
+          tf.zeros([this.size]).reshape([2, 2]);
+          tf.tensor(this.cells, [2, 2]);
         }
       }
     `);

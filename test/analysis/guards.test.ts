@@ -129,6 +129,20 @@ describe('try', () => {
     `);
   });
 
+  it('may be there to recover from the fault', () => {
+    expectJs(`
+      function fits(x, shape) {
+        try {
+          x.reshape(shape);
+          return true;
+        } catch {
+          return false;
+        }
+      }
+      fits(tf.zeros([3]), [2, 2]);
+    `);
+  });
+
   it('keeps no fact for its catch', () => {
     expectTs(`
       export function f(x: tf.Tensor) {

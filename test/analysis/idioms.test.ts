@@ -84,7 +84,7 @@ it('follows lists that are filled or cut later', () => {
     tf.stack(rows); // shape: [2, 3]
     const parts = tf.unstack(tf.zeros([5, 2]));
     parts.splice(1, 2);
-    tf.stack(parts).reshape([6]);
+    tf.stack(parts); // shape: [3, 2]
     export function f(fill) {
       const filled = [];
       fill(filled);
