@@ -22,6 +22,7 @@ export const BUDGETS = {
   /** Iterations of one loop that are run one by one, and the steps that they may take together. */
   unrolledIterations: 32,
   unrolledSteps: 6_000,
+  unrolledStepsOfLongLoop: 4_000,
   /** Passes over a loop's body in search of what holds in every iteration. */
   wideningPasses: 4,
   /** The highest rank tried for an operand of unknown rank, and the most runs of one op's model. */

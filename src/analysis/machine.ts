@@ -65,6 +65,7 @@ export class Machine {
   /** Open callbacks of ops that free their tensors. */
   scopeDepth = 0;
   hasTensors = false;
+  loopDepth = 0;
   openEndedLoops = 0;
   private doubtfulSteps = 0;
   steps = 0;

@@ -114,7 +114,8 @@ export const ARRAY_CALLBACKS: Readonly<Record<string, Method<ArrayValue>>> = {
       return makeArray(m, { items: state.items.filter((_, index) => answers[index]) }, array.type);
     }
     const { element, floor } = summaryOf(m, state);
-    return makeArray(m, { length: freshSize(), element, floor }, array.type);
+    const length = answers && !answers.includes(undefined) ? answers.filter(Boolean).length : freshSize();
+    return makeArray(m, { length, element, floor }, array.type);
   },
   some: (m, array, call) => boolean(search(m, array, call, true)),
   every(m, array, call) {

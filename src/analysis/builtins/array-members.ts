@@ -1,17 +1,6 @@
-import {
-  add,
-  atLeast,
-  exceeds,
-  freshSize,
-  fromAtom,
-  isNatural,
-  isWhole,
-  same,
-  type Size,
-  substitute,
-  subtract,
-} from '../../shape/index.js';
+import { add, atLeast, freshSize, isWhole, same } from '../../shape/index.js';
 import type { Machine } from '../machine.js';
+import { alwaysAtLeast } from '../state/counters.js';
 import { escape, isMutable } from '../state/escape.js';
 import { joinAll } from '../state/join.js';
 import { concatStates, itemAt, lengthOf, stateOf, summaryOf, updateArray } from '../values/arrays.js';
@@ -26,15 +15,6 @@ export function arrayMember(m: Machine, array: ArrayValue, name: string): Value 
   if (/^\d+$/.test(name)) return itemAt(m, state, Number(name));
   if (name === 'length' && array.type !== 'ArrayBuffer') return number(lengthOf(state));
   return typedArrayMember(m, array, name) ?? unknown(`an array's ${name} is not modelled`);
-}
-
-/** The largest value of an index made of the running loops' counters. */
-function largestIndex(m: Machine, index: Size): Size {
-  if (!isNatural(index)) return index;
-  return substitute(index, (atom) => {
-    const counter = m.counters.find((candidate) => same(candidate.index, fromAtom(atom)));
-    return counter && subtract(m.facts.resolve(counter.count), 1);
-  });
 }
 
 /** `array[key] = value`. */
@@ -55,7 +35,7 @@ export function writeItem(m: Machine, array: ArrayValue, key: Value, value: Valu
   const grown = typeof index === 'number' && typeof length === 'number' && index > length ? add(index, 1) : freshSize();
   // An array that was filled up front is a table: an index that was looked up is taken to be inside it.
   const isTable = array.prefilled === true && typeof index !== 'number' && !isWhole(index);
-  const isInside = isTable || exceeds(length, largestIndex(m, index));
+  const isInside = isTable || alwaysAtLeast(m, length, add(index, 1));
   const summary = {
     length: isInside ? length : grown,
     element: joinAll(m, element ? [element, value] : [value]),

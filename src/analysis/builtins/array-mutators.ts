@@ -3,7 +3,17 @@ import { type Application, valuesOf } from '../evaluate/calls.js';
 import type { Machine } from '../machine.js';
 import { escape, isMutable } from '../state/escape.js';
 import { joinAll } from '../state/join.js';
-import { concatStates, itemAt, itemsOf, lengthOf, listOf, stateOf, summaryOf, updateArray } from '../values/arrays.js';
+import {
+  concatStates,
+  itemAt,
+  itemsOf,
+  lengthOf,
+  listOf,
+  makeArray,
+  stateOf,
+  summaryOf,
+  updateArray,
+} from '../values/arrays.js';
 import { number } from '../values/make.js';
 import { constantOf } from '../values/numbers.js';
 import type { ArrayState, ArrayValue } from '../values/value.js';
@@ -65,6 +75,11 @@ export const ARRAY_MUTATORS: Readonly<Record<string, Method<ArrayValue>>> = {
       call.args.length > 1 ? constantOf(m, argumentAt(call, 1)) : Infinity,
     ];
     const added = argumentList(m, call, 2).items;
+    const state = stateOf(m, array);
+    if (!items && added?.length === 0 && start === 0 && count !== undefined && count >= 0 && isMutable(array)) {
+      updateArray(m, array, sliceState(m, state, count, undefined));
+      return makeArray(m, sliceState(m, state, 0, count), array.type);
+    }
     if (!items || !added || start === undefined || count === undefined) return undefined;
     const removed = items.splice(start, count, ...added);
     updateArray(m, array, { items }, added);

@@ -13,6 +13,7 @@ import {
 import { compare } from '../evaluate/comparisons.js';
 import { keyOf } from '../evaluate/literals.js';
 import type { Machine } from '../machine.js';
+import { alwaysAtLeast } from '../state/counters.js';
 import { escape, isMutable } from '../state/escape.js';
 import {
   concatStates,
@@ -34,12 +35,12 @@ import type { ArrayState, ArrayValue, Value } from '../values/value.js';
 import { argumentAt, type Method } from './builtin.js';
 
 /** Where a bound of `slice` falls, if it is known not to be clamped. */
-function boundIn(length: Size, bound: Size): Size | undefined {
+function boundIn(m: Machine, length: Size, bound: Size): Size | undefined {
   if (typeof length === 'number' && typeof bound === 'number') {
     return Math.min(Math.max(Math.trunc(bound) + (bound < 0 ? length : 0), 0), length);
   }
   const position = exceeds(0, bound) ? add(length, bound) : bound;
-  return atLeast(position, 0) && atLeast(length, position) ? position : undefined;
+  return alwaysAtLeast(m, position, 0) && alwaysAtLeast(m, length, position) ? position : undefined;
 }
 
 function sliceShape(shape: OpenShape, start: number, dropped: number): OpenShape {
@@ -57,8 +58,8 @@ export function sliceState(
 ): ArrayState {
   const length = lengthOf(state);
   if (start === 0 && end === undefined) return state.items ? state : { ...state, escaped: false };
-  const from = start === undefined ? undefined : boundIn(length, start);
-  const to = end === undefined ? length : end === null ? undefined : boundIn(length, end);
+  const from = start === undefined ? undefined : boundIn(m, length, start);
+  const to = end === undefined ? length : end === null ? undefined : boundIn(m, length, end);
   if (state.items && typeof from === 'number' && typeof to === 'number') return { items: state.items.slice(from, to) };
   const { element, floor, shapeOf } = summaryOf(m, state);
   const last = end === undefined ? 0 : end === null ? undefined : exceeds(0, end) ? end : subtract(end, length);
@@ -184,6 +185,11 @@ export const ARRAY_READERS: Readonly<Record<string, Method<ArrayValue>>> = {
       state.items ? { items: state.items.toReversed() } : { ...state, shapeOf: undefined, escaped: false },
       array.type,
     );
+  },
+  toSorted(m, array, call) {
+    escape(m, argumentAt(call, 0));
+    const { length, element, floor } = summaryOf(m, stateOf(m, array));
+    return makeArray(m, { length, element, floor }, array.type);
   },
   with(m, array, call) {
     const { items } = stateOf(m, array);

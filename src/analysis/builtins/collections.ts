@@ -166,6 +166,12 @@ function entry(m: Machine, map: ObjectValue, key: Value): Value | undefined {
 
 export const MAP_METHODS: Readonly<Record<string, Method<ObjectValue>>> = {
   get: (m, map, call) => entry(m, map, argumentAt(call, 0)),
+  values(m, map) {
+    const entries = ownFields(m, map);
+    return entries && [...entries.values()].every(({ kind }) => kind !== 'optional')
+      ? listOf(m, [...entries.values()])
+      : undefined;
+  },
   has(m, map, call) {
     const value = entry(m, map, argumentAt(call, 0));
     return value && typeOf(value) ? boolean(value.kind !== 'undefined') : SOME_BOOLEAN;

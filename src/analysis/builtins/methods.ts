@@ -1,13 +1,12 @@
 // The methods of JavaScript's own kinds of value.
 import { ownMember } from '../contract/library.js';
-import { type Application, apply, valuesOf } from '../evaluate/calls.js';
+import { type Application, apply } from '../evaluate/calls.js';
 import { forgetWhatFollows, isFloating, suspend } from '../evaluate/functions.js';
 import { iterate } from '../evaluate/iteration.js';
-import { keyOf } from '../evaluate/literals.js';
 import type { Machine } from '../machine.js';
 import { escape } from '../state/escape.js';
-import { elementOf, listOf, makeArray, someItems } from '../values/arrays.js';
-import { awaited, optional, promise, SOME_BOOLEAN, SOME_STRING, string, unknown } from '../values/make.js';
+import { elementOf, makeArray, someItems } from '../values/arrays.js';
+import { awaited, optional, promise, SOME_BOOLEAN, SOME_STRING, unknown } from '../values/make.js';
 import { lengthView } from '../values/numbers.js';
 import { recordOf } from '../values/objects.js';
 import type { ClosureValue, PromiseValue, UnknownValue, Value } from '../values/value.js';
@@ -16,6 +15,7 @@ import { ARRAY_MUTATORS } from './array-mutators.js';
 import { ARRAY_READERS } from './array-readers.js';
 import { argumentAt, type Method, nodeAt } from './builtin.js';
 import { MAP_METHODS } from './collections.js';
+import { callStringMethod } from './strings.js';
 import { lengthFrom, makeImageData } from './typed-arrays.js';
 
 const PROMISE_METHODS: Readonly<Record<string, Method<PromiseValue>>> = {
@@ -50,24 +50,6 @@ const FUNCTION_METHODS: Readonly<Record<string, Method<ClosureValue>>> = {
   },
 };
 
-const MAX_PARTS = 64;
-
-function stringMethod(m: Machine, text: string | undefined, name: string, call: Application): Value {
-  for (const value of valuesOf(call)) escape(m, value);
-  if (name !== 'split')
-    return /^(to|trim|pad|sub|slice|replace|repeat|concat|charAt)/.test(name)
-      ? SOME_STRING
-      : unknown('it is computed from a string');
-  const separator = call.args.length === 1 ? keyOf(m, argumentAt(call, 0)) : undefined;
-  const parts = separator === undefined ? undefined : text?.split(separator);
-  return parts && parts.length <= MAX_PARTS
-    ? listOf(
-        m,
-        parts.map((part) => string(part)),
-      )
-    : makeArray(m, { ...someItems('it is part of a string', parts?.length), element: SOME_STRING }, 'Array');
-}
-
 /** A few methods tell what their unknown receiver is, for all that matters: a list, a canvas's context, the process. */
 function unknownMethod(m: Machine, list: UnknownValue, name: string, call: Application): Value | undefined {
   if (name === 'getImageData' && call.args.length === 4)
@@ -97,7 +79,7 @@ export function callValueMethod(m: Machine, self: Value, name: string, call: App
         ? recordOf(m, { value: optional(elementOf(m, iterate(m, self, call.site))), done: SOME_BOOLEAN })
         : undefined;
     case 'string':
-      return stringMethod(m, self.value, name, call);
+      return callStringMethod(m, self.value, name, call);
     case 'number':
       return name.startsWith('to') ? SOME_STRING : undefined;
     case 'unknown':

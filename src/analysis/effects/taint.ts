@@ -233,6 +233,8 @@ class Tainter {
     if (callee?.kind === 'builtin') {
       if (callee.path === 'Object.freeze' || callee.path === 'Promise.resolve') return this.follow(value, call);
       if (callee.path === 'Object.assign' && position === 0) return escape(m, value);
+      if (callee.path === 'Object.assign' && !ts.isObjectLiteralExpression(call.arguments![0]!))
+        return childrenOf(value).forEach((child) => escape(m, child));
       if (COPYING_BUILTIN.test(callee.path))
         return this.follow(callee.path === 'Object.assign' ? this.copy(value) : listOf(m, childrenOf(value)), call);
       if (NON_RETAINING_BUILTINS.test(callee.path)) return;

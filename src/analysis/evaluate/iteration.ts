@@ -3,7 +3,7 @@ import { freshSize, nextSymbolId } from '../../shape/index.js';
 import type { Machine } from '../machine.js';
 import { noteMissingAwait, runOp } from '../ops/run-op.js';
 import { escape } from '../state/escape.js';
-import { listOf, someItems, stateOf } from '../values/arrays.js';
+import { listOf, MAX_ITEMS, someItems, stateOf } from '../values/arrays.js';
 import { SOME_STRING, string } from '../values/make.js';
 import { lengthView } from '../values/numbers.js';
 import { ownFields } from '../values/objects.js';
@@ -15,6 +15,8 @@ export function iterate(m: Machine, given: Value, node: TS.Node): ArrayState {
   const value = certainTensor(given);
   if (value.kind === 'array') return stateOf(m, value);
   if (value.kind === 'generator') return { length: freshSize(), element: value.element, floor: value.floor };
+  if (value.kind === 'string' && value.value !== undefined && value.value.length <= MAX_ITEMS)
+    return { items: Array.from(value.value, (character) => string(character)) };
   if (value.kind === 'string') return { floor: nextSymbolId(), length: freshSize(), element: SOME_STRING };
   if (value.kind === 'promise') noteMissingAwait(m, value, node);
   if (value.kind === 'unknown') return someItems(value.reason, lengthView(m, value));

@@ -59,15 +59,26 @@ interface Counter {
   readonly bound: TS.Expression;
 }
 
+function isInvariant(m: Machine, node: TS.Expression, loop: Loop): boolean {
+  const writes = m.frame.index.bindings.get(node)?.writes;
+  return m.ts.isNumericLiteral(node) || writes?.every((write) => !contains(loop, write)) === true;
+}
+
 /** Recognises `for (...; i < n; i += step)` and its kin, where only the last part writes `i`. */
 function findCounter(m: Machine, node: Loop): Counter | undefined {
   const { ts } = m;
   if (!ts.isForStatement(node) || !node.condition || !node.incrementor) return undefined;
   const { condition, incrementor } = node;
-  if (!ts.isBinaryExpression(condition) || !ts.isIdentifier(condition.left)) return undefined;
+  if (!ts.isBinaryExpression(condition)) return undefined;
+  const { left } = condition;
+  const isOffset =
+    ts.isBinaryExpression(left) &&
+    left.operatorToken.kind === ts.SyntaxKind.PlusToken &&
+    isInvariant(m, left.right, node);
+  const variable = isOffset ? left.left : left;
   const comparison = ts.tokenToString(condition.operatorToken.kind)!;
   const writes = m.frame.index.bindings
-    .get(condition.left)
+    .get(variable)
     ?.writes.filter((write) => contains(incrementor, write) || contains(node.statement, write));
   const update = writes?.length === 1 && contains(incrementor, writes[0]!) ? writes[0]!.parent : undefined;
   if (!update || !/^[<>]=?$/.test(comparison)) return undefined;
@@ -84,7 +95,13 @@ function findCounter(m: Machine, node: Loop): Counter | undefined {
       sizeAt(condition.right),
       ts.isBinaryExpression(update) ? sizeAt(update.right) : 1,
     ];
-    if (from === undefined || to === undefined || step === undefined || (typeof step === 'number' && !(step > 0)))
+    // A step such as 0.1 adds up with rounding errors, which change the count.
+    if (
+      from === undefined ||
+      to === undefined ||
+      step === undefined ||
+      (typeof step === 'number' && !(step > 0 && Number.isInteger(step * 1024)))
+    )
       return undefined;
     const distance = rises ? subtract(to, from) : subtract(from, to);
     const isInclusive = comparison.endsWith('=');

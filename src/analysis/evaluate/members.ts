@@ -55,9 +55,12 @@ function objectMember(m: Machine, object: ObjectValue, name: string, node: TS.No
 const SHAPE_PROPERTY = /^(shape|dims)$/;
 const RANK_PROPERTY = /^(rank|ndim)$/;
 
+function isGlobalObject({ name = '' }: UnknownValue): boolean {
+  return /^(window|globalThis|self|global)$/.test(name);
+}
+
 function unknownMember(m: Machine, value: UnknownValue, name: string, node: TS.Node | undefined): Value {
-  if (/^(window|globalThis|self|global)$/.test(value.name ?? '') && m.session.settings.globals?.[name])
-    return readGlobal(m, name);
+  if (isGlobalObject(value) && m.session.settings.globals?.[name]) return readGlobal(m, name);
   const describesShape = SHAPE_PROPERTY.test(name) || RANK_PROPERTY.test(name);
   const receiver =
     name !== 'dims' && describesShape && m.frame.inRoot && node && isAccess(m.ts, node) ? node.expression : undefined;
@@ -215,6 +218,7 @@ export function writeMember(m: Machine, owner: Value, key: Value, value: Value, 
     const op = name === undefined ? undefined : ownMember(membersOf(target).setters ?? {}, name);
     if (op) return void runAccessor(m, target.library, op, name!, target, node, value);
   }
+  if (target.kind === 'unknown' && isGlobalObject(target)) m.runUnknownCode();
   if (target.kind === 'unknown') forgetViews(target);
   else if (target.kind !== 'closure' && target.kind !== 'class') escape(m, target);
   escape(m, value);

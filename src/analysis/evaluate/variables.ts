@@ -6,7 +6,7 @@ import type { Binding } from '../program/binder.js';
 import { mainModule } from '../program/specifiers.js';
 import { escape } from '../state/escape.js';
 import { VARIABLE } from '../state/join.js';
-import { UNDEFINED, unknown } from '../values/make.js';
+import { present, UNDEFINED, unknown } from '../values/make.js';
 import { nameValue } from '../values/numbers.js';
 import type { Scope, Value, Variable } from '../values/value.js';
 import { declaredValue, givingWrites } from './declarations.js';
@@ -94,7 +94,15 @@ function readBinding(m: Machine, binding: Binding): Value {
 
 export function readName(m: Machine, node: TS.Identifier): Value {
   const binding = m.frame.index.bindings.get(node);
-  return binding ? readBinding(m, binding) : readGlobal(m, node.text);
+  if (!binding) return readGlobal(m, node.text);
+  const value = readBinding(m, binding);
+  // Other scripts may write an undeclared name too. They seldom replace a model, but counters and lists are shared.
+  const isImplicit = binding.isVar && m.ts.isBinaryExpression(binding.name.parent);
+  if (!isImplicit || ['tensor', 'instance', 'native', 'closure', 'unknown'].includes(present(value).kind)) return value;
+  const isFresh = findVariable(m, m.scope, binding)?.content.epoch === m.epoch;
+  if (isFresh) return value;
+  escape(m, value);
+  return reassigned(binding);
 }
 
 function noteBound(m: Machine, binding: Binding, value: Value): void {

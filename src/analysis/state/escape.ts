@@ -2,6 +2,7 @@ import { freshSize, nextSymbolId } from '../../shape/index.js';
 import { exposeClass, exposeClosure } from '../effects/exposure.js';
 import { settleField } from '../effects/fields.js';
 import type { Machine } from '../machine.js';
+import { lengthOf, someNumbers } from '../values/arrays.js';
 import { unknown } from '../values/make.js';
 import { OpenShape } from '../values/open-shape.js';
 import type { HeapValue, InstanceState, ObjectValue, UnknownValue, Value } from '../values/value.js';
@@ -70,7 +71,7 @@ function blur(m: Machine, value: HeapValue): void {
 }
 
 /** Forgets the values that `value` was joined from or into, since they may be the same object. */
-function blurAliases(m: Machine, value: HeapValue): void {
+function blurAliases(m: Machine, value: HeapValue, forget: typeof blur = blur): void {
   if (!value.cell.aliases) return;
   const cells = new Set<Cell<unknown>>([value.cell]);
   const pending = [...value.cell.aliases];
@@ -78,7 +79,7 @@ function blurAliases(m: Machine, value: HeapValue): void {
     if (cells.has(alias.cell)) continue;
     cells.add(alias.cell);
     pending.push(...(alias.cell.aliases ?? []));
-    blur(m, alias);
+    forget(m, alias);
   }
 }
 
@@ -110,10 +111,23 @@ export function escape(m: Machine, value: Value): void {
   }
 }
 
+/** A list of numbers keeps its length when one of them is replaced. */
+function blurNumbers(m: Machine, value: HeapValue): void {
+  const state = value.kind === 'array' ? value.cell.content : undefined;
+  const items = state && (state.items ?? (state.element && !state.escaped ? [state.element] : undefined));
+  if (value.kind !== 'array' || !items?.every(({ kind }) => kind === 'number')) return blur(m, value);
+  m.store.write(value.cell, someNumbers(lengthOf(state!)));
+}
+
 /** Changes a heap value as the program does: weakly if it stands for several, and minding its aliases. */
-export function mutate<V extends HeapValue>(m: Machine, value: V, content: V['cell']['content']): void {
+export function mutate<V extends HeapValue>(
+  m: Machine,
+  value: V,
+  content: V['cell']['content'],
+  replacesNumber: boolean = false,
+): void {
   const cell = value.cell as Cell<unknown>;
   if (cell.floor === undefined) m.store.write(cell, content);
   else joining(m, (sides) => m.store.write(cell, cell.kind.join(sides, cell.content, content)));
-  blurAliases(m, value);
+  blurAliases(m, value, replacesNumber ? blurNumbers : blur);
 }

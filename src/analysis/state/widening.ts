@@ -10,6 +10,7 @@ import {
 } from '../../shape/index.js';
 import { BUDGETS } from '../budgets.js';
 import type { Machine } from '../machine.js';
+import { MAX_ITEMS } from '../values/arrays.js';
 import { number } from '../values/make.js';
 import type { ArrayState, VariableState } from '../values/value.js';
 import { Coverage } from './covers.js';
@@ -178,18 +179,32 @@ function findGeneralState(m: Machine, loop: Repetition): void {
 export function looping<T>(m: Machine, run: () => T): T {
   const outer = m.doubtAtLoop;
   m.doubtAtLoop ??= m.doubt;
+  m.loopDepth++;
   const result = run();
+  m.loopDepth--;
   m.doubtAtLoop = outer;
   return result;
 }
 
+const FEW_ITERATIONS = 8;
+const SMALL_BODY = 60;
+
 /** Whether the next of `count` iterations should be run by itself, given the steps that those done have taken. */
 export function worthUnrolling(m: Machine, done: number, count: Size | undefined, steps: number): boolean {
-  if (m.exhausted || done >= BUDGETS.unrolledIterations) return false;
+  if (m.exhausted) return false;
+  // Summarising the loop that fills one row leaves the steps to keep the rows apart.
+  if (m.loopDepth > 1 && typeof count === 'number' && count > FEW_ITERATIONS && done > 0 && steps < SMALL_BODY)
+    return false;
+  if (done >= BUDGETS.unrolledIterations || (typeof count === 'number' && count > BUDGETS.unrolledIterations)) {
+    // A long loop is unrolled only if its body is small, as those that prepare data are.
+    const projected = typeof count === 'number' ? (steps / Math.max(done, 1)) * count : steps;
+    const isShortEnough = typeof count === 'number' ? count <= MAX_ITEMS : count === undefined;
+    return isShortEnough && m.hasTensors && m.counters.length === 0 && projected <= BUDGETS.unrolledStepsOfLongLoop;
+  }
   if (typeof count !== 'number') return count === undefined && steps <= BUDGETS.unrolledSteps;
   // The few iterations over a model's layers matter most, however long each is.
-  if (count <= 8 && m.counters.length === 0) return true;
-  return count <= BUDGETS.unrolledIterations && (done === 0 || (steps / done) * count <= BUDGETS.unrolledSteps);
+  if (count <= FEW_ITERATIONS && m.counters.length === 0) return true;
+  return done === 0 || (steps / done) * count <= BUDGETS.unrolledSteps;
 }
 
 /** Runs `iterate` for each index below `count`. */

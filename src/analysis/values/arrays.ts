@@ -1,4 +1,4 @@
-import { add, freshNumber, freshSize, isNatural, nextSymbolId, type Size, subtract } from '../../shape/index.js';
+import { add, freshNumber, freshSize, isNatural, nextSymbolId, same, type Size, subtract } from '../../shape/index.js';
 import type { Machine } from '../machine.js';
 import { escape, mutate } from '../state/escape.js';
 import { ARRAY, joinAll, joining, summarise } from '../state/join.js';
@@ -138,7 +138,13 @@ function allNatural(shape: OpenShape): boolean {
 export function updateArray(m: Machine, array: ArrayValue, state: ArrayState, added: readonly Value[] = []): void {
   const { content } = array.cell;
   if (!content.items && content.escaped) for (const value of added) escape(m, value);
-  else mutate(m, array, state);
+  else
+    mutate(
+      m,
+      array,
+      state,
+      added.length === 1 && added[0]!.kind === 'number' && same(lengthOf(state), lengthOf(stateOf(m, array))),
+    );
 }
 
 /** The item at an index that is known to be in range. */
