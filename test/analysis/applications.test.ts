@@ -135,3 +135,24 @@ it('is quiet on a memoised object, which outlives the call', () => {
     }
   `);
 });
+
+it('is quiet on a cache that grows as a model decodes', () => {
+  expectJs(`
+    class Attention {
+      keys = undefined;
+      forward(x) {
+        const past = this.keys?.shape[1] ?? 0;
+        const steps = x.shape[1];
+        this.keys = this.keys ? tf.concat([this.keys, x], 1) : x;
+        const scores = x.matMul(this.keys, false, true).mul(tf.ones([1, steps, past + steps]));
+        return scores.softmax().matMul(this.keys);
+      }
+    }
+    const layers = Array.from({ length: 40 }, () => new Attention());
+    let x = tf.zeros([1, 5, 8]);
+    for (let step = 0; step < 50; step++) {
+      for (const layer of layers) x = layer.forward(x);
+      x = x.slice([0, x.shape[1] - 1, 0], [1, 1, 8]);
+    }
+  `);
+});

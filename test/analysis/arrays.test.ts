@@ -92,3 +92,31 @@ it('allows for a push by apply', () => {
     tf.tensor(xs, [3]); // shape: [3]
   `);
 });
+
+it('does not take two items of a long list for the same one', () => {
+  expectJs(`
+    export function f(sizes) {
+      const weights = sizes.map((size) => tf.zeros([size, size + 1]));
+      weights[0].matMul(weights[1]);
+      weights.reduce((product, next) => product.matMul(next));
+    }
+  `);
+});
+
+it('follows sliding windows and padding', () => {
+  expectJs(`
+    const series = Array.from({ length: 100 }, (_, i) => i);
+    const windows = [];
+    for (let i = 0; i + 5 <= series.length; i++) windows.push(series.slice(i, i + 5));
+    tf.tensor(windows); // shape: [96, 5]
+    const padded = [1, 2];
+    while (padded.length < 100) padded.push(0);
+    tf.tensor(padded); // shape: [100]
+  `);
+});
+
+it('splits constant text', () => {
+  expectJs(String.raw`
+    tf.tensor(' A b  c '.trim().toLowerCase().split(/\s+/).map((word) => word.length)); // shape: [3]
+  `);
+});

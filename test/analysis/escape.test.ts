@@ -75,3 +75,19 @@ it('keeps the shape of a tensor that cannot change', () => {
     }
   `);
 });
+
+it('loses a list that Object.assign puts into another object', () => {
+  expectJs(`
+    const list = [1, 2, 3];
+    export const share = (outside) => void Object.assign(outside, { list });
+    export const square = () => tf.tensor(list, [2, 2]);
+  `);
+});
+
+it('allows that another script changes a number that is never declared', () => {
+  expectJs(`
+    size = 3;
+    resize();
+    tf.zeros([size]).reshape([2, 2]);
+  `);
+});

@@ -160,6 +160,10 @@ const END = [
   'items[0].n',
   'items.length',
   "map.get('k')",
+  // These are constant where a size is known in terms of a parameter, or of another size.
+  ...['a - p', 'a - b', 'o.n - q', 'xs.length - p', 'xs.length - list.length', 'xs.length - ys.length'].map(
+    (difference) => `9 + ${difference}`,
+  ),
 ]
   .map((size) => `tf.zeros([${size}]);`)
   .join('\n');
