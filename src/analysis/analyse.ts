@@ -3,6 +3,7 @@ import type { Finding } from './contract/finding.js';
 import type { AnalysisInput, FileAnalysis, InferredTensor, Interruption } from './contract/result.js';
 import { indexOf, lookUp } from './program/binder.js';
 import { Checker } from './program/checker.js';
+import { withFastMembers } from './program/fast-api.js';
 import { mayUseTensors } from './program/reach.js';
 import { containerOf, isInlineCallback, unitOf } from './program/syntax.js';
 import { inferredTensor } from './report/observations.js';
@@ -73,7 +74,8 @@ function once<T>(compute: () => T): () => T {
 }
 
 /** Interprets the functions of a file, as they are asked about, and gives what it proved and inferred. */
-export function analyse(input: AnalysisInput): FileAnalysis {
+export function analyse(given: AnalysisInput): FileAnalysis {
+  const input = { ...given, ts: withFastMembers(given.ts) };
   const { ts, file } = input;
   const checker = new Checker(ts, input.program);
   if (file.isDeclarationFile || !(input.force || mayUseTensors(input, checker))) return NOTHING;

@@ -28,7 +28,10 @@ function run(m: Machine, unit: TS.Node): void {
   const { ts } = m;
   if (ts.isClassLike(unit)) {
     const value = declaredClass(m, unit);
-    if (value.kind === 'class') constructAlone(m, value);
+    if (value.kind !== 'class') return;
+    const instance = constructAlone(m, value);
+    // Its methods need the same instance, and would otherwise construct it again.
+    if (m.live) m.session.workOut(value, unit, () => instance);
     return;
   }
   if (ts.isSourceFile(unit)) {

@@ -31,8 +31,10 @@ export interface Polynomial {
 export type Size = number | Polynomial;
 
 const MAX_TERMS = 12;
-const MAX_KEY_LENGTH = 400;
+const MAX_KEY_LENGTH = 600;
 
+/** Keys of one length sort as their numbers do. */
+const FIRST_KEY = 1e11;
 let symbolCount = 0;
 
 /** Symbols made from now on have an id of at least this. */
@@ -46,7 +48,7 @@ export function fromAtom(atom: Atom): Polynomial {
 
 function symbol(natural: boolean, name: string | undefined): Polynomial {
   const id = symbolCount++;
-  return fromAtom({ key: id.toString(36).padStart(7, '0'), id, natural, whole: natural, name });
+  return fromAtom({ key: String(FIRST_KEY + id), id, natural, whole: natural, name });
 }
 
 /** An unknown axis size or length. */
@@ -76,7 +78,9 @@ export function soleAtom(size: Size): Atom | undefined {
 }
 
 export function newestSymbolIn(size: Size): number {
-  return Math.max(-1, ...termsOf(size).flatMap((term) => term.atoms.map((atom) => atom.id)));
+  let newest = -1;
+  for (const { atoms } of termsOf(size)) for (const { id } of atoms) newest = Math.max(newest, id);
+  return newest;
 }
 
 export function isWhole(size: Size): boolean {

@@ -44,7 +44,7 @@ function isDeclarative(ts: typeof TS, expression: TS.Expression, depth: number =
 export function fieldAccesses(m: Machine, file: TS.SourceFile, name: string): Access[] {
   const accesses = indexOf(m.ts, file).accesses.get(name) ?? [];
   return accesses.filter(
-    ({ expression }) => !m.ts.isIdentifier(expression) || declaredCallee(m, expression)?.kind !== 'library',
+    ({ expression }) => !m.ts.isIdentifier(expression) || !m.session.signs.namesLibrary(expression),
   );
 }
 

@@ -95,7 +95,11 @@ function evaluateArguments(m: Machine, site: Invocation, self?: Value): Applicat
 function identifyReceiver(m: Machine, value: UnknownValue, name: string, node: TS.Expression): Value {
   if (NAMESPACE_NAME.test(calleeName(m.ts, node) ?? '')) return typedNamespace(m, node) ?? value;
 
-  if (!m.session.isTensorMethod(name) || (m.doubtful && !m.frame.inRoot) || (isCommonMethod(name) && !m.hasTensors))
+  if (
+    !m.session.isTensorMethod(name) ||
+    (!m.frame.inRoot && (m.doubtful || !m.hasTensors)) ||
+    (isCommonMethod(name) && !m.hasTensors)
+  )
     return value;
   const operand = value.views?.tensor;
   const isTensorOnly =

@@ -69,7 +69,8 @@ export function runBody(m: Machine, { body }: TS.FunctionLikeDeclaration): Value
 }
 
 export function canFollow(m: Machine, unit: TS.Node, { args }: Arguments): boolean {
-  if (args.some(({ value }) => hasKnownSize(m, value))) m.noteKnownSize();
+  if ((m.doubtful || m.overBudget || !m.hasTensors) && args.some(({ value }) => hasKnownSize(m, value)))
+    m.noteKnownSize();
   // A callback written in place is part of its function, and running it once is linear work.
   if (m.exhausted && !(m.frame.inRoot && isInlineCallback(m.ts, unit))) return false;
   return (

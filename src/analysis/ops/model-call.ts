@@ -32,7 +32,7 @@ import type { RankChoices } from './ranks.js';
 import type { OpSite } from './run-op.js';
 import { placeOf, wordFault } from './wording.js';
 
-const ORDINALS = ['first', 'second', 'third', 'fourth', 'fifth', 'sixth'];
+const POSITIONS = ['first', 'second', 'third', 'fourth', 'fifth', 'sixth'].map((nth) => `the ${nth} argument`);
 
 /** One run of a model. What it finds and learns is collected here, and counts only if every run agrees. */
 export class ModelCall implements Call {
@@ -61,7 +61,7 @@ export class ModelCall implements Call {
     this.ts = m.ts;
     this.isMethod = receiver !== undefined;
     const given = args.map(
-      ({ value, node }, index) => new Argument(this, value, node, `the ${ORDINALS[index] ?? 'next'} argument`),
+      ({ value, node }, index) => new Argument(this, value, node, POSITIONS[index] ?? 'an argument'),
     );
     this.args = receiver ? [new Argument(this, receiver.value, receiver.node, 'the tensor'), ...given] : given;
   }
@@ -110,7 +110,7 @@ export class ModelCall implements Call {
 
   private settled(shape: TensorShape | undefined): TensorShape {
     if (!shape) return new OpenShape(this.reason ?? `the shape that ${this.name} gives depends on values`);
-    return isOpen(shape) ? shape : shape.map((size) => this.m.facts.asAxis(size));
+    return isOpen(shape) ? shape : shape.map((size) => (typeof size === 'number' ? size : this.m.facts.asAxis(size)));
   }
 
   tensor(shape: TensorShape | undefined, dtype?: string): Value {

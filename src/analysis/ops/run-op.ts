@@ -5,7 +5,7 @@ import type { Library, Op } from '../contract/library.js';
 import { noteCheck } from '../evaluate/branches.js';
 import { valuesOf } from '../evaluate/calls.js';
 import type { Machine } from '../machine.js';
-import { isInvocation } from '../program/syntax.js';
+
 import { escape } from '../state/escape.js';
 import { present, unknown } from '../values/make.js';
 import { hasKnownSize } from '../values/tensors.js';
@@ -106,7 +106,7 @@ export function runOp(m: Machine, site: OpSite): Value {
     assume(m, testOf(condition), true);
     if (truthOf(m, condition) === false) m.live = false;
   }
-  m.recorder?.opRan(site, outcome.call.operandValues(), isInvocation(m.ts, site.node));
+  m.recorder?.opRan(site, outcome.call);
   return role === 'read-back' && value.kind === 'promise' ? { ...value, readBackBy: site.library } : value;
 }
 

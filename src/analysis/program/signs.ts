@@ -2,7 +2,7 @@
 import type TS from 'typescript';
 import { libraryOfSpecifier } from './specifiers.js';
 import type { Session } from '../session.js';
-import { type Binding, indexOf, usesWithin } from './binder.js';
+import { type Binding, type FileIndex, indexOf, usesWithin } from './binder.js';
 import { installedPackageOf } from './checker.js';
 import { classIndexOf, classOfThis } from './class-index.js';
 import { exportsOf } from './exports.js';
@@ -77,19 +77,22 @@ export class Signs {
     return own.includes('direct') ? 'direct' : own.includes('indirect') || inherits() ? 'indirect' : 'none';
   }
 
+  namesLibrary(use: TS.Identifier, index: FileIndex = indexOf(this.ts, use.getSourceFile())): boolean {
+    const binding = index.bindings.get(use);
+    return binding
+      ? this.isLibraryName(binding)
+      : NAMESPACE_NAME.test(use.text) || Object.hasOwn(this.session.settings.globals ?? {}, use.text);
+  }
+
   private ofCode(node: TS.Node): Nearness {
-    const { ts, session } = this;
+    const { ts } = this;
     return this.remember(node, () => {
       if (ts.isFunctionLike(node) && node.parameters.some(({ type }) => mentionsTensorType(type))) return 'direct';
       const index = indexOf(ts, node.getSourceFile());
       const uses = usesWithin(index, node);
-      const isLibrary = (use: TS.Identifier): boolean => {
-        const binding = index.bindings.get(use);
-        return binding
-          ? this.isLibraryName(binding)
-          : NAMESPACE_NAME.test(use.text) || Object.hasOwn(session.settings.globals ?? {}, use.text);
-      };
-      if (uses.some((use) => ts.isIdentifier(use) && isLibrary(use) && !isHousekeeping(ts, use))) return 'direct';
+
+      if (uses.some((use) => ts.isIdentifier(use) && this.namesLibrary(use, index) && !isHousekeeping(ts, use)))
+        return 'direct';
       const leadsOn = (use: TS.Identifier | TS.ThisExpression): boolean => {
         const binding = index.bindings.get(use);
         if (ts.isIdentifier(use) && use.text === 'require') return true;
@@ -192,6 +195,7 @@ export class Signs {
   }
 
   private isLibraryName(binding: Binding): boolean {
+    if (this.known.has(binding.name)) return this.known.get(binding.name) === 'direct';
     return (
       this.remember(binding.name, () => {
         const specifier = this.specifierOf(binding);

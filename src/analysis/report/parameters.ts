@@ -62,6 +62,10 @@ export class Parameters {
 
   constructor(private readonly m: Machine) {}
 
+  get areAllAsserted(): boolean {
+    return this.tracked.every(({ asserted, library }) => asserted.content && library);
+  }
+
   /** Marks the start of a condition, for `checked`. */
   get position(): number {
     return this.inspections.length;

@@ -3,12 +3,13 @@ import { countOfAxes, formatShape, type Shape, type Size, soleAtom } from '../..
 import type { Finding, Span } from '../contract/finding.js';
 import type { Library } from '../contract/library.js';
 import type { Machine } from '../machine.js';
+import type { ModelCall } from '../ops/model-call.js';
 import type { Report } from '../ops/outcome.js';
 import type { OpSite } from '../ops/run-op.js';
 import { fileAndLine } from '../ops/wording.js';
 import { throwIsExpected } from '../program/expected-throws.js';
 import { containerOf, isInlineCallback, isInvocation, lastName, unitOf } from '../program/syntax.js';
-import type { Value } from '../values/value.js';
+
 import { Observations } from './observations.js';
 import { Parameters } from './parameters.js';
 
@@ -135,10 +136,11 @@ export class Recorder {
     if (!this.m.unsure) this.runs.set(node, (this.runs.get(node) ?? 0) + 1);
   }
 
-  opRan(site: OpSite, operands: readonly Value[], isCall: boolean): void {
+  opRan(site: OpSite, call: ModelCall): void {
     const { role } = site.op.options;
     this.countRun(site.node);
-    if (!isCall) return;
+    if (!isInvocation(this.m.ts, site.node)) return;
+    const operands = this.parameters.areAllAsserted ? [] : call.operandValues();
     if (role === 'assertion') for (const operand of operands) this.parameters.assert(operand);
     else if (role !== 'inert') for (const operand of operands) this.parameters.used(operand, site.node, site.library);
     if (this.m.frame.inRoot) this.observations.opRan(site);

@@ -14,12 +14,14 @@ export function makeTensor(m: Machine, library: Library, state: TensorState, ori
 
 /** The sizes of an open shape if it had `rank` axes. One axis has a symbol from each end; a known size wins. */
 export function sizesAtRank(m: Machine, shape: OpenShape, rank: number, path?: Snapshot): Shape {
-  return Array.from({ length: rank }, (_, axis) => {
-    const front = m.facts.resolve(shape.at(axis), path);
-    const back = shape.back[rank - 1 - axis];
-    const known = back === undefined ? front : m.facts.resolve(back, path);
-    return typeof known === 'number' ? known : front;
-  });
+  return Array<Size>(rank)
+    .fill(0)
+    .map((_, axis) => {
+      const front = m.facts.resolve(shape.at(axis), path);
+      const back = shape.back[rank - 1 - axis];
+      const known = back === undefined ? front : m.facts.resolve(back, path);
+      return typeof known === 'number' ? known : front;
+    });
 }
 
 const MAX_RANK = 32;
