@@ -9,7 +9,7 @@ import { Target } from '../state/paths.js';
 import { repeat } from '../state/widening.js';
 import { elementOf, itemInside, lengthOf, makeArray, someNumbers, stateOf, summaryOf } from '../values/arrays.js';
 import { boolean, number, optional, UNDEFINED, unknown } from '../values/make.js';
-import { truthOf } from '../values/truth.js';
+import { not, truthOf } from '../values/truth.js';
 import type { ArrayState, ArrayValue, Value } from '../values/value.js';
 import { flattenOnce } from './array-readers.js';
 import { argumentAt, type Method } from './builtin.js';
@@ -118,10 +118,7 @@ export const ARRAY_CALLBACKS: Readonly<Record<string, Method<ArrayValue>>> = {
     return makeArray(m, { length, element, floor }, array.type);
   },
   some: (m, array, call) => boolean(search(m, array, call, true)),
-  every(m, array, call) {
-    const stopped = search(m, array, call, false);
-    return boolean(stopped === undefined ? undefined : !stopped);
-  },
+  every: (m, array, call) => boolean(not(search(m, array, call, false))),
   find,
   findLast: find,
   findIndex,

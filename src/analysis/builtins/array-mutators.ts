@@ -1,6 +1,7 @@
 import { nextSymbolId, subtract } from '../../shape/index.js';
-import { type Application, valuesOf } from '../evaluate/calls.js';
+import { valuesOf } from '../evaluate/calls.js';
 import type { Machine } from '../machine.js';
+import type { Arguments } from '../ops/run-op.js';
 import { escape, isMutable } from '../state/escape.js';
 import { joinAll } from '../state/join.js';
 import {
@@ -20,7 +21,7 @@ import type { ArrayState, ArrayValue } from '../values/value.js';
 import { sliceState } from './array-readers.js';
 import { argumentAt, type Method } from './builtin.js';
 
-export function argumentList(m: Machine, { args, rest }: Application, from: number = 0): ArrayState {
+export function argumentList(m: Machine, { args, rest }: Arguments, from: number = 0): ArrayState {
   const items = args.slice(from).map(({ value }) => value);
   return rest ? concatStates(m, [{ items }, rest]) : { items };
 }

@@ -23,7 +23,7 @@ import {
   unwrap,
 } from '../program/syntax.js';
 import { escape, isMutable } from '../state/escape.js';
-import { listOf } from '../values/arrays.js';
+import { heldValues, listOf } from '../values/arrays.js';
 import { awaited, present } from '../values/make.js';
 import { loseField, makeObject, recordOf } from '../values/objects.js';
 import type { ObjectValue, Value } from '../values/value.js';
@@ -41,8 +41,7 @@ function childrenOf(value: Value, name?: string): readonly Value[] {
     return name === undefined ? [...fields.values()] : fields.has(name) ? [fields.get(name)!] : [];
   }
   if (value.kind !== 'array' || name === 'length') return [];
-  const state = value.cell.content;
-  return state.items ?? (state.element ? [state.element] : []);
+  return heldValues(value.cell.content);
 }
 
 function canLoseMore(value: Value): boolean {

@@ -9,7 +9,7 @@ import { isCommonMethod } from '../program/signs.js';
 import { type Access, accessedName, calleeName, type Invocation, isAccess, unwrap } from '../program/syntax.js';
 import { escape } from '../state/escape.js';
 import { fork } from '../state/paths.js';
-import { concatStates } from '../values/arrays.js';
+import { concatStates, heldValues } from '../values/arrays.js';
 import { isNullish, optional, present, promise, UNDEFINED, unknown } from '../values/make.js';
 import { certainTensor } from '../values/tensors.js';
 import type { UnknownValue, Value } from '../values/value.js';
@@ -36,7 +36,7 @@ export function opaqueCall(m: Machine, values: readonly (Value | undefined)[], r
 }
 
 export function valuesOf({ args, rest }: Arguments): Value[] {
-  const more = rest?.items ?? (rest?.element ? [rest.element] : []);
+  const more = rest ? heldValues(rest) : [];
   return [...args.map(({ value }) => value), ...more];
 }
 

@@ -3,7 +3,7 @@ import { classChain } from '../effects/fields.js';
 import type { Machine } from '../machine.js';
 import { boolean, isNullish, present, SOME_BOOLEAN } from '../values/make.js';
 import { sizeOf } from '../values/numbers.js';
-import { negate } from '../values/truth.js';
+import { negate, not } from '../values/truth.js';
 import type { Test, Value } from '../values/value.js';
 
 export function typeOf(value: Value): string | undefined {
@@ -48,10 +48,6 @@ function sizesEqual(a: Size, b: Size): boolean | undefined {
 function isLess(a: Size, b: Size): boolean | undefined {
   if (typeof a === 'number' && typeof b === 'number') return a < b;
   return exceeds(b, a) ? true : atLeast(a, b) ? false : undefined;
-}
-
-function not(truth: boolean | undefined): boolean | undefined {
-  return truth === undefined ? undefined : !truth;
 }
 
 export function compare(m: Machine, operator: string, a: Value, b: Value): Value {

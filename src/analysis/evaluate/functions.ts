@@ -1,6 +1,7 @@
 import type TS from 'typescript';
 import { nextSymbolId } from '../../shape/index.js';
 import { BUDGETS } from '../budgets.js';
+import { argumentList } from '../builtins/array-mutators.js';
 import { exposeClosure, forgetEffects } from '../effects/exposure.js';
 import type { Frame, Machine } from '../machine.js';
 import type { Arguments } from '../ops/run-op.js';
@@ -16,7 +17,7 @@ import {
 } from '../program/syntax.js';
 import { joinAll } from '../state/join.js';
 import { Target } from '../state/paths.js';
-import { concatStates, elementOf, itemAt, makeArray } from '../values/arrays.js';
+import { elementOf, itemAt, makeArray } from '../values/arrays.js';
 import { promise, UNDEFINED, unknown } from '../values/make.js';
 import { hasKnownSize } from '../values/tensors.js';
 import type { ClosureValue, Scope, Value } from '../values/value.js';
@@ -43,15 +44,11 @@ export function bindParameters(m: Machine, fn: TS.FunctionLikeDeclaration, given
         : typeDestructured(m, parameter.name, parameter.type !== undefined);
       for (const [declaration, bound] of names) m.recorder?.parameters.track(declaration, bound);
     } else if (parameter.dotDotDotToken) {
-      const { args, rest } = given;
-      const items = args.slice(index).map(({ value }) => value);
-      const aligned = !rest || index <= args.length;
+      const aligned = !given.rest || index <= given.args.length;
       declare(
         m,
         parameter.name,
-        aligned
-          ? makeArray(m, concatStates(m, rest ? [{ items }, rest] : [{ items }]), 'Array')
-          : unknown('it is a rest parameter'),
+        aligned ? makeArray(m, argumentList(m, given, index), 'Array') : unknown('it is a rest parameter'),
       );
     } else {
       const value =

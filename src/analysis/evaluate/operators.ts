@@ -16,7 +16,7 @@ import { isAssignment } from '../program/syntax.js';
 import { boolean, number, present, SOME_BOOLEAN, SOME_STRING, string, unknown } from '../values/make.js';
 import { sizeOf } from '../values/numbers.js';
 import { certainTensor } from '../values/tensors.js';
-import { negate, testOf, truthOf } from '../values/truth.js';
+import { negate, not, testOf, truthOf } from '../values/truth.js';
 import type { Value } from '../values/value.js';
 import { evaluateLogical } from './branches.js';
 import { compare, isInstance, typeOf } from './comparisons.js';
@@ -129,10 +129,7 @@ export function evaluateUnary(m: Machine, node: TS.PrefixUnaryExpression | TS.Po
     return m.ts.isPrefixUnaryExpression(node) ? after : before;
   }
   const value = evaluate(m, node.operand);
-  if (operator === '!') {
-    const truth = truthOf(m, value);
-    return boolean(truth === undefined ? undefined : !truth, negate(testOf(value)));
-  }
+  if (operator === '!') return boolean(not(truthOf(m, value)), negate(testOf(value)));
   if (value.kind === 'bigint')
     return { kind: 'bigint', value: operator === '-' && value.value !== undefined ? -value.value : undefined };
   if (operator === '~') return number();

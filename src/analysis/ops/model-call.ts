@@ -10,7 +10,7 @@ import {
   type Size,
 } from '../../shape/index.js';
 import { collect } from '../builtins/array-callbacks.js';
-import { shuffleArray } from '../builtins/array-mutators.js';
+import { argumentList, shuffleArray } from '../builtins/array-mutators.js';
 import { isTypedArray, makeTypedArray } from '../builtins/typed-arrays.js';
 import type { Arg, Call, Literal, ReportOptions } from '../contract/call.js';
 import type { FindingKind } from '../contract/finding.js';
@@ -19,7 +19,7 @@ import { apply } from '../evaluate/calls.js';
 import type { Machine } from '../machine.js';
 import { escape, mutate, weakened } from '../state/escape.js';
 import { INSTANCE } from '../state/join.js';
-import { concatStates, elementOf, listOf, makeArray, sizesOf, someItems, someNumbers } from '../values/arrays.js';
+import { elementOf, listOf, makeArray, sizesOf, someItems, someNumbers } from '../values/arrays.js';
 import { boolean, NULL, number, present, promise, string, UNDEFINED, unknown } from '../values/make.js';
 import { recordOf } from '../values/objects.js';
 import { isOpen, OpenShape, type TensorShape } from '../values/open-shape.js';
@@ -97,9 +97,9 @@ export class ModelCall implements Call {
   rest(index: number): Arg {
     const { rest } = this.site;
     if (rest && index > this.args.length) return this.arg(unknown('it is spread from a list'));
-    const items = this.args.slice(index).map(({ value }) => value);
+
     return this.arg(
-      makeArray(this.m, concatStates(this.m, rest ? [{ items }, rest] : [{ items }]), 'Array'),
+      makeArray(this.m, argumentList(this.m, { args: this.args, rest }, index), 'Array'),
       'the arguments',
     );
   }

@@ -1,9 +1,9 @@
 import { differs, freshSize, multiply, same, type Size, sum } from '../../shape/index.js';
 import type { NestedData } from '../contract/call.js';
 import type { Machine } from '../machine.js';
-import { elementOf, stateOf } from '../values/arrays.js';
+import { elementOf, lengthOf, stateOf } from '../values/arrays.js';
 import { present } from '../values/make.js';
-import { isOpen, OpenShape, type TensorShape } from '../values/open-shape.js';
+import { isOpen, leastRank, OpenShape, type TensorShape } from '../values/open-shape.js';
 import { closeShape, shapeOf, shapeView } from '../values/tensors.js';
 import type { Value } from '../values/value.js';
 
@@ -14,9 +14,10 @@ function unreadable(shape: TensorShape, leaf?: 'tensor'): NestedData {
 }
 
 function conflict(a: TensorShape, b: TensorShape): boolean {
-  const least = (shape: TensorShape): number => (isOpen(shape) ? shape.minRank : shape.length);
-  if ((!isOpen(a) && a.length < least(b)) || (!isOpen(b) && b.length < least(a))) return true;
-  return Array.from({ length: Math.min(least(a), least(b)) }).some((_, axis) => differs(a.at(axis)!, b.at(axis)!));
+  if ((!isOpen(a) && a.length < leastRank(b)) || (!isOpen(b) && b.length < leastRank(a))) return true;
+  return Array.from({ length: Math.min(leastRank(a), leastRank(b)) }).some((_, axis) =>
+    differs(a.at(axis)!, b.at(axis)!),
+  );
 }
 
 function prepend(length: Size, inner: TensorShape): TensorShape {
@@ -41,7 +42,7 @@ export function readNestedData(m: Machine, given: Value, depth: number = 0): Nes
     return unreadable(new OpenShape('it is not an array of numbers'));
 
   const state = stateOf(m, value);
-  const length = state.items ? state.items.length : state.length;
+  const length = lengthOf(state);
   if (length === 0) return { ...unreadable([0]), count: 0, arrayType: value.type };
   const parts = (state.items ?? [elementOf(m, state)]).map((item) => readNestedData(m, item, depth + 1));
   const [first] = parts as [NestedData];

@@ -5,7 +5,7 @@ import type { Machine } from '../machine.js';
 import { joinAll } from '../state/join.js';
 import { listOf, stateOf } from '../values/arrays.js';
 import { makeObject, ownFields } from '../values/objects.js';
-import { isOpen, OpenShape, type TensorShape } from '../values/open-shape.js';
+import { isOpen, leastRank, OpenShape, type TensorShape } from '../values/open-shape.js';
 import { makeTensor, sizesAtRank } from '../values/tensors.js';
 import type { TensorValue, Value } from '../values/value.js';
 import { GiveUp, type Outcome } from './outcome.js';
@@ -70,7 +70,7 @@ function commonSize(trials: readonly Trial[], sizes: readonly Size[]): Size | un
 }
 
 function mergeShapes(trials: readonly Trial[], shapes: readonly TensorShape[]): TensorShape {
-  const minRank = Math.min(...shapes.map((shape) => (isOpen(shape) ? shape.minRank : shape.length)));
+  const minRank = Math.min(...shapes.map(leastRank));
   const end = (offset: number): Size[] =>
     Array.from(
       { length: minRank },

@@ -1,6 +1,7 @@
 import { isNatural, same, type Size, soleAtom } from '../../shape/index.js';
+import { heldValues, lengthOf } from '../values/arrays.js';
 import { isNullish, present } from '../values/make.js';
-import { isOpen, type TensorShape } from '../values/open-shape.js';
+import { isOpen, leastRank, type TensorShape } from '../values/open-shape.js';
 import { closeShape } from '../values/tensors.js';
 import type { ArrayState, InstanceState, ObjectState, TensorState, Value, VariableState } from '../values/value.js';
 import { ARRAY, INSTANCE, OBJECT, type Sides, TENSOR, VARIABLE } from './join.js';
@@ -48,7 +49,7 @@ export class Coverage {
       );
     }
     const { minRank } = general;
-    if (!this.free(general.rank) || (isOpen(next) ? next.minRank : next.length) < minRank) return false;
+    if (!this.free(general.rank) || leastRank(next) < minRank) return false;
     const axes = Array.from({ length: minRank * 2 }, (_, index) => index - minRank);
     return axes.every((axis) => this.size(general.at(axis), next.at(axis)!));
   }
@@ -66,9 +67,8 @@ export class Coverage {
     }
     if (general.escaped) return true;
     const { element } = general;
-    const items = next.items ?? (next.element ? [next.element] : []);
-    const sameItems = items.every((item) => element && this.value(element, item, depth));
-    return sameItems && !general.shapeOf && this.size(general.length, next.items ? next.items.length : next.length);
+    const sameItems = heldValues(next).every((item) => element && this.value(element, item, depth));
+    return sameItems && !general.shapeOf && this.size(general.length, lengthOf(next));
   }
 
   private object(general: ObjectState, next: ObjectState, depth: number): boolean {

@@ -2,7 +2,7 @@ import { freshSize, nextSymbolId } from '../../shape/index.js';
 import { exposeClass, exposeClosure } from '../effects/exposure.js';
 import { settleField } from '../effects/fields.js';
 import type { Machine } from '../machine.js';
-import { lengthOf, someNumbers } from '../values/arrays.js';
+import { heldValues, lengthOf, someNumbers } from '../values/arrays.js';
 import { unknown } from '../values/make.js';
 import { OpenShape } from '../values/open-shape.js';
 import type { HeapValue, InstanceState, ObjectValue, UnknownValue, Value } from '../values/value.js';
@@ -66,7 +66,7 @@ function blur(m: Machine, value: HeapValue): void {
     const state = value.cell.content;
     if (!state.items && state.escaped) return;
     m.store.write(value.cell, { floor: nextSymbolId(), length: freshSize(), element: unknown(ESCAPED), escaped: true });
-    for (const item of state.items ?? (state.element ? [state.element] : [])) escape(m, item);
+    for (const item of heldValues(state)) escape(m, item);
   }
 }
 

@@ -1,7 +1,7 @@
 import { freshNumber, freshSize, isNatural, nextSymbolId, same, type Size } from '../../shape/index.js';
 import type { Machine } from '../machine.js';
 import { isNullish, optional, unknown } from '../values/make.js';
-import { isOpen, OpenShape, type TensorShape } from '../values/open-shape.js';
+import { isOpen, leastRank, OpenShape, type TensorShape } from '../values/open-shape.js';
 import { closeShape } from '../values/tensors.js';
 import type {
   ArrayState,
@@ -54,7 +54,7 @@ function joinShapes(sides: Sides, first: TensorShape, second: TensorShape): Tens
   if (first === second) return first;
   const [a, b] = [closeShape(sides.m, first, sides.left), closeShape(sides.m, second, sides.right)];
   if (!isOpen(a) && !isOpen(b) && a.length === b.length) return a.map((size, axis) => joinSizes(sides, size, b[axis]!));
-  const minRank = Math.min(...[a, b].map((shape) => (isOpen(shape) ? shape.minRank : shape.length)));
+  const minRank = Math.min(...[a, b].map(leastRank));
   const end = (offset: number): Size[] =>
     Array.from({ length: minRank }, (_, axis) => joinSizes(sides, a.at(axis - offset)!, b.at(axis - offset)!));
   const reason = [a, b].find(isOpen)?.reason ?? 'its number of axes differs from one path to another';

@@ -54,6 +54,11 @@ export function lengthOf(state: ArrayState): Size {
   return state.items ? state.items.length : state.length;
 }
 
+/** The values that an array's state holds: its items, or the one that stands for them. */
+export function heldValues(state: ArrayState): readonly Value[] {
+  return state.items ?? (state.element ? [state.element] : []);
+}
+
 /** Any one item. */
 export function elementOf(m: Machine, state: ArrayState): Value {
   if (state.items?.length === 1) return state.items[0]!;

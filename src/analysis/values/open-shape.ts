@@ -40,6 +40,11 @@ export function isOpen(shape: TensorShape): shape is OpenShape {
   return shape instanceof OpenShape;
 }
 
+/** The fewest axes that a shape can have. */
+export function leastRank(shape: TensorShape): number {
+  return isOpen(shape) ? shape.minRank : shape.length;
+}
+
 /** The sizes at the two ends of an open shape that are worth showing, each in axis order. */
 export function knownEnds(shape: OpenShape, resolve: (size: Size) => Size): { front: Shape; back: Shape } {
   const telling = (size: Size): boolean => !/\?|\.shape/.test(formatSize(size));

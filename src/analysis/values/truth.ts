@@ -28,6 +28,10 @@ export function truthOf(m: Machine, value: Value): boolean | undefined {
   }
 }
 
+export function not(truth: boolean | undefined): boolean | undefined {
+  return truth === undefined ? undefined : !truth;
+}
+
 export function negate(test: Test | undefined): Test | undefined {
   return test && (test.relation === 'not' ? test.test : { relation: 'not', test });
 }
