@@ -63,7 +63,7 @@ export default defineRule<Options>({
     defaultOptions: [{ functions: DEFAULT_ENTRY_FUNCTIONS, exported: false }],
   },
   create(context, linted, options) {
-    for (const fn of entryFunctions(ts, linted.file, options)) {
+    for (const fn of entryFunctions(ts, linted.file, options, linted.analysis.functions())) {
       const unchecked = linted.analysis.tensorParameters(fn).filter(({ uncheckedUse }) => uncheckedUse);
       for (const parameter of unchecked) {
         const { name } = parameter;

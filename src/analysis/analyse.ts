@@ -1,15 +1,15 @@
 import type TS from 'typescript';
 import type { Finding } from './contract/finding.js';
 import type { AnalysisInput, FileAnalysis, InferredTensor, Interruption } from './contract/result.js';
-import { indexOf, lookUp } from './program/binder.js';
-import { Checker } from './program/checker.js';
-import { withFastMembers } from './program/fast-api.js';
-import { mayUseTensors } from './program/reach.js';
+import { functionsIn, indexOf } from './program/binder.js';
+import { lookUp } from './program/file-index.js';
+import { projectOf } from './program/project.js';
 import { containerOf, isInlineCallback, unitOf } from './program/syntax.js';
 import { inferredTensor } from './report/observations.js';
 import type { Candidate } from './report/recorder.js';
 import { analyseAlone, type RootResult } from './roots.js';
 import { Session } from './session.js';
+import { once } from './memo.js';
 
 const NOTHING: FileAnalysis = {
   findings: [],
@@ -18,6 +18,7 @@ const NOTHING: FileAnalysis = {
   interruptionsSoFar: () => [],
   tensorAt: () => undefined,
   sizeNamed: () => undefined,
+  functions: () => [],
   tensorParameters: () => [],
 };
 
@@ -68,28 +69,23 @@ function findingsOf(roots: Roots, results: readonly RootResult[]): Finding[] {
   return [...findings.values()].sort((a, b) => a.span.start - b.span.start);
 }
 
-function once<T>(compute: () => T): () => T {
-  let result: T | undefined;
-  return () => (result ??= compute());
-}
-
 /** Interprets the functions of a file, as they are asked about, and gives what it proved and inferred. */
-export function analyse(given: AnalysisInput): FileAnalysis {
-  const input = { ...given, ts: withFastMembers(given.ts) };
-  const { ts, file } = input;
-  const checker = new Checker(ts, input.program);
-  if (file.isDeclarationFile || !(input.force || mayUseTensors(input, checker))) return NOTHING;
-  const roots = new Roots(new Session(input, checker));
+export function analyse(input: AnalysisInput): FileAnalysis {
+  const { file, force = false } = input;
+  const project = projectOf(input);
+  const { ts } = project;
+  if (file.isDeclarationFile || !(force || project.reach.includes(file))) return NOTHING;
+  const roots = new Roots(new Session(project, file, force));
   const results = once(() => [...new Set([file, ...indexOf(ts, file).units].map((unit) => roots.covering(unit)))]);
   const findings = once(() => findingsOf(roots, results()));
 
   const tensorAt = (node: TS.Node): InferredTensor | undefined => {
-    const sighting = roots.around(node).observations.tensors.get(node);
+    const sighting = roots.around(node).observations?.tensors.get(node);
     return sighting && inferredTensor(sighting);
   };
   const ops = once(() =>
     results()
-      .flatMap(({ observations }) => [...observations.ops.values()])
+      .flatMap(({ observations }) => [...(observations?.ops.values() ?? [])])
       .map((use) => ({
         ...use,
         get result(): InferredTensor | undefined {
@@ -114,10 +110,11 @@ export function analyse(given: AnalysisInput): FileAnalysis {
     sizeNamed(name, node) {
       const binding = lookUp(indexOf(ts, file), name, node);
       const root = binding?.writes.length === 0 ? roots.around(binding.name) : undefined;
-      const size = root?.observations.numbers.get(binding!.name);
+      const size = root?.observations?.numbers.get(binding!.name);
       // The symbols of another function's analysis mean nothing in this one's.
       return typeof size === 'number' || root === roots.around(node) ? size : undefined;
     },
+    functions: () => functionsIn(ts, file).filter((fn) => force || project.signs.ofUnit(fn) !== 'none'),
     tensorParameters: (fn) => (roots.covering(fn) === roots.around(fn) ? [] : roots.of(fn).parameters),
   };
 }

@@ -4,6 +4,7 @@ export type * from './contract/finding.js';
 export * from './contract/library.js';
 export type * from './contract/repair.js';
 export type * from './contract/result.js';
+export { functionsIn } from './program/binder.js';
 export { libraryOfSpecifier } from './program/specifiers.js';
 export { typeHasMember } from './program/checker.js';
 export { calleeName, outermost, unwrap } from './program/syntax.js';

@@ -2,8 +2,9 @@ import type TS from 'typescript';
 import type { Size } from '../shape/index.js';
 import { BUDGETS } from './budgets.js';
 import { forgetChangeableFields } from './effects/fields.js';
-import type { Binding, FileIndex } from './program/binder.js';
+import type { Binding, FileIndex } from './program/file-index.js';
 import { indexOf } from './program/binder.js';
+import type { Project } from './program/project.js';
 import type { Recorder } from './report/recorder.js';
 import type { Session } from './session.js';
 import { Checks } from './state/checks.js';
@@ -11,6 +12,7 @@ import type { Target } from './state/paths.js';
 import { SizeFacts } from './state/size-facts.js';
 import { Store } from './state/store.js';
 import type { ObjectValue, Scope, Value, Variable } from './values/value.js';
+import type { Operand } from './ops/run-op.js';
 
 /** Where `break` and `continue` lead. */
 export interface JumpTargets {
@@ -32,7 +34,7 @@ export interface Frame {
   /** The machine's doubt when it left the root. */
   readonly doubtOnLeavingRoot: number;
   readonly jumps: JumpTargets[];
-  readonly args?: readonly Value[];
+  readonly args: readonly Operand[];
   exit?: Target;
   yields?: Value[];
   /** Set for an async function that nothing waits for. Its caller goes on once it is suspended. */
@@ -42,6 +44,7 @@ export interface Frame {
 /** The state of one run of the interpreter: a function analysed alone, or a declaration worked out on demand. */
 export class Machine {
   readonly ts: typeof TS;
+  readonly project: Project;
   readonly store: Store = new Store();
   readonly facts: SizeFacts = new SizeFacts(this.store);
   readonly checks: Checks = new Checks(this);
@@ -84,8 +87,20 @@ export class Machine {
     private budget: number,
   ) {
     this.ts = session.ts;
+    this.project = session.project;
     const index = indexOf(this.ts, unit.getSourceFile());
-    this.frame = { unit, index, site: undefined, inRoot: true, doubtOnLeavingRoot: 0, jumps: [] };
+    this.frame = {
+      unit,
+      index,
+      site: undefined,
+      callerScope: undefined,
+      floating: undefined,
+      exit: undefined,
+      inRoot: true,
+      doubtOnLeavingRoot: 0,
+      jumps: [],
+      args: [],
+    };
     this.frames = [this.frame];
   }
 
@@ -100,7 +115,7 @@ export class Machine {
 
   /** Work here seldom pays: it is in a call that may not be made with these values, or in a loop of unknown length. */
   get doubtful(): boolean {
-    return (!this.frame.inRoot && this.doubt > 0) || this.openEndedLoops > 0;
+    return (!this.frame.inRoot && this.undecided + this.skipped > 0) || this.openEndedLoops > 0;
   }
 
   spend(steps: number): void {
@@ -133,11 +148,21 @@ export class Machine {
   /** Notes that code which is not followed runs here. */
   runUnknownCode(): void {
     this.epoch++;
-    for (const self of this.selves.values()) forgetChangeableFields(this, self);
+    if (this.selves.size > 0) for (const self of this.selves.values()) forgetChangeableFields(this, self);
   }
 
   newScope(node: TS.Node, parent: Scope | undefined, owner?: Pick<Scope, 'self' | 'home'>): Scope {
-    return { parent, node, birth: this.store.now(), variables: new Map(), self: owner?.self, home: owner?.home };
+    return {
+      parent,
+      node,
+      birth: this.store.now(),
+      variables: new Map(),
+      self: owner?.self,
+      home: owner?.home,
+      exposed: undefined,
+      shared: undefined,
+      detached: false,
+    };
   }
 
   inScope<T>(scope: Scope, run: () => T): T {

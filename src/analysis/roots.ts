@@ -6,19 +6,18 @@ import { evaluate } from './evaluate/expressions.js';
 import { bindParameters, runBody } from './evaluate/functions.js';
 import { classOfMember, declaredClass, selfOfMember } from './evaluate/self.js';
 import { executeAll } from './evaluate/statements.js';
-
 import { Machine } from './machine.js';
+import type { Nearness } from './program/signs.js';
 import { containerOf, hasBody } from './program/syntax.js';
 import type { Observations } from './report/observations.js';
 import { type Candidate, Recorder } from './report/recorder.js';
 import type { Session } from './session.js';
-
 import { Target } from './state/paths.js';
 
 /** What analysing one function, class or file alone gave. */
 export interface RootResult {
   readonly candidates: readonly Candidate[];
-  readonly observations: Observations;
+  readonly observations: Observations | undefined;
   readonly parameters: readonly TensorParameter[];
   readonly ranInPlace: ReadonlySet<TS.Node>;
   readonly interruption: Interruption | undefined;
@@ -49,8 +48,15 @@ function run(m: Machine, unit: TS.Node): void {
     m.recorder!.observations.bound(unit.name, evaluate(m, unit.initializer));
 }
 
-/** Analyses a function, a class's construction or a file's top level, with nothing known of who runs it. */
-export function analyseAlone(session: Session, unit: TS.Node): RootResult {
+const NOTHING: RootResult = {
+  candidates: [],
+  observations: undefined,
+  parameters: [],
+  ranInPlace: new Set(),
+  interruption: undefined,
+};
+
+function interpret(session: Session, unit: TS.Node, nearness: Nearness): RootResult {
   const { ts } = session;
   const outer = session.detachedScope(ts.isSourceFile(unit) ? unit : containerOf(ts, unit));
   const m = new Machine(session, unit, outer, BUDGETS.stepsWithoutTensors + (unit.end - unit.pos) / 4);
@@ -59,9 +65,8 @@ export function analyseAlone(session: Session, unit: TS.Node): RootResult {
   let interruption: Interruption | undefined;
   let parameters: TensorParameter[] = [];
   try {
-    const nearness = session.signs.ofUnit(unit);
     if (ts.isSourceFile(unit) || nearness === 'direct') m.expectTensors();
-    if (nearness !== 'none' || session.force) run(m, unit);
+    run(m, unit);
     parameters = recorder.parameters.summarise();
     if (m.overBudget && m.hasTensors) interruption = { node: unit, error: undefined };
   } catch (error) {
@@ -71,4 +76,14 @@ export function analyseAlone(session: Session, unit: TS.Node): RootResult {
   m.store.rollback(start);
   const { observations, ranInPlace } = recorder;
   return { candidates: recorder.candidates(), observations, parameters, ranInPlace, interruption };
+}
+
+/** Analyses a function, a class's construction or a file's top level, with nothing known of who runs it. */
+export function analyseAlone(session: Session, unit: TS.Node): RootResult {
+  try {
+    const nearness = session.project.signs.ofUnit(unit);
+    return nearness === 'none' && !session.force ? NOTHING : interpret(session, unit, nearness);
+  } catch (error) {
+    return { ...NOTHING, interruption: { node: unit, error } };
+  }
 }

@@ -1,58 +1,47 @@
 import type TS from 'typescript';
 import { BUDGETS } from './budgets.js';
-import type { Library } from './contract/library.js';
-import type { AnalysisInput, Settings } from './contract/result.js';
+import { evaluatorsFor } from './evaluate/expressions.js';
+import { executorsFor } from './evaluate/statements.js';
 import { Machine } from './machine.js';
-import { memoised } from './memo.js';
-import type { Checker } from './program/checker.js';
-import { mayUseTensors } from './program/reach.js';
-import { Signs } from './program/signs.js';
+import type { Project } from './program/project.js';
 import { containerOf } from './program/syntax.js';
 import { unknown } from './values/make.js';
 import type { Scope, Value } from './values/value.js';
 
-/** The methods that compute with a tensor, in any library. */
-const tensorMethods = memoised((libraries: readonly Library[]) => {
-  const methods = libraries.flatMap(({ tensor }) => Object.entries(tensor.methods));
-  return new Set(methods.filter(([, op]) => op?.options.role !== 'inert').map(([name]) => name));
-});
-
 /** What the functions of one analysed file share. Nothing here outlives the file's analysis. */
 export class Session {
   readonly ts: typeof TS;
-  readonly file: TS.SourceFile;
-  readonly libraries: readonly Library[];
-  readonly settings: Settings;
-  readonly signs: Signs;
+  readonly evaluators: ReturnType<typeof evaluatorsFor>;
+  readonly executors: ReturnType<typeof executorsFor>;
   private readonly scopes = new Map<TS.Node, Scope>();
   private readonly declared = new Map<object, Value>();
   private depth = 0;
 
   constructor(
-    private readonly input: AnalysisInput,
-    readonly checker: Checker,
+    readonly project: Project,
+    readonly file: TS.SourceFile,
+    readonly force: boolean,
   ) {
-    ({ ts: this.ts, file: this.file, libraries: this.libraries, settings: this.settings } = input);
-    this.signs = new Signs(this);
-  }
-
-  mayUseTensors(file: TS.SourceFile): boolean {
-    return mayUseTensors({ ...this.input, file }, this.checker);
-  }
-
-  get force(): boolean {
-    return this.input.force ?? false;
-  }
-
-  isTensorMethod(name: string): boolean {
-    return tensorMethods(this.libraries).has(name);
+    this.ts = project.ts;
+    this.evaluators = evaluatorsFor(this.ts);
+    this.executors = executorsFor(this.ts);
   }
 
   /** Stands for any run of a function or file. */
   detachedScope(node: TS.Node): Scope {
     if (!this.scopes.has(node)) {
       const parent = this.ts.isSourceFile(node) ? undefined : this.detachedScope(containerOf(this.ts, node));
-      this.scopes.set(node, { parent, node, birth: 0, variables: new Map(), detached: true });
+      this.scopes.set(node, {
+        parent,
+        node,
+        birth: 0,
+        variables: new Map(),
+        self: undefined,
+        home: undefined,
+        exposed: undefined,
+        shared: undefined,
+        detached: true,
+      });
     }
     return this.scopes.get(node)!;
   }

@@ -1,5 +1,5 @@
 import type TS from 'typescript';
-import { outermost } from '../analysis/index.js';
+import { functionsIn, outermost } from '../analysis/index.js';
 
 export const DEFAULT_ENTRY_FUNCTIONS = ['forward', 'call', '_call', 'predict'];
 
@@ -62,17 +62,12 @@ export function entryFunctions(
   ts: typeof TS,
   file: TS.SourceFile,
   options: { readonly functions: readonly string[]; readonly exported: boolean },
+  candidates: readonly TS.FunctionLikeDeclaration[] = functionsIn(ts, file),
 ): TS.FunctionLikeDeclaration[] {
   const exported = options.exported ? exportedExpressions(ts, file) : undefined;
-  const entries: TS.FunctionLikeDeclaration[] = [];
-  const visit = (node: TS.Node): void => {
-    if (ts.isFunctionLike(node) && 'body' in node && node.body && node.parameters.length > 0) {
-      const name = functionName(ts, node);
-      if ((name !== undefined && options.functions.includes(name)) || (exported && isExported(ts, node, exported)))
-        entries.push(node);
-    }
-    ts.forEachChild(node, visit);
-  };
-  visit(file);
-  return entries;
+  return candidates.filter((fn) => {
+    const name = functionName(ts, fn);
+    const isNamed = name !== undefined && options.functions.includes(name);
+    return fn.parameters.length > 0 && (isNamed || (exported !== undefined && isExported(ts, fn, exported)));
+  });
 }

@@ -15,12 +15,13 @@ import {
 export function add(a: Size, b: Size): Size {
   if (typeof a === 'number' && typeof b === 'number') return a + b;
   if (a === 0 || b === 0) return a === 0 ? b : a;
-  return fromTerms([...termsOf(a), ...termsOf(b)]);
+  return fromTerms(termsOf(a).concat(termsOf(b)));
 }
 
 export function subtract(a: Size, b: Size): Size {
   if (typeof b === 'number') return add(a, -b);
-  return fromTerms([...termsOf(a), ...b.terms.map(({ coefficient, atoms }) => ({ coefficient: -coefficient, atoms }))]);
+  if (a === b) return 0;
+  return fromTerms(termsOf(a).concat(b.terms.map(({ coefficient, atoms }) => ({ coefficient: -coefficient, atoms }))));
 }
 
 export function multiply(a: Size, b: Size): Size {

@@ -1,10 +1,10 @@
 import { divideExactly, subtract } from './arithmetic.js';
-import { fromAtom, isWhole, keyOf, type Size, soleAtom, termsOf } from './polynomial.js';
+import { fromAtom, isWhole, type Size, soleAtom, termsOf } from './polynomial.js';
 
 // Each function here answers "for every value of the symbols?", so false means "not proven".
 
 export function same(a: Size, b: Size): boolean {
-  return a === b || (typeof a !== 'number' && keyOf(a) === keyOf(b));
+  return a === b || (typeof a !== 'number' && typeof b !== 'number' && a.key === b.key);
 }
 
 export function sameShape(a: readonly Size[], b: readonly Size[]): boolean {
@@ -27,7 +27,9 @@ export function exceeds(a: Size, b: Size): boolean {
 }
 
 export function atLeast(a: Size, b: Size): boolean {
-  return same(a, b) || lowerBound(subtract(a, b)) >= 0;
+  if (same(a, b)) return true;
+  if (typeof b !== 'number' && b.atom && (typeof a === 'number' || a.atom)) return false;
+  return lowerBound(subtract(a, b)) >= 0;
 }
 
 function gcd(a: number, b: number): number {
@@ -45,7 +47,7 @@ export function neverDivisible(size: Size, divisor: number): boolean {
 
 /** The common case, which needs no arithmetic. */
 function couldBeAnySize(size: Size): boolean {
-  return typeof size === 'number' ? size >= 0 && Number.isInteger(size) : soleAtom(size) !== undefined;
+  return typeof size === 'number' ? size >= 0 && Number.isInteger(size) : size.atom !== undefined;
 }
 
 export function differs(a: Size, b: Size): boolean {

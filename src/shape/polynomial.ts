@@ -7,11 +7,11 @@ export interface Atom {
   /** True for axis sizes and lengths: whole, and never negative. */
   readonly natural: boolean;
   readonly whole: boolean;
-  readonly operation?: Operation;
-  readonly operands?: readonly Size[];
+  readonly operation: Operation | undefined;
+  readonly operands: readonly Size[] | undefined;
   /** What to call a symbol. It is replaced when the user's code binds the value to a variable. */
-  name?: string;
-  namedByUser?: boolean;
+  name: string | undefined;
+  namedByUser: boolean;
 }
 
 export type Operation = 'floor' | 'ceil' | 'divide' | 'stretch';
@@ -26,6 +26,8 @@ export interface Term {
 export interface Polynomial {
   readonly key: string;
   readonly terms: readonly Term[];
+  /** The atom that it consists of, if it is nothing more. Most sizes are that. */
+  readonly atom: Atom | undefined;
 }
 
 export type Size = number | Polynomial;
@@ -33,8 +35,8 @@ export type Size = number | Polynomial;
 const MAX_TERMS = 12;
 const MAX_KEY_LENGTH = 600;
 
-/** Keys of one length sort as their numbers do. */
-const FIRST_KEY = 1e11;
+/** Keys of one length sort as their numbers do. A larger one would be no small integer, and slow to print. */
+const FIRST_KEY = 1e9;
 let symbolCount = 0;
 
 /** Symbols made from now on have an id of at least this. */
@@ -43,12 +45,22 @@ export function nextSymbolId(): number {
 }
 
 export function fromAtom(atom: Atom): Polynomial {
-  return { key: `1*${atom.key}`, terms: [{ coefficient: 1, atoms: [atom] }] };
+  return { key: `1*${atom.key}`, terms: [{ coefficient: 1, atoms: [atom] }], atom };
 }
 
 function symbol(natural: boolean, name: string | undefined): Polynomial {
   const id = symbolCount++;
-  return fromAtom({ key: String(FIRST_KEY + id), id, natural, whole: natural, name });
+  const key = `${FIRST_KEY + id}`;
+  return fromAtom({
+    key,
+    id,
+    natural,
+    whole: natural,
+    operation: undefined,
+    operands: undefined,
+    name,
+    namedByUser: false,
+  });
 }
 
 /** An unknown axis size or length. */
@@ -70,55 +82,73 @@ export function termsOf(size: Size): readonly Term[] {
   return size === 0 ? [] : [{ coefficient: size, atoms: [] }];
 }
 
-/** The atom that `size` consists of, if it is nothing more. */
 export function soleAtom(size: Size): Atom | undefined {
-  if (typeof size === 'number' || size.terms.length !== 1) return undefined;
-  const { coefficient, atoms } = size.terms[0]!;
-  return coefficient === 1 && atoms.length === 1 ? atoms[0] : undefined;
+  return typeof size === 'number' ? undefined : size.atom;
 }
 
 export function newestSymbolIn(size: Size): number {
+  if (typeof size === 'number') return -1;
+  if (size.atom) return size.atom.id;
   let newest = -1;
-  for (const { atoms } of termsOf(size)) for (const { id } of atoms) newest = Math.max(newest, id);
+  for (const { atoms } of size.terms) for (const { id } of atoms) newest = Math.max(newest, id);
   return newest;
 }
 
 export function isWhole(size: Size): boolean {
-  return termsOf(size).every((term) => Number.isInteger(term.coefficient) && term.atoms.every((atom) => atom.whole));
+  if (typeof size === 'number') return Number.isInteger(size);
+  return (
+    size.atom?.whole ??
+    size.terms.every((term) => Number.isInteger(term.coefficient) && term.atoms.every((atom) => atom.whole))
+  );
 }
 
 /** Whether `size` is whole and not negative for every value of its symbols. */
 export function isNatural(size: Size): boolean {
-  return isWhole(size) && termsOf(size).every((term) => term.coefficient > 0 && term.atoms.every((a) => a.natural));
+  if (typeof size === 'number') return size >= 0 && Number.isInteger(size);
+  if (size.atom) return size.atom.natural && size.atom.whole;
+  return isWhole(size) && size.terms.every((term) => term.coefficient > 0 && term.atoms.every((a) => a.natural));
+}
+
+function keyOfProduct(atoms: readonly Atom[]): string {
+  return atoms.length === 1 ? atoms[0]!.key : atoms.map(({ key }) => key).join('*');
 }
 
 /** Brings a sum of terms into normal form. One that is too large to be useful becomes a fresh symbol. */
-export function fromTerms(terms: readonly Term[]): Size {
-  const [only] = terms;
-  if (
-    terms.length === 1 &&
-    only!.atoms.length === 1 &&
-    only!.coefficient !== 0 &&
-    Number.isSafeInteger(only!.coefficient)
-  ) {
-    return { key: `${only!.coefficient}*${only!.atoms[0]!.key}`, terms };
+export function fromTerms(given: readonly Term[]): Size {
+  const keys: string[] = [];
+  const merged: Term[] = [];
+  let constant = 0;
+  for (let index = 0; index < given.length; index++) {
+    const { coefficient, atoms: factors } = given[index]!;
+    if (factors.length === 0) {
+      constant += coefficient;
+      continue;
+    }
+    const atoms = factors.length > 1 ? factors.toSorted((a, b) => (a.key < b.key ? -1 : 1)) : factors;
+    const key = keyOfProduct(atoms);
+    let place = 0;
+    while (place < keys.length && keys[place]! < key) place++;
+    const earlier = keys[place] === key ? merged[place] : undefined;
+    keys.splice(place, earlier ? 1 : 0, key);
+    merged.splice(place, earlier ? 1 : 0, { coefficient: coefficient + (earlier?.coefficient ?? 0), atoms });
   }
-  const merged = new Map<string, Term>();
-  for (const term of terms) {
-    const atoms = term.atoms.length > 1 ? term.atoms.toSorted((a, b) => (a.key < b.key ? -1 : 1)) : term.atoms;
-    const key = atoms.length === 1 ? atoms[0]!.key : atoms.map((atom) => atom.key).join('*');
-    merged.set(key, { coefficient: term.coefficient + (merged.get(key)?.coefficient ?? 0), atoms });
-  }
-  const entries = [...merged].filter(([, term]) => term.coefficient !== 0);
-  if (entries.every(([key]) => key === '')) return entries[0]?.[1].coefficient ?? 0;
 
-  entries.sort(([a], [b]) => (b === '' || (a !== '' && a < b) ? -1 : 1));
-  const polynomial = {
-    key: entries.map(([key, term]) => `${term.coefficient}*${key}`).join('+'),
-    terms: entries.map(([, term]) => term),
-  };
-  const exact = polynomial.terms.every((term) => Number.isSafeInteger(term.coefficient));
-  if (exact && entries.length <= MAX_TERMS && polynomial.key.length <= MAX_KEY_LENGTH) return polynomial;
+  const terms: Term[] = [];
+  let key = '';
+  for (let index = 0; index < merged.length; index++) {
+    const term = merged[index]!;
+    if (term.coefficient !== 0) key += `${terms.push(term) > 1 ? '+' : ''}${term.coefficient}*${keys[index]!}`;
+  }
+  if (terms.length === 0) return constant;
+  if (constant !== 0) {
+    terms.push({ coefficient: constant, atoms: [] });
+    key += `+${constant}*`;
+  }
+  const { coefficient, atoms } = terms[0]!;
+  const atom = terms.length === 1 && coefficient === 1 && atoms.length === 1 ? atoms[0] : undefined;
+  const polynomial = { key, terms, atom };
+  const exact = terms.every((term) => Number.isSafeInteger(term.coefficient));
+  if (exact && terms.length <= MAX_TERMS && key.length <= MAX_KEY_LENGTH) return polynomial;
   return isNatural(polynomial) ? freshSize() : freshNumber();
 }
 
@@ -126,5 +156,7 @@ export function fromTerms(terms: readonly Term[]): Size {
 export function opaque(operation: Operation, operands: readonly Size[], traits: Pick<Atom, 'natural' | 'whole'>): Size {
   const key = `${operation}(${operands.map(keyOf).join(',')})`;
   if (key.length > MAX_KEY_LENGTH) return traits.natural ? freshSize() : freshNumber();
-  return fromAtom({ key, id: Math.max(...operands.map(newestSymbolIn)), operation, operands, ...traits });
+  const id = Math.max(...operands.map(newestSymbolIn));
+  const { natural, whole } = traits;
+  return fromAtom({ key, id, natural, whole, operation, operands, name: undefined, namedByUser: false });
 }

@@ -19,8 +19,9 @@ export interface OpOptions {
   /**
    * `assertion`: it checks its arguments' shapes. `inert`: it does not compute with them (`dispose`, `print`).
    * `read-back`: it brings a tensor's values back from the device. `scope`: it frees the tensors its callback makes.
+   * `absent`: the library lacks this member, and the op is there to say so.
    */
-  readonly role?: 'assertion' | 'inert' | 'read-back' | 'scope';
+  readonly role?: 'absent' | 'assertion' | 'inert' | 'read-back' | 'scope';
   /** It takes any number of arguments, so a spread of unknown length is its concern; see `call.rest`. */
   readonly variadic?: boolean;
   /** It is a method that changes its receiver's shape or state. A function gives what is left of a state after it. */
@@ -102,12 +103,16 @@ export interface Library {
   readonly title: string;
   /** What each package exports. A subpath (`onnxruntime-web/webgpu`) counts as its package unless it is listed. */
   readonly modules: Readonly<Record<string, Table | Op>>;
+  /** What people call its namespace, as a script tag does: `tf`. */
+  readonly namespaces?: readonly string[];
   readonly tensor: Members & {
     /** Its shape can change in place, so it is lost when the tensor escapes or gets a method that is not modelled. */
     readonly mutable?: boolean;
     /** Gives the list that iterating over a tensor yields. */
     readonly iterate?: Op;
   };
+  /** Its types give ranks that proofs may rest on. */
+  readonly typesGiveRank?: boolean;
   tensorType(type: DeclaredType): TensorType | undefined;
   /**
    * Runs for a JavaScript operator with a tensor operand. `call.name` is the operator: `+`, `<=`, `*=` and so on

@@ -69,6 +69,8 @@ export interface FileAnalysis {
   tensorAt(node: TS.Node): InferredTensor | undefined;
   /** The number that a variable or parameter of this name holds, if it is in scope at `node` and never reassigned. */
   sizeNamed(name: string, node: TS.Node): Size | undefined;
+  /** The functions that may have something to do with tensors. */
+  functions(): readonly TS.FunctionLikeDeclaration[];
   tensorParameters(fn: TS.FunctionLikeDeclaration): readonly TensorParameter[];
 }
 

@@ -9,10 +9,10 @@ import {
   calleeName,
   hasBody,
   isAccess,
-  memberName,
   thisContainerOf,
   unwrap,
 } from '../program/syntax.js';
+import { classIndexOf } from '../program/class-index.js';
 
 export type DeclaredCallee =
   | { readonly kind: 'library' }
@@ -42,10 +42,13 @@ function isDeclarative(ts: typeof TS, expression: TS.Expression, depth: number =
 
 /** A file's uses of a field's name, but for those on a library's namespace, such as `tf.model`. */
 export function fieldAccesses(m: Machine, file: TS.SourceFile, name: string): Access[] {
-  const accesses = indexOf(m.ts, file).accesses.get(name) ?? [];
-  return accesses.filter(
-    ({ expression }) => !m.ts.isIdentifier(expression) || !m.session.signs.namesLibrary(expression),
-  );
+  const { accesses, bindings } = indexOf(m.ts, file);
+  const isOnLibrary = ({ expression }: Access): boolean => {
+    if (!m.ts.isIdentifier(expression)) return false;
+    const binding = bindings.get(expression);
+    return (binding ? m.project.origins.of(binding) : m.project.origins.ofGlobal(expression.text)).kind === 'library';
+  };
+  return accesses.get(name)?.filter((access) => !isOnLibrary(access)) ?? [];
 }
 
 /** What a callee is, as far as declarations alone tell. */
@@ -54,10 +57,8 @@ export function declaredCallee(m: Machine, expression: TS.Expression): DeclaredC
   const node = unwrap(ts, expression);
   if (isAccess(ts, node) && node.expression.kind === ts.SyntaxKind.ThisKeyword) {
     const { parent } = thisContainerOf(ts, node);
-    const members = parent && ts.isClassLike(parent) ? parent.members : [];
-    const method = members.find(
-      (member) => hasBody(ts, member) && memberName(ts, member.name) === accessedName(ts, node),
-    );
+    const members = parent && ts.isClassLike(parent) ? classIndexOf(parent, ts).members : undefined;
+    const method = members?.get(accessedName(ts, node))?.find((member) => hasBody(ts, member));
     return method && ts.isMethodDeclaration(method) ? { kind: 'function', node: method } : undefined;
   }
   if (!isDeclarative(ts, node)) return undefined;

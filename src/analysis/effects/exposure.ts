@@ -3,8 +3,9 @@ import type TS from 'typescript';
 import { selfAt } from '../evaluate/self.js';
 import { forgetVariable, peekVariable, scopeOf } from '../evaluate/variables.js';
 import type { Machine } from '../machine.js';
-import { type Binding, indexOf, usesWithin } from '../program/binder.js';
-import { contains, isWriteTarget, thisContainerOf } from '../program/syntax.js';
+import { indexOf } from '../program/binder.js';
+import { type Binding, type Mention, mentionsWithin } from '../program/file-index.js';
+import { contains, thisContainerOf } from '../program/syntax.js';
 import { escape } from '../state/escape.js';
 import type { ClassValue, ClosureValue, Scope } from '../values/value.js';
 import { taint } from './taint.js';
@@ -14,36 +15,37 @@ function forEachOuterUse(
   m: Machine,
   node: TS.Node,
   scope: Scope,
-  visit: (binding: Binding, use: TS.Identifier) => void,
+  visit: (binding: Binding, use: Mention) => void,
 ): void {
   const { ts } = m;
-  const index = indexOf(ts, node.getSourceFile());
-  for (const use of usesWithin(index, node)) {
-    if (ts.isIdentifier(use)) {
-      const binding = index.bindings.get(use);
-      const isLocal = binding && contains(node, binding.block) && !(ts.isForStatement(node) && binding.block === node);
-      if (binding && !isLocal) visit(binding, use);
-    } else if (!contains(node, thisContainerOf(ts, use))) {
+  const ownHead = ts.isForStatement(node) ? node : undefined;
+  for (const mention of mentionsWithin(indexOf(ts, node.getSourceFile()), node)) {
+    const { binding, kind, use } = mention;
+    if (binding) {
+      const isLocal = binding.block !== ownHead && contains(node, binding.block);
+      if (use !== 'declared' && !isLocal) visit(binding, mention);
+    } else if (kind === 'this' && !contains(node, thisContainerOf(ts, mention.node))) {
       const self = selfAt(m, scope);
-      if (self.kind !== 'object' || !self.symbolic) taint(m, self, use);
+      if (self.kind !== 'object' || !self.symbolic) taint(m, self, mention.node);
     }
   }
 }
 
-function expose(m: Machine, node: TS.Node, scope: Scope): void {
+/** Lets the code in `node` run at any time from now on. */
+function exposeCode(m: Machine, node: TS.Node, scope: Scope): void {
   // The variables of a scope that did not run are already taken to be at the mercy of their whole file.
   if (scope.detached) return;
-  forEachOuterUse(m, node, scope, (binding, use) => {
+  forEachOuterUse(m, node, scope, (binding, { use, node: name }) => {
     const owner = scopeOf(scope, binding);
     if (!owner || owner.detached) return;
-    if (isWriteTarget(m.ts, use)) {
+    if (use === 'written') {
       (owner.shared ??= new Set()).add(binding);
       return m.runUnknownCode();
     }
     owner.exposed ??= new Map();
-    owner.exposed.set(binding, (owner.exposed.get(binding) ?? new Set<TS.Identifier>()).add(use));
+    owner.exposed.set(binding, (owner.exposed.get(binding) ?? new Set<TS.Node>()).add(name));
     const value = peekVariable(m, scope, binding);
-    if (value) taint(m, value, use);
+    if (value) taint(m, value, name);
   });
 }
 
@@ -51,22 +53,22 @@ export function exposeClosure(m: Machine, closure: ClosureValue): void {
   if (closure.escaped) return;
   closure.escaped = true;
   if (closure.boundThis) escape(m, closure.boundThis);
-  expose(m, closure.node, closure.scope);
+  exposeCode(m, closure.node, closure.scope);
 }
 
 export function exposeClass(m: Machine, value: ClassValue): void {
   if (value.escaped) return;
   value.escaped = true;
   if (value.base) escape(m, value.base);
-  expose(m, value.node, value.scope);
+  exposeCode(m, value.node, value.scope);
 }
 
 /** Forgets whatever running `node` could change, without running it. */
 export function forgetEffects(m: Machine, node: TS.Node): void {
-  forEachOuterUse(m, node, m.scope, (binding, use) => {
+  forEachOuterUse(m, node, m.scope, (binding, { use, node: name }) => {
     const value = peekVariable(m, m.scope, binding);
-    if (isWriteTarget(m.ts, use)) forgetVariable(m, binding);
-    else if (value) taint(m, value, use);
+    if (use === 'written') forgetVariable(m, binding);
+    else if (value) taint(m, value, name);
   });
   m.runUnknownCode();
 }

@@ -6,7 +6,7 @@ import { indexOf } from '../program/binder.js';
 import { classIndexOf, classOfThis, runningUnitOf } from '../program/class-index.js';
 import { assignmentTo, isWriteTarget, memberName } from '../program/syntax.js';
 import { escape, isMutable } from '../state/escape.js';
-import type { ClassValue, ObjectValue, Value } from '../values/value.js';
+import type { ClassValue, ObjectState, ObjectValue, Value } from '../values/value.js';
 import { fieldAccesses } from './declared-callee.js';
 import { taint } from './taint.js';
 
@@ -102,14 +102,18 @@ export function settleField(m: Machine, object: ObjectValue, name: string, value
   return true;
 }
 
+/** The states of a `this` that have no field left to forget. */
+const settled = new WeakSet<ObjectState>();
+
 /** Unknown code may call any method of the `this` of a method analysed alone. */
 export function forgetChangeableFields(m: Machine, self: ObjectValue): void {
   const state = self.cell.content;
+  if (state.fields.size === 0 || settled.has(state)) return;
   const changeable = [...state.fields].filter(([name]) => {
     const { constructed, later } = usesOfField(m, self.class!, name);
     return later.length + Number(constructed) > 1;
   });
-  if (changeable.length === 0) return;
+  if (changeable.length === 0) return void settled.add(state);
   const fields = new Map(state.fields);
   for (const [name] of changeable) fields.delete(name);
   m.store.write(self.cell, { ...state, fields });

@@ -5,7 +5,8 @@ import { ARRAY_MUTATORS } from '../builtins/array-mutators.js';
 import { NON_RETAINING_BUILTINS } from '../builtins/globals.js';
 import { ownMember } from '../contract/library.js';
 import type { Machine } from '../machine.js';
-import { indexOf, usesWithin } from '../program/binder.js';
+import { indexOf } from '../program/binder.js';
+import { mentionsWithin } from '../program/file-index.js';
 import { isModuleExports } from '../program/exports.js';
 import {
   type Access,
@@ -29,6 +30,7 @@ import { loseField, makeObject, recordOf } from '../values/objects.js';
 import type { ObjectValue, Value } from '../values/value.js';
 import { classChain } from './fields.js';
 import { declaredCallee, fieldAccesses } from './declared-callee.js';
+import { classIndexOf } from '../program/class-index.js';
 
 /** Aliases of aliases are followed this far. */
 const MAX_DEPTH = 24;
@@ -52,8 +54,8 @@ function canLoseMore(value: Value): boolean {
 }
 
 function hasAccessor({ ts }: Machine, object: ObjectValue, name: string): boolean {
-  const members = object.class ? classChain(object.class).flatMap(({ node }) => [...node.members]) : [];
-  return members.some((member) => ts.isAccessor(member) && memberName(ts, member.name) === name);
+  const classes = object.class ? classChain(object.class) : [];
+  return classes.some(({ node }) => classIndexOf(node, ts).members.get(name)?.some(ts.isAccessor));
 }
 
 class Tainter {
@@ -203,8 +205,8 @@ class Tainter {
       // The method of an object literal does to it what it does to `this`.
       const node =
         isKnown && member.kind === 'closure' && !this.ts.isArrowFunction(member.node) ? member.node : undefined;
-      for (const use of node ? usesWithin(indexOf(this.ts, node.getSourceFile()), node) : []) {
-        if (use.kind === this.ts.SyntaxKind.ThisKeyword) this.follow(value, use);
+      for (const mention of node ? mentionsWithin(indexOf(this.ts, node.getSourceFile()), node) : []) {
+        if (mention.kind === 'this') this.follow(value, mention.node);
       }
     }
   }
@@ -245,7 +247,8 @@ class Tainter {
     const method = !callee && isAccess(ts, unwrap(ts, call.expression)) ? calleeName(ts, call.expression) : undefined;
     // A list of numbers given to something called `reshape` or `concat` is read, not kept.
     const isFlat = value.kind === 'array' && !childrenOf(value).some(isMutable);
-    if (!method || !(READING_METHOD.test(method) || (isFlat && m.session.isTensorMethod(method)))) escape(m, value);
+    if (!method || !(READING_METHOD.test(method) || (isFlat && m.project.vocabulary.methods.has(method))))
+      escape(m, value);
   }
 }
 

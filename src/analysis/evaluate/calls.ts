@@ -4,9 +4,8 @@ import { callValueMethod } from '../builtins/methods.js';
 import { ownMember } from '../contract/library.js';
 import type { Machine } from '../machine.js';
 import { type Arguments, type Operand, runOp } from '../ops/run-op.js';
-import { NAMESPACE_NAME } from '../program/reach.js';
-import { isCommonMethod } from '../program/signs.js';
 import { type Access, accessedName, calleeName, type Invocation, isAccess, unwrap } from '../program/syntax.js';
+import { CHECKING_NAME, isCommonMethod } from '../program/vocabulary.js';
 import { escape } from '../state/escape.js';
 import { fork } from '../state/paths.js';
 import { concatStates, heldValues } from '../values/arrays.js';
@@ -21,7 +20,7 @@ import { iterate } from './iteration.js';
 import { evaluateList } from './literals.js';
 import { membersOf, readAccess } from './members.js';
 import { loadModule } from './modules.js';
-import { typedNamespace, typedTensor } from './typed.js';
+import { typedNamespace, typedTensor, typeMayTell } from './typed.js';
 
 export interface Application extends Arguments {
   readonly self?: Value;
@@ -29,15 +28,15 @@ export interface Application extends Arguments {
 }
 
 /** A call of code that is not followed: it may keep and change whatever it gets. */
-export function opaqueCall(m: Machine, values: readonly (Value | undefined)[], reason: string): Value {
-  for (const value of values) if (value) escape(m, value);
+export function opaqueCall(m: Machine, values: readonly Value[], reason: string): Value {
+  for (let index = 0; index < values.length; index++) escape(m, values[index]!);
   m.runUnknownCode();
   return unknown(reason);
 }
 
 export function valuesOf({ args, rest }: Arguments): Value[] {
-  const more = rest ? heldValues(rest) : [];
-  return [...args.map(({ value }) => value), ...more];
+  const values = args.map(({ value }) => value);
+  return rest ? values.concat(heldValues(rest)) : values;
 }
 
 function describeCall(m: Machine, site: TS.Node): string {
@@ -47,9 +46,13 @@ function describeCall(m: Machine, site: TS.Node): string {
 }
 
 export function callUnknown(m: Machine, callee: Value | undefined, application: Application): Value {
+  const { self, site } = application;
   const values = valuesOf(application);
-  for (const value of values) m.recorder?.parameters.passedOn(value, application.site);
-  return opaqueCall(m, [callee, application.self, ...values], describeCall(m, application.site));
+  if (m.recorder)
+    for (let index = 0; index < values.length; index++) m.recorder.parameters.passedOn(values[index]!, site);
+  if (callee) escape(m, callee);
+  if (self) escape(m, self);
+  return opaqueCall(m, values, describeCall(m, site));
 }
 
 export function apply(m: Machine, given: Value, application: Application): Value {
@@ -78,7 +81,8 @@ function evaluateArguments(m: Machine, site: Invocation, self?: Value): Applicat
   const { ts } = m;
   const nodes = site.arguments ?? ([] as readonly TS.Expression[]);
   const args: Operand[] = [];
-  for (const [index, node] of nodes.entries()) {
+  for (let index = 0; index < nodes.length; index++) {
+    const node = nodes[index]!;
     if (!ts.isSpreadElement(node)) {
       args.push({ value: evaluate(m, node), node });
       continue;
@@ -91,59 +95,71 @@ function evaluateArguments(m: Machine, site: Invocation, self?: Value): Applicat
   return { site, self, args, rest: undefined };
 }
 
-/** What an unknown receiver is, if its type or its earlier use can tell. Types are asked for only where they could. */
-function identifyReceiver(m: Machine, value: UnknownValue, name: string, node: TS.Expression): Value {
-  if (NAMESPACE_NAME.test(calleeName(m.ts, node) ?? '')) return typedNamespace(m, node) ?? value;
-
-  if (
-    !m.session.isTensorMethod(name) ||
-    (!m.frame.inRoot && (m.doubtful || !m.hasTensors)) ||
-    (isCommonMethod(name) && !m.hasTensors)
-  )
-    return value;
+/** The tensor that an unknown receiver is, if its type or its earlier use can tell. Types are asked for sparingly. */
+function identifyReceiver(
+  m: Machine,
+  value: UnknownValue,
+  name: string,
+  node: TS.Expression,
+  { args }: Arguments,
+): Value {
+  if (!m.project.vocabulary.methods.has(name) || (!m.frame.inRoot && (m.doubtful || !m.hasTensors))) return value;
+  const isCommon = isCommonMethod(name);
+  if ((isCommon && !m.hasTensors) || !m.project.reach.hasTensorMethod(m.session.file, name)) return value;
   const operand = value.views?.tensor;
-  const isTensorOnly =
+  if (
     operand &&
     ownMember(operand.library.tensor.methods, name) &&
-    !(name in Array.prototype || name in Float32Array.prototype);
-  return isTensorOnly ? operand : (typedTensor(m, value, node) ?? value);
+    !(name in Float32Array.prototype || name in Array.prototype)
+  )
+    return operand;
+  // `list.slice(1)` is far more common than the same on a tensor, where nothing would be learned from it.
+  const hasShapedArgument = args.some((arg) => ['tensor', 'array'].includes(certainTensor(arg.value).kind));
+  if (isCommon && !operand && !hasShapedArgument && !typeMayTell(m, name)) return value;
+  return typedTensor(m, value, node) ?? value;
+}
+
+/** An unknown value with the name of a library's namespace may be one by its type. */
+function orNamespace(m: Machine, value: Value, node: TS.Expression): Value {
+  const mayBe = value.kind === 'unknown' && m.project.vocabulary.namespaces.has(calleeName(m.ts, node) ?? '');
+  return (mayBe ? typedNamespace(m, node) : undefined) ?? value;
 }
 
 function callMethod(m: Machine, owner: Value, access: Access, site: TS.CallExpression): Value {
   const name = accessedName(m.ts, access);
-  let self = certainTensor(owner);
-  if (self.kind === 'unknown' && name !== undefined) self = identifyReceiver(m, self, name, access.expression);
-
-  if (self.kind === 'tensor' || self.kind === 'instance') {
-    const application = evaluateArguments(m, site, self);
-    const { args, rest } = application;
-    const op = ownMember(membersOf(self).methods, name ?? '');
-    const receiver = { value: self, node: access.expression };
-    if (op && m.live) return runOp(m, { library: self.library, op, name: name!, node: site, args, rest, receiver });
-    m.recorder?.parameters.passedOn(self, site);
-    return callUnknown(m, undefined, application);
-  }
+  let self = orNamespace(m, certainTensor(owner), access.expression);
+  const { kind } = self;
   const hasMembers =
-    ['native', 'builtin', 'module', 'class'].includes(self.kind) || (self.kind === 'object' && !self.isMap);
-  if (hasMembers) return callWith(m, readAccess(m, self, access), site, self);
-  if (m.ts.isElementAccessExpression(access) && name === undefined)
+    kind === 'native' ||
+    kind === 'builtin' ||
+    kind === 'module' ||
+    kind === 'class' ||
+    (self.kind === 'object' && !self.isMap);
+  if (hasMembers || (name === undefined && kind !== 'tensor' && kind !== 'instance'))
     return callWith(m, readAccess(m, self, access), site, self);
+
   const application = evaluateArguments(m, site, self);
-  return (m.live ? callValueMethod(m, self, name!, application) : undefined) ?? callForeign(m, undefined, application);
+  if (self.kind === 'unknown') self = identifyReceiver(m, self, name!, access.expression, application);
+  if (self.kind !== 'tensor' && self.kind !== 'instance')
+    return (
+      (m.live ? callValueMethod(m, self, name!, application) : undefined) ?? callForeign(m, undefined, application)
+    );
+  const { args, rest } = application;
+  const op = ownMember(membersOf(self).methods, name ?? '');
+  const receiver = { value: self, node: access.expression };
+  if (op && m.live) return runOp(m, { library: self.library, op, name: name!, node: site, args, rest, receiver });
+  m.recorder?.parameters.passedOn(self, site);
+  return callUnknown(m, undefined, { site, self, args, rest });
 }
 
 /** Lets each library look at a call that is none of its own, then makes it. */
 function callForeign(m: Machine, callee: Value | undefined, application: Application): Value {
   const { args, site } = application;
-  if (
-    m.recorder &&
-    m.live &&
-    callee?.kind !== 'native' &&
-    callee?.kind !== 'builtin' &&
-    args[1]?.value.kind === 'array'
-  ) {
+  // A file whose own text has such a call is analysed by force.
+  const mayReport = m.recorder && m.live && (m.frame.inRoot ? m.session.force : !m.unsure);
+  if (mayReport && callee?.kind !== 'native' && callee?.kind !== 'builtin' && args[1]?.value.kind === 'array') {
     const name = calleeName(m.ts, (site as Invocation).expression) ?? '';
-    for (const library of m.session.libraries) {
+    for (const library of m.project.libraries) {
       if (library.foreignCall) runOp(m, { library, op: library.foreignCall, name, node: site, args, foreign: true });
     }
   }
@@ -151,8 +167,8 @@ function callForeign(m: Machine, callee: Value | undefined, application: Applica
 }
 
 function callWith(m: Machine, callee: Value, site: TS.CallExpression, self?: Value): Value {
+  if (!site.questionDotToken) return callForeign(m, callee, evaluateArguments(m, site, self));
   const call = (): Value => callForeign(m, callee, evaluateArguments(m, site, self));
-  if (!site.questionDotToken) return call();
   return isNullish(callee) ? UNDEFINED : callee.kind === 'optional' ? fork(m, [call, () => UNDEFINED]) : call();
 }
 
@@ -164,7 +180,6 @@ function memoisedByReact(m: Machine, callback: TS.Expression, site: TS.Node): Va
 }
 
 const MODULE_INTEROP = /^_+(importStar|importDefault|interopRequire\w*|toESM)$/;
-const CHECKING_NAME = /assert|ensure|invariant|^check|^expect|^validate|^verify/i;
 
 function evaluateInvocation(m: Machine, node: TS.CallExpression, name: string): Value {
   const { ts } = m;
@@ -173,7 +188,7 @@ function evaluateInvocation(m: Machine, node: TS.CallExpression, name: string): 
   if (callee.kind === ts.SyntaxKind.SuperKeyword) return callSuper(m, evaluateArguments(m, node));
   if (name === 'useMemo' && node.arguments[0]) return memoisedByReact(m, node.arguments[0], node);
   if (name === 'require' && ts.isIdentifier(callee)) return loadModule(m, node.arguments[0]);
-  if (MODULE_INTEROP.test(name) && node.arguments[0]) return evaluate(m, node.arguments[0]);
+  if (name[0] === '_' && MODULE_INTEROP.test(name) && node.arguments[0]) return evaluate(m, node.arguments[0]);
   if (!isAccess(ts, callee)) return callWith(m, evaluate(m, callee), node);
 
   const owner = evaluate(m, callee.expression);
@@ -198,13 +213,9 @@ export function evaluateNew(m: Machine, node: TS.NewExpression): Value {
   const { ts } = m;
   const target = unwrap(ts, node.expression);
   let callee = present(evaluate(m, target));
-  if (
-    callee.kind === 'unknown' &&
-    isAccess(ts, target) &&
-    NAMESPACE_NAME.test(calleeName(ts, target.expression) ?? '')
-  ) {
-    const namespace = typedNamespace(m, target.expression);
-    if (namespace) callee = readAccess(m, namespace, target);
+  if (callee.kind === 'unknown' && isAccess(ts, target)) {
+    const namespace = orNamespace(m, callee, target.expression);
+    if (namespace !== callee) callee = readAccess(m, namespace, target);
   }
   const application = evaluateArguments(m, node);
   if (callee.kind === 'class' && m.live) return construct(m, callee, application);

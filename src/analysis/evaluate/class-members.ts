@@ -3,14 +3,10 @@ import { classChain } from '../effects/fields.js';
 import type { Machine } from '../machine.js';
 import { indexOf } from '../program/binder.js';
 import { classIndexOf } from '../program/class-index.js';
-import { hasBody, isStatic, memberName } from '../program/syntax.js';
+import { hasBody, isStatic } from '../program/syntax.js';
 import { unknown } from '../values/make.js';
 import type { ClassValue, ClosureValue, Value } from '../values/value.js';
 import { declaredStatic } from './declarations.js';
-
-function nameOf(ts: typeof TS, member: TS.ClassElement): string | undefined {
-  return ts.isConstructorDeclaration(member) ? 'constructor' : memberName(ts, member.name);
-}
 
 function findIn(
   m: Machine,
@@ -19,7 +15,7 @@ function findIn(
   accepts: (member: TS.ClassElement) => boolean,
 ): [TS.ClassElement, ClassValue] | undefined {
   for (const home of classChain(owner)) {
-    const member = home.node.members.find((candidate) => nameOf(m.ts, candidate) === name && accepts(candidate));
+    const member = classIndexOf(home.node, m.ts).members.get(name)?.find(accepts);
     if (member) return [member, home];
   }
   return undefined;
@@ -38,8 +34,7 @@ export function findMember(
   orSubclass: boolean = false,
 ): Value | undefined {
   const { ts } = m;
-  const overrides = (heir: TS.ClassLikeDeclaration): boolean =>
-    heir.members.some((member) => nameOf(ts, member) === name);
+  const overrides = (heir: TS.ClassLikeDeclaration): boolean => classIndexOf(heir, ts).members.has(name);
   if (orSubclass && classIndexOf(owner.node, ts).subclasses.some(overrides))
     return unknown(`a subclass overrides ${name}`);
   return closureOf(

@@ -14,6 +14,7 @@ import { evaluateEnum, evaluateName } from './literals.js';
 import { homeAt, selfAt } from './self.js';
 import { readName } from './variables.js';
 import { worthFollowing } from './worth-following.js';
+import { classIndexOf } from '../program/class-index.js';
 
 /** The value of a function, class or enum. */
 export function evaluateDeclaration(m: Machine, node: TS.Node): Value {
@@ -26,7 +27,8 @@ export function evaluateDeclaration(m: Machine, node: TS.Node): Value {
 }
 
 function constructorOf(ts: typeof TS, { node }: ClassValue): TS.ConstructorDeclaration | undefined {
-  return node.members.filter(ts.isConstructorDeclaration).find(({ body }) => body);
+  const candidates = classIndexOf(node, ts).members.get('constructor');
+  return candidates?.filter(ts.isConstructorDeclaration).find(({ body }) => body);
 }
 
 function initialiseFields(m: Machine, home: ClassValue, self: ObjectValue): void {

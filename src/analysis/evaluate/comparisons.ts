@@ -50,20 +50,27 @@ function isLess(a: Size, b: Size): boolean | undefined {
   return exceeds(b, a) ? true : atLeast(a, b) ? false : undefined;
 }
 
+function relate(operator: string, isEquality: boolean, left: Size, right: Size): boolean | undefined {
+  if (isEquality) return sizesEqual(left, right);
+  return operator === '<' || operator === '>=' ? isLess(left, right) : isLess(right, left);
+}
+
+function isNumeric(value: Value): boolean {
+  return value.kind === 'unknown' ? value.views?.number !== undefined : present(value).kind === 'number';
+}
+
 export function compare(m: Machine, operator: string, a: Value, b: Value): Value {
-  const isEquality = operator.startsWith('=') || operator.startsWith('!');
-  const negated = operator.startsWith('!') || operator === '<=' || operator === '>=';
-  const isNumeric = (value: Value): boolean =>
-    present(value).kind === 'number' || (value.kind === 'unknown' && value.views?.number !== undefined);
-  const [left, right] = isNumeric(a) || isNumeric(b) ? [sizeOf(m, a), sizeOf(m, b)] : [];
+  const isEquality = operator[0] === '=' || operator[0] === '!';
+  const negated = operator[0] === '!' || operator === '<=' || operator === '>=';
+  const areNumbers = isNumeric(a) || isNumeric(b);
+  const left = areNumbers ? sizeOf(m, a) : undefined;
+  const right = areNumbers ? sizeOf(m, b) : undefined;
   if (left === undefined || right === undefined) {
     const equal = isEquality ? areEqual(a, b, operator.length === 2) : undefined;
     return equal === undefined ? SOME_BOOLEAN : boolean(equal !== negated);
   }
   const test: Test = { relation: isEquality ? 'equal' : 'order', left, right };
-  const ordered = operator === '<' || operator === '>=' ? isLess(left, right) : isLess(right, left);
-  const truth =
-    a.kind === 'optional' || b.kind === 'optional' ? undefined : isEquality ? sizesEqual(left, right) : ordered;
+  const truth = a.kind === 'optional' || b.kind === 'optional' ? undefined : relate(operator, isEquality, left, right);
   return negated ? boolean(not(truth), negate(test)) : boolean(truth, test);
 }
 

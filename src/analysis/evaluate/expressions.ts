@@ -2,6 +2,8 @@ import type TS from 'typescript';
 import { BUDGETS } from '../budgets.js';
 import { forgetEffects } from '../effects/exposure.js';
 import type { Machine } from '../machine.js';
+import { memoised } from '../memo.js';
+import { byKind } from '../program/fast-api.js';
 import { awaited, boolean, NULL, number, SOME_BOOLEAN, string, UNDEFINED, unknown } from '../values/make.js';
 import type { Value } from '../values/value.js';
 import { evaluateConditional } from './branches.js';
@@ -21,90 +23,67 @@ function evaluateOpaque(m: Machine, node: TS.Node): Value {
   return opaqueCall(m, [], 'this kind of expression is not modelled');
 }
 
-function dispatch(m: Machine, node: TS.Expression): Value {
-  const { ts } = m;
-  const { SyntaxKind: Kind } = ts;
-  switch (node.kind) {
-    case Kind.Identifier:
-      return readName(m, node as TS.Identifier);
-    case Kind.PropertyAccessExpression:
-    case Kind.ElementAccessExpression:
-      return evaluateAccess(m, node as TS.PropertyAccessExpression);
-    case Kind.NumericLiteral:
-      return number(Number((node as TS.NumericLiteral).text));
-    case Kind.CallExpression:
-      return evaluateCall(m, node as TS.CallExpression);
-    case Kind.BinaryExpression:
-      return evaluateBinary(m, node as TS.BinaryExpression);
-    case Kind.StringLiteral:
-    case Kind.NoSubstitutionTemplateLiteral:
-      return string((node as TS.StringLiteralLike).text);
-    case Kind.ThisKeyword:
-    case Kind.SuperKeyword:
-      return selfAt(m, m.scope);
-    case Kind.ArrayLiteralExpression:
-      return evaluateArray(m, node as TS.ArrayLiteralExpression);
-    case Kind.ObjectLiteralExpression:
-      return evaluateObject(m, node as TS.ObjectLiteralExpression);
-    case Kind.ParenthesizedExpression:
-    case Kind.NonNullExpression:
-    case Kind.SatisfiesExpression:
-    case Kind.ExpressionWithTypeArguments:
-      return evaluate(m, (node as TS.ParenthesizedExpression).expression);
-    case Kind.AsExpression:
-    case Kind.TypeAssertionExpression:
-      return applyType(m, evaluate(m, (node as TS.AsExpression).expression), (node as TS.AsExpression).type, 'cast');
-    case Kind.PrefixUnaryExpression:
-    case Kind.PostfixUnaryExpression:
-      return evaluateUnary(m, node as TS.PrefixUnaryExpression);
-    case Kind.ArrowFunction:
-    case Kind.FunctionExpression:
-    case Kind.ClassExpression:
-      return evaluateDeclaration(m, node);
-    case Kind.TrueKeyword:
-    case Kind.FalseKeyword:
-      return boolean(node.kind === Kind.TrueKeyword);
-    case Kind.NullKeyword:
-      return NULL;
-    case Kind.ConditionalExpression:
-      return evaluateConditional(m, node as TS.ConditionalExpression);
-    case Kind.NewExpression:
-      return evaluateNew(m, node as TS.NewExpression);
-    case Kind.AwaitExpression: {
-      const value = evaluate(m, (node as TS.AwaitExpression).expression);
+const evaluateInner = (m: Machine, { expression }: TS.ParenthesizedExpression): Value => evaluate(m, expression);
+const evaluateCast = (m: Machine, { expression, type }: TS.AsExpression): Value =>
+  applyType(m, evaluate(m, expression), type, 'cast');
+const evaluateText = (_: Machine, { text }: TS.StringLiteralLike): Value => string(text);
+const evaluateSelf = (m: Machine): Value => selfAt(m, m.scope);
+
+type Evaluator = (m: Machine, node: never) => Value;
+
+export const evaluatorsFor = memoised((ts: typeof TS) =>
+  byKind<Evaluator>(ts, {
+    Identifier: readName,
+    PropertyAccessExpression: evaluateAccess,
+    ElementAccessExpression: evaluateAccess,
+    NumericLiteral: (_, { text }: TS.NumericLiteral) => number(Number(text)),
+    CallExpression: evaluateCall,
+    BinaryExpression: evaluateBinary,
+    StringLiteral: evaluateText,
+    NoSubstitutionTemplateLiteral: evaluateText,
+    ThisKeyword: evaluateSelf,
+    SuperKeyword: evaluateSelf,
+    ArrayLiteralExpression: evaluateArray,
+    ObjectLiteralExpression: evaluateObject,
+    ParenthesizedExpression: evaluateInner,
+    NonNullExpression: evaluateInner,
+    SatisfiesExpression: evaluateInner,
+    ExpressionWithTypeArguments: evaluateInner,
+    AsExpression: evaluateCast,
+    TypeAssertionExpression: evaluateCast,
+    PrefixUnaryExpression: evaluateUnary,
+    PostfixUnaryExpression: evaluateUnary,
+    ArrowFunction: evaluateDeclaration,
+    FunctionExpression: evaluateDeclaration,
+    ClassExpression: evaluateDeclaration,
+    TrueKeyword: () => boolean(true),
+    FalseKeyword: () => boolean(false),
+    NullKeyword: () => NULL,
+    ConditionalExpression: evaluateConditional,
+    NewExpression: evaluateNew,
+    AwaitExpression(m, { expression }: TS.AwaitExpression) {
+      const value = evaluate(m, expression);
       suspend(m);
       return awaited(value);
-    }
-    case Kind.TemplateExpression:
-      return evaluateTemplate(m, node as TS.TemplateExpression);
-    case Kind.TypeOfExpression:
-      return evaluateTypeof(evaluate(m, (node as TS.TypeOfExpression).expression));
-    case Kind.VoidExpression:
-      evaluate(m, (node as TS.VoidExpression).expression);
-      return UNDEFINED;
-    case Kind.DeleteExpression:
-      deleteMember(m, (node as TS.DeleteExpression).expression);
-      return SOME_BOOLEAN;
-    case Kind.BigIntLiteral:
-      return { kind: 'bigint', value: BigInt((node as TS.BigIntLiteral).text.slice(0, -1)) };
-    case Kind.YieldExpression:
-      return evaluateYield(m, node as TS.YieldExpression);
-    case Kind.OmittedExpression:
-      return UNDEFINED;
-    case Kind.RegularExpressionLiteral:
-      return unknown('it is a regular expression');
-    default:
-      return evaluateOpaque(m, node);
-  }
-}
+    },
+    TemplateExpression: evaluateTemplate,
+    TypeOfExpression: (m, { expression }: TS.TypeOfExpression) => evaluateTypeof(evaluate(m, expression)),
+    VoidExpression: (m, { expression }: TS.VoidExpression) => (evaluate(m, expression), UNDEFINED),
+    DeleteExpression: (m, { expression }: TS.DeleteExpression) => (deleteMember(m, expression), SOME_BOOLEAN),
+    BigIntLiteral: (_, { text }: TS.BigIntLiteral) => ({ kind: 'bigint', value: BigInt(text.slice(0, -1)) }),
+    YieldExpression: evaluateYield,
+    OmittedExpression: () => UNDEFINED,
+    RegularExpressionLiteral: () => unknown('it is a regular expression'),
+  }),
+);
 
 export function evaluate(m: Machine, node: TS.Expression): Value {
   if (!m.live) return unknown('it is never reached');
   if (m.expressionDepth > BUDGETS.expressionDepth) return evaluateOpaque(m, node);
   m.spend(1);
   m.expressionDepth++;
-  const value = dispatch(m, node);
+  const value = (m.session.evaluators[node.kind] ?? evaluateOpaque)(m, node as never);
   m.expressionDepth--;
-  m.recorder?.observations.saw(node, value);
+  if (m.frame.inRoot) m.recorder?.observations.saw(node, value);
   return value;
 }

@@ -92,7 +92,7 @@ export function inFrame<T>(m: Machine, unit: TS.Node, { site, args }: Applicatio
     inRoot,
     doubtOnLeavingRoot: caller.inRoot ? m.doubt : caller.doubtOnLeavingRoot,
     jumps: [],
-    args: args.map(({ value }) => value),
+    args,
   };
   m.frames.push(m.frame);
   if (inRoot) m.recorder?.ranInPlace.add(unit);

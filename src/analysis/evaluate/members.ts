@@ -4,10 +4,10 @@ import { arrayMember, writeItem } from '../builtins/array-members.js';
 import { type Library, type Members, type Op, ownMember } from '../contract/library.js';
 import type { Machine } from '../machine.js';
 import { noteMissingAwait, runOp } from '../ops/run-op.js';
-import { type Access, isAccess, unwrap } from '../program/syntax.js';
+import { type Access, isAccess, textOf, unwrap } from '../program/syntax.js';
 import { escape, forgetViews } from '../state/escape.js';
 import { itemAt, makeArray, sizesOf, stateOf } from '../values/arrays.js';
-import { isNullish, number, optional, present, string, UNDEFINED, unknown } from '../values/make.js';
+import { isNullish, number, optional, present, string, UNDEFINED, unknown, viewsOf } from '../values/make.js';
 import { lengthView, sizeOf } from '../values/numbers.js';
 import { loseField, ownField, setField } from '../values/objects.js';
 import { certainTensor, closeShape, rankOf, shapeView } from '../values/tensors.js';
@@ -21,7 +21,7 @@ import { moduleMember } from './modules.js';
 import { nativeMember } from './natives.js';
 import { applyToTensors } from './operators.js';
 import { homeAt } from './self.js';
-import { typedTensor } from './typed.js';
+import { typedTensor, typeMayTell } from './typed.js';
 import { readGlobal } from './variables.js';
 
 export function membersOf(value: TensorValue | InstanceValue): Members {
@@ -52,31 +52,36 @@ function objectMember(m: Machine, object: ObjectValue, name: string, node: TS.No
   return value;
 }
 
-const SHAPE_PROPERTY = /^(shape|dims)$/;
-const RANK_PROPERTY = /^(rank|ndim)$/;
+function isGlobalObject({ name }: UnknownValue): boolean {
+  return name === 'window' || name === 'globalThis' || name === 'self' || name === 'global';
+}
 
-function isGlobalObject({ name = '' }: UnknownValue): boolean {
-  return /^(window|globalThis|self|global)$/.test(name);
+/** An unknown value's shape is tracked whatever it is, so its type adds little unless `shape` is written somewhere. */
+function tensorByType(m: Machine, value: UnknownValue, name: string, node: TS.Node | undefined): Value | undefined {
+  if (name === 'dims' || !m.frame.inRoot || !node || !isAccess(m.ts, node)) return undefined;
+  const binding = m.frame.index.bindings.get(node.expression);
+  const isDeclared = binding && (binding.name.parent as TS.ParameterDeclaration).type !== undefined;
+  return isDeclared || typeMayTell(m, name) ? typedTensor(m, value, node.expression) : undefined;
 }
 
 function unknownMember(m: Machine, value: UnknownValue, name: string, node: TS.Node | undefined): Value {
-  if (isGlobalObject(value) && m.session.settings.globals?.[name]) return readGlobal(m, name);
-  const describesShape = SHAPE_PROPERTY.test(name) || RANK_PROPERTY.test(name);
-  const receiver =
-    name !== 'dims' && describesShape && m.frame.inRoot && node && isAccess(m.ts, node) ? node.expression : undefined;
-  const tensor = receiver ? typedTensor(m, value, receiver) : certainTensor(value);
-  if (tensor?.kind === 'tensor') return readMember(m, tensor, name, node);
+  if (isGlobalObject(value) && m.project.globalOf(name)) return readGlobal(m, name);
+  const isShape = name === 'shape' || name === 'dims';
+  const describesShape = isShape || name === 'rank' || name === 'ndim';
+  const tensor = (describesShape ? tensorByType(m, value, name, node) : undefined) ?? certainTensor(value);
+  if (tensor.kind === 'tensor') return readMember(m, tensor, name, node);
   if (name === 'length') return optional(number(lengthView(m, value)));
   const isStable = !m.frame.index.propertyWrites.has(name);
   if (describesShape && isStable) {
     m.recorder?.parameters.inspected(value);
     const shape = closeShape(m, shapeView(value));
-    return optional(SHAPE_PROPERTY.test(name) ? makeArray(m, sizesOf(shape), undefined) : number(rankOf(m, shape)));
+    return optional(isShape ? makeArray(m, sizesOf(shape), undefined) : number(rankOf(m, shape)));
   }
+  const known = isStable ? value.views?.fields?.get(name) : undefined;
+  if (known) return known;
   const field = unknown(value.reason, value.name && `${value.name}.${name}`);
-  if (!isStable) return field;
-  const fields = ((value.views ??= {}).fields ??= new Map<string, Value>());
-  return fields.get(name) ?? fields.set(name, field).get(name)!;
+  if (isStable) (viewsOf(value).fields ??= new Map()).set(name, field);
+  return field;
 }
 
 function runAccessor(
@@ -175,7 +180,7 @@ export function readElement(m: Machine, owner: Value, key: Value, node: Access):
 }
 
 export function evaluateKey(m: Machine, node: Access): Value {
-  return m.ts.isPropertyAccessExpression(node) ? string(node.name.text) : evaluate(m, node.argumentExpression);
+  return m.ts.isPropertyAccessExpression(node) ? string(textOf(node.name)) : evaluate(m, node.argumentExpression);
 }
 
 /** Reads the member that `node` names from `owner`, which is what its left side gave. */
@@ -191,7 +196,7 @@ export function readAccess(m: Machine, owner: Value, node: Access): Value {
   const inChain = ts.isOptionalChain(node);
   if (inChain && isNullish(owner)) return UNDEFINED;
   const value = ts.isPropertyAccessExpression(node)
-    ? readMember(m, owner, node.name.text, node)
+    ? readMember(m, owner, textOf(node.name), node)
     : readElement(m, owner, evaluateKey(m, node), node);
   return inChain && owner.kind === 'optional' ? optional(value) : value;
 }

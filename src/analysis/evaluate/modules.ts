@@ -2,7 +2,6 @@ import type TS from 'typescript';
 import type { Machine } from '../machine.js';
 import { installedPackageOf } from '../program/checker.js';
 import { type Export, exportsOf } from '../program/exports.js';
-import { libraryOfSpecifier } from '../program/specifiers.js';
 import { unknown } from '../values/make.js';
 import type { Value } from '../values/value.js';
 import { evaluateDeclaration } from './classes.js';
@@ -12,10 +11,10 @@ import { readMember } from './members.js';
 import { libraryValue } from './natives.js';
 
 /** The namespace of a file, which is a library's if the file is in one of its packages. */
-export function namespaceOf({ session }: Machine, file: TS.SourceFile): Value | undefined {
+export function namespaceOf({ project }: Machine, file: TS.SourceFile): Value | undefined {
   const packageName = installedPackageOf(file)?.packageName;
   if (packageName === undefined) return { kind: 'module', file };
-  const module = libraryOfSpecifier(packageName, session.libraries, session.settings);
+  const module = project.moduleOf(packageName);
   return module && libraryValue(module);
 }
 
@@ -40,13 +39,13 @@ function exportedValue(m: Machine, entry: Export, file: TS.SourceFile): Value {
 
 /** What `require` gives for a specifier. */
 export function loadModule(m: Machine, specifier: TS.Expression | undefined): Value {
-  const { ts, session } = m;
+  const { ts, project } = m;
   if (!specifier || !ts.isStringLiteralLike(specifier)) return unknown('the name of its module is computed');
-  const module = libraryOfSpecifier(specifier.text, session.libraries, session.settings);
+  const module = project.moduleOf(specifier.text);
   if (module) return libraryValue(module);
   const [, assertion] = /^(?:node:)?(assert)(?:\/strict)?$/.exec(specifier.text) ?? [];
   if (assertion) return { kind: 'builtin', path: specifier.text.endsWith('/strict') ? 'assert.strict' : assertion };
-  const file = session.checker.resolveModule(specifier);
+  const file = project.checker.resolveModule(specifier);
   const namespace = file && !file.fileName.endsWith('.json') ? namespaceOf(m, file) : undefined;
   const whole = namespace?.kind === 'module' ? exportsOf(namespace.file, ts).whole : undefined;
   return whole ? exportedValue(m, whole, file!) : (namespace ?? unknown(`it comes from '${specifier.text}'`));

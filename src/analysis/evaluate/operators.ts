@@ -13,7 +13,7 @@ import {
 import type { Machine } from '../machine.js';
 import { noteMissingAwait, type Operand, runOp } from '../ops/run-op.js';
 import { isAssignment } from '../program/syntax.js';
-import { boolean, number, present, SOME_BOOLEAN, SOME_STRING, string, unknown } from '../values/make.js';
+import { boolean, number, present, SOME_BOOLEAN, SOME_STRING, string, unknown, viewsOf } from '../values/make.js';
 import { sizeOf } from '../values/numbers.js';
 import { certainTensor } from '../values/tensors.js';
 import { negate, not, testOf, truthOf } from '../values/truth.js';
@@ -51,17 +51,20 @@ function compute(operator: string, a: Size, b: Size): Size | undefined {
 }
 
 function arithmetic(m: Machine, operator: string, left: Value, right: Value): Value {
-  const kinds = [present(left).kind, present(right).kind];
-  if (operator === '+' && kinds.includes('string')) return concatenate([keyOf(m, left), keyOf(m, right)]);
-  if (kinds.includes('bigint')) return { kind: 'bigint' };
-  const [a, b] = [sizeOf(m, left), sizeOf(m, right)];
+  const first = present(left).kind;
+  const second = present(right).kind;
+  if (operator === '+' && (first === 'string' || second === 'string'))
+    return concatenate([keyOf(m, left), keyOf(m, right)]);
+  if (first === 'bigint' || second === 'bigint') return { kind: 'bigint' };
+  const a = sizeOf(m, left);
+  const b = sizeOf(m, right);
   const size = a === undefined || b === undefined ? undefined : compute(operator, a, b);
   // An unknown operand may be a string or a bigint, so the result is a number only where it is used as one.
   const mayBeOther =
-    operator === '+' ? !kinds.every((kind) => kind === 'number') : kinds.every((kind) => kind === 'unknown');
+    operator === '+' ? first !== 'number' || second !== 'number' : first === 'unknown' && second === 'unknown';
   if (!mayBeOther) return number(size);
   const result = unknown('it is computed from an unknown value');
-  result.views = { number: size };
+  viewsOf(result).number = size;
   return result;
 }
 
@@ -75,48 +78,68 @@ export function applyToTensors(m: Machine, name: string, node: TS.Node, given: r
     : unknown('it is an operator on a tensor');
 }
 
+/** Whether a library may have something to say about an operator on this value. */
+function concernsLibrary(value: Value): boolean {
+  const { kind } = certainTensor(value);
+  return kind === 'tensor' || kind === 'promise';
+}
+
 function applyOperator(m: Machine, node: TS.BinaryExpression, operator: string, left: Value, right: Value): Value {
-  if (operator === 'instanceof') return boolean(isInstance(left, right));
-  if (operator === 'in') return SOME_BOOLEAN;
-  if (/^[=!]==?$/.test(operator)) return compare(m, operator, left, right);
-  const operands = [
-    { value: left, node: node.left },
-    { value: right, node: node.right },
-  ];
-  if (left.kind === 'number' && right.kind === 'number')
-    return /^[<>]=?$/.test(operator) ? compare(m, operator, left, right) : arithmetic(m, operator, left, right);
-  const isText = left.kind === 'string' || right.kind === 'string';
-  if (!isText) for (const operand of operands) noteMissingAwait(m, operand.value, operand.node);
-  const result = applyToTensors(m, m.ts.tokenToString(node.operatorToken.kind)!, node, operands);
-  if (/^[<>]=?$/.test(operator)) return result ? SOME_BOOLEAN : compare(m, operator, left, right);
-  return result && !isText ? result : arithmetic(m, operator, left, right);
+  const isOrder = operator === '<' || operator === '>' || operator === '<=' || operator === '>=';
+  if (concernsLibrary(left) || concernsLibrary(right)) {
+    const operands = [
+      { value: left, node: node.left },
+      { value: right, node: node.right },
+    ];
+    const isText = left.kind === 'string' || right.kind === 'string';
+    if (!isText) for (const operand of operands) noteMissingAwait(m, operand.value, operand.node);
+    const result = applyToTensors(m, m.ts.tokenToString(node.operatorToken.kind)!, node, operands);
+    if (result && (isOrder || !isText)) return isOrder ? SOME_BOOLEAN : result;
+  }
+  return isOrder ? compare(m, operator, left, right) : arithmetic(m, operator, left, right);
+}
+
+function evaluateCompoundAssignment(m: Machine, node: TS.BinaryExpression, operator: string): Value {
+  const place = placeOf(m, node.left);
+  const store = (value: Value): Value => (place.write(value), value);
+  if (operator === '&&' || operator === '||' || operator === '??')
+    return evaluateLogical(m, operator, place.read(), () => store(evaluate(m, node.right)));
+  return store(applyOperator(m, node, operator, place.read(), evaluate(m, node.right)));
+}
+
+function evaluateShortCircuit(m: Machine, { left, right }: TS.BinaryExpression, operator: string): Value {
+  const value = evaluate(m, left);
+  // `x.shape[1] || 0` only quiets the compiler.
+  const quietsCompiler =
+    operator !== '&&' && present(value).kind === 'number' && m.ts.isNumericLiteral(right) && right.text === '0';
+  const isSymbolic = quietsCompiler && typeof sizeOf(m, value) !== 'number';
+  return isSymbolic ? present(value) : evaluateLogical(m, operator, value, () => evaluate(m, right));
 }
 
 export function evaluateBinary(m: Machine, node: TS.BinaryExpression): Value {
-  const { ts } = m;
-  const token = ts.tokenToString(node.operatorToken.kind)!;
-  if (token === '=') {
-    const value = evaluate(m, node.right);
-    assign(m, node.left, value);
-    return value;
+  const token = m.ts.tokenToString(node.operatorToken.kind)!;
+  switch (token) {
+    case '=': {
+      const value = evaluate(m, node.right);
+      assign(m, node.left, value);
+      return value;
+    }
+    case '===':
+    case '!==':
+    case '==':
+    case '!=':
+      return compare(m, token, evaluate(m, node.left), evaluate(m, node.right));
+    case '&&':
+    case '||':
+    case '??':
+      return evaluateShortCircuit(m, node, token);
   }
-  if (isAssignment(ts, node)) {
-    const operator = token.slice(0, -1);
-    const place = placeOf(m, node.left);
-    const store = (value: Value): Value => (place.write(value), value);
-    if (/^(&&|\|\||\?\?)$/.test(operator))
-      return evaluateLogical(m, operator, place.read(), () => store(evaluate(m, node.right)));
-    return store(applyOperator(m, node, operator, place.read(), evaluate(m, node.right)));
-  }
+  if (isAssignment(m.ts, node)) return evaluateCompoundAssignment(m, node, token.slice(0, -1));
   const left = evaluate(m, node.left);
-  if (token === ',') return evaluate(m, node.right);
-  if (token !== '&&' && token !== '||' && token !== '??')
-    return applyOperator(m, node, token, left, evaluate(m, node.right));
-  // `x.shape[1] || 0` only quiets the compiler.
-  const quietsCompiler =
-    token !== '&&' && present(left).kind === 'number' && ts.isNumericLiteral(node.right) && node.right.text === '0';
-  const isSymbolic = quietsCompiler && typeof sizeOf(m, left) !== 'number';
-  return isSymbolic ? present(left) : evaluateLogical(m, token, left, () => evaluate(m, node.right));
+  const right = evaluate(m, node.right);
+  if (token === ',') return right;
+  if (token === 'instanceof') return boolean(isInstance(left, right));
+  return token === 'in' ? SOME_BOOLEAN : applyOperator(m, node, token, left, right);
 }
 
 export function evaluateUnary(m: Machine, node: TS.PrefixUnaryExpression | TS.PostfixUnaryExpression): Value {

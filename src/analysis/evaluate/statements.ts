@@ -1,7 +1,10 @@
 import type TS from 'typescript';
 import { forgetEffects } from '../effects/exposure.js';
 import type { JumpTargets, Machine } from '../machine.js';
+import { memoised } from '../memo.js';
+import { byKind } from '../program/fast-api.js';
 import { hasModifier } from '../program/syntax.js';
+import { annotationOf } from '../program/tensor-types.js';
 import { escape } from '../state/escape.js';
 import { joining } from '../state/join.js';
 import { fork, Target } from '../state/paths.js';
@@ -14,7 +17,7 @@ import { evaluateDeclaration } from './classes.js';
 import { evaluate } from './expressions.js';
 import { executeForEach, executeLoop } from './loops.js';
 import { declare } from './patterns.js';
-import { annotationOf, applyType } from './typed.js';
+import { applyType } from './typed.js';
 import { declareName } from './variables.js';
 
 export function executeDeclarations(m: Machine, list: TS.VariableDeclarationList): void {
@@ -100,65 +103,59 @@ function executeTry(m: Machine, { tryBlock, catchClause, finallyBlock }: TS.TryS
   m.live &&= completes;
 }
 
-function evaluateOptional(m: Machine, node: TS.Expression | undefined): Value {
-  return node ? evaluate(m, node) : UNDEFINED;
+function executeThrow(m: Machine, { expression }: TS.ThrowStatement): void {
+  // Wording an error is a lot of work, which matters only to a `catch`, or if there is an op in it.
+  if (m.store.journal || (m.frame.inRoot && m.hasTensors && /\.\w+\(|\.(shape|dims)/.test(expression.getText())))
+    escape(m, evaluate(m, expression));
+  m.live = false;
 }
 
-export function execute(m: Machine, node: TS.Statement): void {
-  const { ts } = m;
-  const { SyntaxKind: Kind } = ts;
-  if (!m.live) return;
-  switch (node.kind) {
-    case Kind.ExpressionStatement:
-    case Kind.ExportAssignment:
-      return void evaluate(m, (node as TS.ExpressionStatement).expression);
-    case Kind.VariableStatement:
-      return hasModifier(ts, node, Kind.DeclareKeyword)
-        ? undefined
-        : executeDeclarations(m, (node as TS.VariableStatement).declarationList);
-    case Kind.Block:
-    case Kind.ModuleBlock:
-      return executeAll(m, (node as TS.Block).statements);
-    case Kind.IfStatement:
-      return executeIf(m, node as TS.IfStatement);
-    case Kind.ReturnStatement: {
-      const value = evaluateOptional(m, (node as TS.ReturnStatement).expression);
+function executeNamed(m: Machine, node: TS.ClassDeclaration | TS.EnumDeclaration): void {
+  if (node.name && !hasModifier(m.ts, node, m.ts.SyntaxKind.DeclareKeyword))
+    declareName(m, node.name, evaluateDeclaration(m, node));
+}
+
+const executeExpression = (m: Machine, { expression }: TS.ExpressionStatement): void => void evaluate(m, expression);
+const executeBlock = (m: Machine, { statements }: TS.Block): void => executeAll(m, statements);
+
+type Executor = (m: Machine, node: never) => void;
+
+export const executorsFor = memoised((ts: typeof TS) =>
+  byKind<Executor>(ts, {
+    ExpressionStatement: executeExpression,
+    ExportAssignment: executeExpression,
+    VariableStatement(m, node: TS.VariableStatement) {
+      if (!hasModifier(ts, node, ts.SyntaxKind.DeclareKeyword)) executeDeclarations(m, node.declarationList);
+    },
+    Block: executeBlock,
+    ModuleBlock: executeBlock,
+    IfStatement: executeIf,
+    ReturnStatement(m, node: TS.ReturnStatement) {
+      const value = node.expression ? evaluate(m, node.expression) : UNDEFINED;
       m.frame.exit?.jump(value);
-      return void (m.live = false);
-    }
-    case Kind.ThrowStatement:
-      escape(m, evaluate(m, (node as TS.ThrowStatement).expression));
-      return void (m.live = false);
-    case Kind.ForStatement:
-    case Kind.WhileStatement:
-    case Kind.DoStatement:
-      return executeLoop(m, node as TS.ForStatement);
-    case Kind.ForOfStatement:
-    case Kind.ForInStatement:
-      return executeForEach(m, node as TS.ForOfStatement);
-    case Kind.BreakStatement:
-    case Kind.ContinueStatement:
-      return executeJump(m, node as TS.BreakStatement);
-    case Kind.SwitchStatement:
-      return executeSwitch(m, node as TS.SwitchStatement);
-    case Kind.TryStatement:
-      return executeTry(m, node as TS.TryStatement);
-    case Kind.LabeledStatement:
-      return executeLabelled(m, node as TS.LabeledStatement);
-    case Kind.ClassDeclaration:
-    case Kind.EnumDeclaration: {
-      const { name } = node as TS.ClassDeclaration;
-      return name && !hasModifier(ts, node, Kind.DeclareKeyword)
-        ? declareName(m, name, evaluateDeclaration(m, node))
-        : undefined;
-    }
-    case Kind.ModuleDeclaration: {
-      const { body } = node as TS.ModuleDeclaration;
-      return body && ts.isModuleBlock(body) ? execute(m, body) : undefined;
-    }
-    case Kind.WithStatement:
-      return forgetEffects(m, node);
-  }
+      m.live = false;
+    },
+    ThrowStatement: executeThrow,
+    ForStatement: executeLoop,
+    WhileStatement: executeLoop,
+    DoStatement: executeLoop,
+    ForOfStatement: executeForEach,
+    ForInStatement: executeForEach,
+    BreakStatement: executeJump,
+    ContinueStatement: executeJump,
+    SwitchStatement: executeSwitch,
+    TryStatement: executeTry,
+    LabeledStatement: executeLabelled,
+    ClassDeclaration: executeNamed,
+    EnumDeclaration: executeNamed,
+    ModuleDeclaration: (m, { body }: TS.ModuleDeclaration) =>
+      body && ts.isModuleBlock(body) && executeBlock(m, body as never),
+    WithStatement: forgetEffects,
+  }),
+);
+
+export function execute(m: Machine, node: TS.Statement): void {
+  if (m.live) m.session.executors[node.kind]?.(m, node as never);
 }
 
 export function executeAll(m: Machine, statements: readonly TS.Statement[]): void {

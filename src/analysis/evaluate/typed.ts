@@ -2,36 +2,28 @@
 import type TS from 'typescript';
 import { freshSize, nextSymbolId, type Size } from '../../shape/index.js';
 import { isTypedArray, makeImageData } from '../builtins/typed-arrays.js';
-import type { Library, TensorType } from '../contract/library.js';
+import type { Library } from '../contract/library.js';
 import type { Machine } from '../machine.js';
-import { mentionsTensorType } from '../program/signs.js';
 import { memberName, unwrap } from '../program/syntax.js';
+import {
+  annotationOf,
+  type DeclaredTensor,
+  declaredTensor,
+  mentionsTensorType,
+  namesType,
+} from '../program/tensor-types.js';
 import { ON_EVERY_PATH, TENSOR } from '../state/join.js';
 import { listOf, makeArray, someNumbers } from '../values/arrays.js';
-import { number, optional, SOME_BOOLEAN, SOME_STRING, unknown } from '../values/make.js';
+import { number, optional, SOME_BOOLEAN, SOME_STRING, unknown, viewsOf } from '../values/make.js';
 import { isOpen } from '../values/open-shape.js';
 import { certainTensor, shapeOf, shapeView, symbolicShape } from '../values/tensors.js';
 import type { TensorValue, UnknownValue, Value } from '../values/value.js';
 import { namespaceOf } from './modules.js';
 import { readName } from './variables.js';
 
-interface DeclaredTensor extends TensorType {
-  readonly library: Library;
-  readonly nullable: boolean;
-}
-
-function declaredTensor({ session }: Machine, node: TS.Node): DeclaredTensor | undefined {
-  const { declared, nullable } = session.checker.describe(node);
-  for (const library of declared ? session.libraries : []) {
-    const type = library.tensorType(declared!);
-    if (type) return { ...type, library, nullable };
-  }
-  return undefined;
-}
-
 /** The tensor that an unknown value is if it is one of this library's. */
 export function tensorView(m: Machine, value: UnknownValue, library: Library, dtype?: string): TensorValue {
-  const views = (value.views ??= {});
+  const views = viewsOf(value);
   if (views.tensor?.library !== library || (dtype && views.tensor.cell.content.dtype !== dtype)) {
     views.tensor = { kind: 'tensor', library, cell: m.store.cell(TENSOR, { shape: shapeView(value), dtype }, 0) };
   }
@@ -51,21 +43,20 @@ function believe(m: Machine, value: UnknownValue, { library, rank, dtype }: Decl
 export function typedTensor(m: Machine, value: UnknownValue, node: TS.Expression): TensorValue | undefined {
   const known = certainTensor(value);
   if (known.kind === 'tensor') return known;
-  const type = declaredTensor(m, unwrap(m.ts, node));
+  const type = declaredTensor(m.project, unwrap(m.ts, node));
   return type && believe(m, value, type);
+}
+
+/** Whether the type of a value could by itself lead to a finding about this member of it. Asking costs much. */
+export function typeMayTell({ project, session }: Machine, member: string): boolean {
+  const { reach, vocabulary } = project;
+  return reach.includes(session.file, vocabulary.withTypedRanks) || reach.mayLack(session.file, member);
 }
 
 /** The library whose namespace an unknown value is, by its type. */
 export function typedNamespace(m: Machine, node: TS.Node): Value | undefined {
-  const { module } = m.session.checker.describe(node);
+  const { module } = m.project.checker.describe(node);
   return module && namespaceOf(m, module);
-}
-
-/** Whether an annotation names a type, so that asking the checker about it can tell anything. */
-function namesType(ts: typeof TS, type: TS.TypeNode): boolean {
-  return ts.isUnionTypeNode(type)
-    ? type.types.some((part) => namesType(ts, part))
-    : ts.isTypeReferenceNode(type) || ts.isImportTypeNode(type);
 }
 
 function valueOfType(m: Machine, type: TS.TypeNode, value: UnknownValue): Value {
@@ -101,7 +92,7 @@ function valueOfType(m: Machine, type: TS.TypeNode, value: UnknownValue): Value 
     return makeImageData(m, freshSize(`${value.name}.width`), freshSize(`${value.name}.height`));
   if (isTypedArray(name)) return makeArray(m, someNumbers(length()), name);
   const isWorthAsking = namesType(ts, type) && (m.hasTensors || mentionsTensorType(type));
-  const declared = isWorthAsking ? declaredTensor(m, type) : undefined;
+  const declared = isWorthAsking ? declaredTensor(m.project, type) : undefined;
   if (!declared) return value;
   const shape = declared.rank === undefined ? shapeView(value) : symbolicShape(declared.rank, value.name);
   const tensor: TensorValue = {
@@ -110,13 +101,6 @@ function valueOfType(m: Machine, type: TS.TypeNode, value: UnknownValue): Value 
     cell: m.store.cell(TENSOR, { shape, dtype: declared.dtype }, 0),
   };
   return declared.nullable ? optional(tensor) : tensor;
-}
-
-export function annotationOf(
-  ts: typeof TS,
-  node: TS.ParameterDeclaration | TS.VariableDeclaration,
-): TS.TypeNode | undefined {
-  return node.type ?? (node.flags & ts.NodeFlags.JavaScriptFile ? ts.getJSDocType(node) : undefined);
 }
 
 /** What a parameter is when its function is analysed alone. A default is only one of the values it may take. */
@@ -141,7 +125,7 @@ export function typeDestructured(
     if (!ts.isBindingElement(element)) return [];
     if (!ts.isIdentifier(element.name)) return typeDestructured(m, element.name, isAnnotated);
     const value = readName(m, element.name);
-    const type = isAnnotated && value.kind === 'unknown' ? declaredTensor(m, element.name) : undefined;
+    const type = isAnnotated && value.kind === 'unknown' ? declaredTensor(m.project, element.name) : undefined;
     if (type && !type.nullable && value.kind === 'unknown')
       m.recorder?.observations.bound(element.name, believe(m, value, type));
     return [[element, value]];
@@ -153,7 +137,7 @@ export function applyType(m: Machine, value: Value, type: TS.TypeNode, how: 'cas
   const known = certainTensor(value);
   if (!namesType(m.ts, type)) return value;
   if (known.kind === 'unknown') {
-    const declared = declaredTensor(m, type);
+    const declared = declaredTensor(m.project, type);
     // A cast says what this expression is taken for, not what the variable in it holds.
     if (declared && how === 'cast')
       return declared.nullable
@@ -162,7 +146,7 @@ export function applyType(m: Machine, value: Value, type: TS.TypeNode, how: 'cas
     if (declared && !declared.nullable) believe(m, known, declared);
   } else if (known.kind === 'tensor' && m.recorder && !m.unsure) {
     const shape = shapeOf(m, known);
-    const declared = isOpen(shape) ? undefined : declaredTensor(m, type);
+    const declared = isOpen(shape) ? undefined : declaredTensor(m.project, type);
     const claimed = declared?.library === known.library ? (declared.rank ?? declared.claimedRank) : undefined;
     if (claimed !== undefined && !isOpen(shape)) m.recorder.rankClaimed(type, known.library, shape, claimed);
   }

@@ -2,7 +2,7 @@ import type TS from 'typescript';
 import { globalValue } from '../builtins/globals.js';
 import { taint } from '../effects/taint.js';
 import type { Machine } from '../machine.js';
-import type { Binding } from '../program/binder.js';
+import type { Binding } from '../program/file-index.js';
 import { mainModule } from '../program/specifiers.js';
 import { escape } from '../state/escape.js';
 import { VARIABLE } from '../state/join.js';
@@ -19,17 +19,13 @@ export function scopeOf(from: Scope, binding: Binding): Scope | undefined {
   return scope;
 }
 
-function isAmbient(ts: typeof TS, { name }: Binding): boolean {
-  return (ts.getCombinedModifierFlags(name.parent as TS.Declaration) & ts.ModifierFlags.Ambient) !== 0;
-}
-
 /** A function, or a `var`, exists before its declaration runs. */
 function hoist(m: Machine, owner: Scope, binding: Binding): Variable | undefined {
   const { ts } = m;
   const node = binding.name.parent;
   const isFunction = ts.isFunctionDeclaration(node) || ts.isFunctionExpression(node);
   if (!isFunction && !binding.isVar) return undefined;
-  const unset = ts.isBinaryExpression(node) ? readGlobal(m, binding.name.text) : UNDEFINED;
+  const unset = ts.isBinaryExpression(node) ? readGlobal(m, binding.text) : UNDEFINED;
   const value: Value = isFunction ? { kind: 'closure', node, scope: owner } : unset;
   owner.variables.set(binding, m.store.cell(VARIABLE, { value, epoch: m.epoch }, owner.birth));
   return owner.variables.get(binding);
@@ -54,24 +50,22 @@ function overlayVariable(m: Machine, binding: Binding, value: Value): Variable {
   return m.overlay.get(binding)!;
 }
 
-function reassigned({ name }: Binding): Value {
-  return unknown(`${name.text} is reassigned elsewhere`, name.text);
+function reassigned({ text }: Binding): Value {
+  return unknown(`${text} is reassigned elsewhere`, text);
 }
 
-/** Whether code that was not followed may have written a variable since the interpreter did. */
-function isStale(m: Machine, binding: Binding, variable: Variable): boolean {
-  const { epoch } = variable.content;
-  if (epoch >= m.epoch || (binding.writes.length === 0 && !binding.isVar)) return false;
+/** Whether code that was not followed may write a variable. */
+function isShared(m: Machine, binding: Binding, variable: Variable): boolean {
+  if (binding.writes.length === 0 && !binding.isVar) return false;
   const owner = scopeOf(m.scope, binding);
   if (owner?.shared?.has(binding)) return true;
   return m.overlay.get(binding) === variable && givingWrites(m.ts, binding).length !== 1;
 }
 
 export function readGlobal(m: Machine, name: string): Value {
-  const { libraries, settings } = m.session;
-  const library = libraries.find(({ id }) => settings.globals?.[name] === id);
+  const library = m.project.globalOf(name);
   if (library) return libraryValue(mainModule(library));
-  if (name === 'arguments') for (const value of m.frame.args ?? []) escape(m, value);
+  if (name === 'arguments') for (const { value } of m.frame.args) escape(m, value);
   return globalValue(name) ?? unknown(`${name} is not declared in this file`, name);
 }
 
@@ -79,7 +73,7 @@ function readBinding(m: Machine, binding: Binding): Value {
   const { ts } = m;
   const variable = findVariable(m, m.scope, binding);
   if (variable) {
-    if (isStale(m, binding, variable)) forgetVariable(m, binding);
+    if (variable.content.epoch < m.epoch && isShared(m, binding, variable)) forgetVariable(m, binding);
     return variable.content.value;
   }
   const { parent } = binding.name;
@@ -87,8 +81,8 @@ function readBinding(m: Machine, binding: Binding): Value {
   const isDetached = scopeOf(m.scope, binding)?.detached;
   const known = isLexical && !isDetached ? undefined : m.session.workedOut(binding);
   if (known) return known;
-  if (isAmbient(ts, binding)) return readGlobal(m, binding.name.text);
-  if (isLexical && !isDetached) return unknown(`${binding.name.text} is not set yet`);
+  if (binding.isAmbient) return readGlobal(m, binding.text);
+  if (isLexical && !isDetached) return unknown(`${binding.text} is not set yet`);
   return declaredValue(m, binding) ?? overlayVariable(m, binding, reassigned(binding)).content.value;
 }
 
@@ -106,8 +100,9 @@ export function readName(m: Machine, node: TS.Identifier): Value {
 }
 
 function noteBound(m: Machine, binding: Binding, value: Value): void {
-  nameValue(m, value, binding.name.text);
-  for (const use of scopeOf(m.scope, binding)?.exposed?.get(binding) ?? []) taint(m, value, use);
+  nameValue(m, value, binding.text);
+  const uses = scopeOf(m.scope, binding)?.exposed?.get(binding);
+  if (uses) for (const use of uses) taint(m, value, use);
 }
 
 function writeBinding(m: Machine, binding: Binding, value: Value): void {
@@ -129,7 +124,7 @@ export function forgetVariable(m: Machine, binding: Binding): void {
 
 export function writeName(m: Machine, node: TS.Identifier, value: Value): void {
   const binding = m.frame.index.bindings.get(node);
-  if (binding && !isAmbient(m.ts, binding)) writeBinding(m, binding, value);
+  if (binding && !binding.isAmbient) writeBinding(m, binding, value);
   else escape(m, value);
 }
 

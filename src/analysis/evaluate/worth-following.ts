@@ -48,7 +48,7 @@ function resultIsUnused(m: Machine, site: TS.Node): boolean {
 export function worthFollowing(m: Machine, unit: TS.Node, { args, self, site }: Application): boolean {
   const size = unit.end - unit.pos;
   if (isInlineCallback(m.ts, unit) || size < SHORT_FUNCTION) return true;
-  const nearness = m.session.signs.ofUnit(unit);
+  const nearness = m.project.signs.ofUnit(unit);
   // Behind an undecided condition only the result counts.
   if (m.doubtful && (!m.hasTensors || (m.unsure && (nearness === 'none' || size > LONG_FUNCTION)))) return false;
   const isSymbolic =
@@ -57,5 +57,5 @@ export function worthFollowing(m: Machine, unit: TS.Node, { args, self, site }: 
   // With nothing known of its arguments, the callee's analysis alone finds whatever this call would.
   if (m.frames.length > SYMBOLIC_DEPTH || size > LONG_FUNCTION) return false;
   if (m.hasTensors) return !m.doubtful || nearness === 'direct';
-  return nearness !== 'none' && !(m.recorder && resultIsUnused(m, site));
+  return (nearness !== 'none' || m.project.signs.mayGiveModel(unit)) && !(m.recorder && resultIsUnused(m, site));
 }

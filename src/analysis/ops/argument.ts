@@ -8,7 +8,7 @@ import { tensorView, typedTensor } from '../evaluate/typed.js';
 import type { Machine } from '../machine.js';
 import { memberName, unwrap } from '../program/syntax.js';
 import { elementOf, itemsOf, lengthOf, listOf, stateOf } from '../values/arrays.js';
-import { isNullish, number, optional, present, UNDEFINED, unknown } from '../values/make.js';
+import { isNullish, number, optional, present, UNDEFINED, unknown, viewsOf } from '../values/make.js';
 import { constantOf, lengthView, sizeOf } from '../values/numbers.js';
 import { ownFields } from '../values/objects.js';
 import { isOpen, type TensorShape } from '../values/open-shape.js';
@@ -145,7 +145,7 @@ export class Argument implements Arg {
     if (!call.operands.includes(this)) call.operands.push(this);
     if (value.kind === 'unknown' && value.views?.number === undefined) {
       // An assertion takes any library's tensors, so it does not tell whose this one is.
-      if (call.isAssertion) (value.views ??= {}).assertedBy = call.library;
+      if (call.isAssertion) viewsOf(value).assertedBy = call.library;
       else if (!value.views?.tensor) tensorView(m, value, call.library);
     }
     return this.data().shape;

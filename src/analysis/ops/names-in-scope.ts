@@ -3,7 +3,8 @@ import { type Library, Op, ownMember, type Table } from '../contract/library.js'
 import { declaredCallee } from '../effects/declared-callee.js';
 import { declaredValue } from '../evaluate/declarations.js';
 import type { Machine } from '../machine.js';
-import { type Binding, indexOf, lookUp } from '../program/binder.js';
+import { indexOf } from '../program/binder.js';
+import { type Binding, lookUp } from '../program/file-index.js';
 
 function entryAt(root: Table | Op | undefined, path: readonly string[]): unknown {
   return path.reduce<unknown>((entry, name) => {
@@ -20,7 +21,7 @@ function existsAtRunTime(ts: typeof TS, { name }: Binding, node: TS.Node): boole
 
 /** An expression that names a library's export at `node`, through whatever the file has imported. */
 export function nameInScope(m: Machine, library: Library, path: readonly string[], node: TS.Node): string | undefined {
-  const { ts, session } = m;
+  const { ts, project } = m;
   const index = indexOf(ts, node.getSourceFile());
   const wanted = Object.values(library.modules)
     .map((root) => entryAt(root, path))
@@ -36,7 +37,7 @@ export function nameInScope(m: Machine, library: Library, path: readonly string[
       }
     }
   }
-  const global = Object.entries(session.settings.globals ?? {}).find(
+  const global = Object.entries(project.settings.globals ?? {}).find(
     ([name, id]) => id === library.id && !lookUp(index, name, node),
   );
   return global && [global[0], ...path].join('.');

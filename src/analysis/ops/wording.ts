@@ -4,6 +4,7 @@ import type { FindingKind } from '../contract/finding.js';
 import type { Machine } from '../machine.js';
 import { lineOf } from '../program/syntax.js';
 import { formatTensorShape, isOpen } from '../values/open-shape.js';
+import { once } from '../memo.js';
 
 export function fileAndLine(node: TS.Node): string {
   return `${node.getSourceFile().fileName.split('/').at(-1)}:${lineOf(node)}`;
@@ -27,7 +28,7 @@ function describeOperand(m: Machine, operand: Arg, kind: FindingKind, at: TS.Nod
 }
 
 const MAX_OPERANDS = 4;
-const list = new Intl.ListFormat('en-GB');
+const listFormat = once(() => new Intl.ListFormat('en-GB'));
 
 /** `matMul needs equal inner sizes, but x is [4, 3] (line 9) and w is [4, 2] (line 10).` */
 export function wordFault(
@@ -38,7 +39,7 @@ export function wordFault(
   options: ReportOptions & { operands: readonly Arg[] },
 ): string {
   const clauses = new Set(options.operands.flatMap((operand) => describeOperand(m, operand, kind, op.node) ?? []));
-  const evidence = list.format([...clauses].slice(0, MAX_OPERANDS));
+  const evidence = listFormat().format([...clauses].slice(0, MAX_OPERANDS));
   const claim = (options.verbatim ? text : `${op.name} ${text}`).replace(/\.$/, '');
   const sentence = evidence
     ? `${claim}${/^(needs|takes|expects)/.test(text) && !text.includes(', but') ? ', but' : ';'} ${evidence}.`

@@ -1,181 +1,280 @@
+// One walk over a file's syntax. It hands down what is done with each expression, so no node has to look at its parent.
 import type TS from 'typescript';
 import { memoised } from '../memo.js';
-import { type Access, accessedName, assignmentTo, hasBody, isContainer, isStatic, isWriteTarget } from './syntax.js';
+import { byKind } from './fast-api.js';
+import type { FileIndex, Use } from './file-index.js';
+import { IndexBuilder } from './index-builder.js';
+import { accessedName, hasBody, hasModifier, isAssignment, isStatic, textOf } from './syntax.js';
 
-/** A declared name, with every use of it in its file. */
-export interface Binding {
-  readonly name: TS.Identifier;
-  /** The function or file that it lives in. */
-  readonly container: TS.Node;
-  /** The block that it is visible in. */
-  readonly block: TS.Node;
-  readonly isVar: boolean;
-  readonly references: TS.Identifier[];
-  /** Assignments to it, and declarations after the first. */
-  readonly writes: TS.Identifier[];
-}
+/** `member` is the property that the parent takes from the node. */
+type Visitor<Node = never> = (b: Binder, node: Node, use: Use, member: string | undefined) => void;
 
-/** What one pass over a file's syntax finds. Asking the checker for each name would cost several times as much. */
-export interface FileIndex {
-  readonly bindings: ReadonlyMap<TS.Node, Binding>;
-  /** The names that each block declares. */
-  readonly blocks: ReadonlyMap<TS.Node, ReadonlyMap<string, Binding>>;
-  /** Every use of a binding, and every `this`, in source order. */
-  readonly uses: readonly (TS.Identifier | TS.ThisExpression)[];
-  readonly accesses: ReadonlyMap<string, readonly Access[]>;
-  readonly propertyWrites: ReadonlyMap<string, readonly Access[]>;
-  /** Functions, classes and static initialisers, outermost first. */
-  readonly units: readonly TS.Node[];
-}
+class Binder extends IndexBuilder {
+  private readonly visitors = visitorsFor(this.ts);
 
-function append<T>(map: Map<string, T[]>, key: string, item: T): void {
-  if (!map.get(key)?.push(item)) map.set(key, [item]);
-}
-
-class Binder implements FileIndex {
-  readonly bindings = new Map<TS.Node, Binding>();
-  readonly blocks = new Map<TS.Node, Map<string, Binding>>();
-  readonly uses: (TS.Identifier | TS.ThisExpression)[] = [];
-  readonly accesses = new Map<string, Access[]>();
-  readonly propertyWrites = new Map<string, Access[]>();
-  readonly units: TS.Node[] = [];
-  private container: TS.Node;
-  private block: TS.Node;
-
-  constructor(
-    private readonly ts: typeof TS,
-    file: TS.SourceFile,
-  ) {
-    this.container = this.block = file;
-    ts.forEachChild(file, this.visit);
-    const names = this.uses.filter((use) => ts.isIdentifier(use));
-    for (const use of names) this.declareIfImplicit(use, file);
-    for (const use of names) this.resolve(use);
+  visit(node: TS.Node | undefined, use: Use, member?: string): void {
+    if (node) this.visitors[node.kind]!(this, node as never, use, member);
   }
 
-  /** A script that assigns to an undeclared name makes a global of it. */
-  private declareIfImplicit(use: TS.Identifier, file: TS.SourceFile): void {
-    if (assignmentTo(this.ts, use) && use.text !== 'exports' && !lookUp(this, use.text, use))
-      this.declare(use, file, true);
+  visitAll(nodes: readonly TS.Node[] | undefined, use: Use): void {
+    for (let index = 0; nodes && index < nodes.length; index++) this.visit(nodes[index], use);
   }
 
-  private resolve(use: TS.Identifier): void {
-    const binding = lookUp(this, use.text, use);
-    if (!binding) return;
-    this.bindings.set(use, binding);
-    binding.references.push(use);
-    if (use !== binding.name && isWriteTarget(this.ts, use)) binding.writes.push(use);
-  }
-
-  private declare(name: TS.Identifier, block: TS.Node, isVar: boolean = false): void {
-    if (!this.blocks.has(block)) this.blocks.set(block, new Map());
-    const names = this.blocks.get(block)!;
-    names.get(name.text)?.writes.push(name);
-    if (!names.has(name.text)) {
-      const container = isContainer(this.ts, block) ? block : this.container;
-      names.set(name.text, { name, container, block, isVar, references: [], writes: [] });
+  /** Leaves out the names that it gives to itself, its label or its property. */
+  readonly visitChild = (child: TS.Node): void => {
+    if (this.ts.isIdentifier(child)) {
+      const parent = child.parent as TS.Node & { name?: TS.Node; propertyName?: TS.Node; label?: TS.Node };
+      if (child === parent.name || child === parent.propertyName || child === parent.label) return;
     }
-    this.bindings.set(name, names.get(name.text)!);
-  }
-
-  private visitName(name: TS.Identifier): void {
-    const { ts } = this;
-    const parent = name.parent as TS.Node & { name?: TS.Node; propertyName?: TS.Node; label?: TS.Node };
-    if (ts.isExportSpecifier(parent)) {
-      if (name === (parent.propertyName ?? parent.name) && !parent.parent.parent.moduleSpecifier) this.uses.push(name);
-    } else if (parent.name !== name || parent.kind === ts.SyntaxKind.ShorthandPropertyAssignment) {
-      if (parent.propertyName !== name && parent.label !== name) this.uses.push(name);
-    } else if (ts.isVariableDeclaration(parent) || ts.isBindingElement(parent) || ts.isParameter(parent)) {
-      const root = ts.isBindingElement(parent) ? ts.walkUpBindingElementsAndPatterns(parent) : parent;
-      const hoisted = !ts.isCatchClause(root.parent) && !(root.parent.flags & ts.NodeFlags.BlockScoped);
-      this.declare(name, hoisted ? this.container : this.block, hoisted && !ts.isParameter(root));
-    } else if (ts.isFunctionExpression(parent) || ts.isClassExpression(parent)) {
-      this.declare(name, parent);
-    } else if (
-      ts.isImportClause(parent) ||
-      ts.isImportSpecifier(parent) ||
-      ts.isNamespaceImport(parent) ||
-      ts.isImportEqualsDeclaration(parent)
-    ) {
-      this.declare(name, this.block);
-    }
-  }
-
-  private visitAccess(node: Access): void {
-    const name = accessedName(this.ts, node);
-    if (name === undefined) return;
-    append(this.accesses, name, node);
-    if (isWriteTarget(this.ts, node)) append(this.propertyWrites, name, node);
-  }
-
-  private opensBlock(node: TS.Node): boolean {
-    const { SyntaxKind: Kind } = this.ts;
-    switch (node.kind) {
-      case Kind.Block:
-        return !isContainer(this.ts, node.parent);
-      case Kind.ForStatement:
-      case Kind.ForInStatement:
-      case Kind.ForOfStatement:
-      case Kind.CaseBlock:
-      case Kind.CatchClause:
-      case Kind.ModuleBlock:
-        return true;
-      default:
-        return false;
-    }
-  }
-
-  private readonly visit = (node: TS.Node): void => {
-    const { ts, container, block } = this;
-    if (ts.isIdentifier(node)) return this.visitName(node);
-    if (node.kind === ts.SyntaxKind.ThisKeyword) return void this.uses.push(node as TS.ThisExpression);
-    if (ts.isPropertyAccessExpression(node) || ts.isElementAccessExpression(node)) this.visitAccess(node);
-    else if (!ts.isCallExpression(node) && !ts.isBinaryExpression(node)) {
-      if (ts.isTypeNode(node) && !ts.isExpressionWithTypeArguments(node)) return;
-      if (ts.isInterfaceDeclaration(node) || ts.isTypeAliasDeclaration(node)) return;
-      if (ts.isFunctionLike(node) && !hasBody(ts, node)) return;
-      const named =
-        ts.isFunctionDeclaration(node) ||
-        ts.isClassDeclaration(node) ||
-        ts.isEnumDeclaration(node) ||
-        ts.isModuleDeclaration(node);
-      if (named && node.name && ts.isIdentifier(node.name)) this.declare(node.name, block);
-      if (ts.isClassLike(node) || (ts.isFunctionLike(node) ? !ts.isConstructorDeclaration(node) : isStatic(ts, node)))
-        this.units.push(node);
-      if (isContainer(ts, node)) this.container = this.block = node;
-      else if (this.opensBlock(node)) this.block = node;
-    }
-    ts.forEachChild(node, this.visit);
-    this.container = container;
-    this.block = block;
+    this.visit(child, 'stored');
   };
 }
 
-/** The binding that `name` refers to at `node`. */
-export function lookUp(index: FileIndex, name: string, node: TS.Node): Binding | undefined {
-  for (let block: TS.Node | undefined = node; block; block = block.parent) {
-    const binding = index.blocks.get(block)?.get(name);
-    if (binding) return binding;
-  }
-  return undefined;
-}
+const ignore = (): void => {};
+const children: Visitor<TS.Node> = (b, node) => void b.ts.forEachChild(node, b.visitChild);
+const inner: Visitor<TS.ParenthesizedExpression> = (b, node, use, member) => b.visit(node.expression, use, member);
+const operand: Visitor<TS.TypeOfExpression> = (b, node) => b.visit(node.expression, 'read');
 
-/** The uses of names and of `this` inside `node`. */
-export function usesWithin(index: FileIndex, node: TS.Node): FileIndex['uses'] {
-  const firstFrom = (position: number): number => {
-    let [low, high] = [0, index.uses.length];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if (index.uses[middle]!.pos < position) low = middle + 1;
-      else high = middle;
-    }
-    return low;
+function dormant<Node extends TS.Node>(visitor: Visitor<Node>): Visitor<Node> {
+  return (b, node, use) => {
+    b.dormancy++;
+    visitor(b, node, use, undefined);
+    b.dormancy--;
   };
-  return index.uses.slice(firstFrom(node.pos), firstFrom(node.end));
 }
 
-const bind = memoised((file: TS.SourceFile, ts: typeof TS): FileIndex => new Binder(ts, file));
+function mayBeAmbient<Node extends TS.Node>(visitor: Visitor<Node>): Visitor<Node> {
+  return (b, node, use) => {
+    const outer = b.isAmbient;
+    b.isAmbient ||= hasModifier(b.ts, node, b.ts.SyntaxKind.DeclareKeyword);
+    visitor(b, node, use, undefined);
+    b.isAmbient = outer;
+  };
+}
+
+function block<Node extends TS.Node>(visitor: Visitor<Node>): Visitor<Node> {
+  return (b, node, use) => {
+    b.open(node);
+    visitor(b, node, use, undefined);
+    b.close();
+  };
+}
+
+const forEach = block<TS.ForInOrOfStatement>((b, node) => {
+  b.visit(node.initializer, 'written');
+  b.visit(node.expression, 'stored');
+  b.visit(node.statement, 'read');
+});
+
+function declarePattern(b: Binder, name: TS.BindingName, isVar: boolean): void {
+  if (b.ts.isIdentifier(name)) return b.declare(name, isVar);
+  for (const element of name.elements) {
+    if (!b.ts.isBindingElement(element)) continue;
+    if (element.propertyName) b.visitChild(element.propertyName);
+    declarePattern(b, element.name, isVar);
+    b.visit(element.initializer, 'stored');
+  }
+}
+
+const named: Visitor<TS.NamedDeclaration> = (b, node, use) => {
+  if (node.name && b.ts.isIdentifier(node.name)) b.declare(node.name);
+  children(b, node, use, undefined);
+};
+
+function visitFunction(b: Binder, node: TS.FunctionLikeDeclaration): void {
+  const { ts } = b;
+  const { body, name } = node;
+  if (!body) return;
+  if (name && ts.isFunctionDeclaration(node)) b.declare(name as TS.Identifier);
+  if (!ts.isConstructorDeclaration(node)) b.units.push(node);
+  b.open(node, node);
+  if (name && ts.isFunctionExpression(node)) b.declare(name as TS.Identifier);
+  b.visitAll(node.modifiers, 'read');
+  if (name) b.visitChild(name);
+  b.visitAll(node.parameters, 'read');
+  if (ts.isBlock(body)) b.visitAll(body.statements, 'read');
+  else b.visit(body, 'stored');
+  b.close();
+}
+
+const visitClass: Visitor<TS.ClassLikeDeclaration> = (b, node) => {
+  b.units.push(node);
+  b.visitAll(node.modifiers, 'read');
+  if (node.name) b.declare(node.name);
+  for (const { token, types } of node.heritageClauses ?? [])
+    if (token === b.ts.SyntaxKind.ExtendsKeyword) b.visitAll(types, 'read');
+  b.visitAll(node.members, 'read');
+};
+
+const initialiser: Visitor<TS.PropertyDeclaration | TS.ClassStaticBlockDeclaration> = (b, node, use) => {
+  if (isStatic(b.ts, node)) b.units.push(node);
+  b.open(node, node);
+  if (b.ts.isPropertyDeclaration(node)) children(b, node, use, undefined);
+  else b.visitAll(node.body.statements, 'read');
+  b.close();
+};
+
+function visitInvocation(b: Binder, node: TS.CallExpression | TS.NewExpression, use: Use): void {
+  const first = b.mentions.length;
+  b.visit(node.expression, use);
+  const owner = b.mentions[first]?.text;
+  b.visitAll(node.arguments, owner === 'Math' || owner === 'console' ? 'read' : 'passed');
+}
+
+const unary: Visitor<TS.PrefixUnaryExpression> = (b, { operator, operand: target }) => {
+  const { PlusPlusToken, MinusMinusToken } = b.ts.SyntaxKind;
+  b.visit(target, operator === PlusPlusToken || operator === MinusMinusToken ? 'written' : 'read');
+};
+
+/** What is done with the parts of a list or an object. */
+function partUse(use: Use): Use {
+  return use === 'written' || use === 'passed' ? use : 'stored';
+}
+
+const VISITORS = {
+  Identifier: (b, node: TS.Identifier, use, member) => void b.mention('name', node, use, textOf(node), member),
+  ThisKeyword: (b, node: TS.Node, use, member) => void b.mention('this', node, use, '', member),
+  SuperKeyword: (b, node: TS.Node, use, member) => void b.mention('super', node, use, '', member),
+  PropertyAccessExpression(b, node: TS.PropertyAccessExpression, use, member) {
+    const { name } = node;
+    const text = textOf(name);
+    b.access(text, node, use);
+    b.visit(node.expression, use === 'written' ? 'changed' : use, text);
+    if (use !== 'called' && use !== 'constructed' && text !== 'shape') return;
+    const last = b.mentions.at(-1);
+    b.mention('member', name, use, text, member, last?.node === node.expression ? last : undefined);
+  },
+  ElementAccessExpression(b, node: TS.ElementAccessExpression, use) {
+    const name = accessedName(b.ts, node);
+    if (name !== undefined) b.access(name, node, use);
+    b.visit(node.expression, use === 'written' ? 'changed' : use, name);
+    if (name !== undefined && use === 'called') b.mention('member', node.argumentExpression, use, name);
+    b.visit(node.argumentExpression, 'read');
+  },
+  CallExpression: (b, node: TS.CallExpression) => visitInvocation(b, node, 'called'),
+  NewExpression: (b, node: TS.NewExpression) => visitInvocation(b, node, 'constructed'),
+  BinaryExpression(b, node: TS.BinaryExpression, use) {
+    const { SyntaxKind: Kind } = b.ts;
+    const { kind } = node.operatorToken;
+    const assigns = isAssignment(b.ts, node);
+    const passesOn =
+      kind === Kind.BarBarToken ||
+      kind === Kind.QuestionQuestionToken ||
+      kind === Kind.AmpersandAmpersandToken ||
+      kind === Kind.CommaToken;
+    b.visit(node.left, assigns ? 'written' : passesOn ? use : 'read');
+    b.visit(node.right, assigns ? 'stored' : passesOn ? use : 'read');
+  },
+  ConditionalExpression(b, node: TS.ConditionalExpression, use) {
+    b.visit(node.condition, 'read');
+    b.visit(node.whenTrue, use);
+    b.visit(node.whenFalse, use);
+  },
+  PrefixUnaryExpression: unary,
+  PostfixUnaryExpression: unary,
+  DeleteExpression: (b, node: TS.DeleteExpression) => b.visit(node.expression, 'written'),
+  TypeOfExpression: operand,
+  TemplateSpan: operand,
+  ParenthesizedExpression: inner,
+  NonNullExpression: inner,
+  SatisfiesExpression: inner,
+  AwaitExpression: inner,
+  SpreadElement: inner,
+  SpreadAssignment: inner,
+  ExpressionWithTypeArguments: inner,
+  AsExpression(b, node: TS.AsExpression, use, member) {
+    b.visit(node.expression, use, member);
+    b.mention('type', node.type, use);
+  },
+  TypeAssertionExpression(b, node: TS.TypeAssertion, use, member) {
+    b.mention('type', node.type, use);
+    b.visit(node.expression, use, member);
+  },
+  ArrayLiteralExpression: (b, node: TS.ArrayLiteralExpression, use) => b.visitAll(node.elements, partUse(use)),
+  ObjectLiteralExpression: (b, node: TS.ObjectLiteralExpression, use) => b.visitAll(node.properties, partUse(use)),
+  PropertyAssignment(b, node: TS.PropertyAssignment, use) {
+    if (b.ts.isComputedPropertyName(node.name)) b.visit(node.name.expression, 'read');
+    b.visit(node.initializer, use);
+  },
+  ShorthandPropertyAssignment(b, node: TS.ShorthandPropertyAssignment, use) {
+    b.visit(node.name, use);
+    b.visit(node.objectAssignmentInitializer, 'stored');
+  },
+
+  VariableDeclaration(b, { name, type, initializer, parent }: TS.VariableDeclaration) {
+    declarePattern(b, name, !b.ts.isCatchClause(parent) && !(parent.flags & b.ts.NodeFlags.BlockScoped));
+    if (type) b.mention('type', type, 'declared');
+    const dormancy = Number(b.ts.isFunctionLike(initializer));
+    b.dormancy += dormancy;
+    b.visit(initializer, 'stored');
+    b.dormancy -= dormancy;
+  },
+  Parameter(b, { modifiers, name, initializer }: TS.ParameterDeclaration) {
+    b.visitAll(modifiers, 'read');
+    declarePattern(b, name, false);
+    b.visit(initializer, 'stored');
+  },
+  ImportClause: named,
+  ImportSpecifier: named,
+  NamespaceImport: named,
+  ImportEqualsDeclaration: named,
+  ExportSpecifier(b, { propertyName, name, parent }: TS.ExportSpecifier) {
+    if (!parent.parent.moduleSpecifier) b.visit(propertyName ?? name, 'stored');
+  },
+  InterfaceDeclaration: ignore,
+  TypeAliasDeclaration: ignore,
+  IndexSignature: ignore,
+
+  FunctionDeclaration: dormant(visitFunction),
+  FunctionExpression: visitFunction,
+  ArrowFunction: visitFunction,
+  MethodDeclaration: visitFunction,
+  GetAccessor: visitFunction,
+  SetAccessor: visitFunction,
+  Constructor: visitFunction,
+  ClassDeclaration: mayBeAmbient(dormant(visitClass)),
+  ClassExpression: block(visitClass),
+  PropertyDeclaration: initialiser,
+  ClassStaticBlockDeclaration: initialiser,
+  EnumDeclaration: mayBeAmbient(named),
+  ModuleDeclaration: mayBeAmbient(named),
+
+  Block: block<TS.Block>((b, node) => b.visitAll(node.statements, 'read')),
+  ModuleBlock: block(children),
+  CaseBlock: block(children),
+  CatchClause: block(children),
+  ExpressionStatement: operand,
+  VariableStatement: mayBeAmbient<TS.VariableStatement>((b, node) =>
+    b.visitAll(node.declarationList.declarations, 'read'),
+  ),
+  IfStatement(b, node: TS.IfStatement) {
+    b.visit(node.expression, 'read');
+    b.visit(node.thenStatement, 'read');
+    b.visit(node.elseStatement, 'read');
+  },
+  ReturnStatement: (b, node: TS.ReturnStatement) => b.visit(node.expression, 'stored'),
+  ForStatement: block(children),
+  ForInStatement: forEach,
+  ForOfStatement: forEach,
+} satisfies Record<string, Visitor>;
+
+const visitorsFor = memoised((ts: typeof TS): readonly Visitor[] =>
+  byKind<Visitor>(ts, VISITORS).map(
+    (visitor, kind) => visitor ?? (ts.isTokenKind(kind) || ts.isTypeNode({ kind } as TS.Node) ? ignore : children),
+  ),
+);
+
+const bind = memoised((file: TS.SourceFile, ts: typeof TS): FileIndex => {
+  const binder = new Binder(ts, file);
+  binder.visitAll(file.statements, 'read');
+  return binder.finish();
+});
 
 export function indexOf(ts: typeof TS, file: TS.SourceFile): FileIndex {
   return bind(file, ts);
+}
+
+/** Every function that has a body, constructors aside. */
+export function functionsIn(ts: typeof TS, file: TS.SourceFile): TS.FunctionLikeDeclaration[] {
+  return indexOf(ts, file).units.filter((unit) => hasBody(ts, unit));
 }

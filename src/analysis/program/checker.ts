@@ -1,7 +1,8 @@
 // Every use of the type checker is here, since TypeScript 7 changes that API.
+import { posix } from 'node:path';
 import type TS from 'typescript';
 import type { DeclaredType } from '../contract/library.js';
-import { memoised } from '../memo.js';
+import { memoised, remembered } from '../memo.js';
 
 /** What the checker says a value is, as far as the analysis cares. */
 export interface TypeFacts {
@@ -30,10 +31,10 @@ const linkedPackageOf = memoised(({ fileName }: TS.SourceFile, ts: typeof TS): P
     : undefined;
 });
 
-const typesByNode = memoised((_program: TS.Program) => new Map<TS.Node, TypeFacts>());
-
 export class Checker {
   private readonly checker: TS.TypeChecker;
+  private readonly types = new Map<TS.Node, TypeFacts>();
+  private readonly modules = new Map<TS.Node | string, TS.SourceFile | undefined>();
 
   constructor(
     private readonly ts: typeof TS,
@@ -45,6 +46,17 @@ export class Checker {
 
   /** The file that an import or `require` leads to. */
   resolveModule(specifier: TS.StringLiteralLike): TS.SourceFile | undefined {
+    return remembered(this.modules, specifier, () => {
+      const { text, parent } = specifier;
+      const { fileName, impliedNodeFormat } = specifier.getSourceFile();
+      if (!text.startsWith('.') || this.ts.isCallExpression(parent)) return this.findModule(specifier);
+      // Many files import the same one, and asking costs far more than joining paths.
+      const key = `${impliedNodeFormat} ${parent.kind} ${posix.join(fileName, '..', text)}`;
+      return remembered(this.modules, key, () => this.findModule(specifier));
+    });
+  }
+
+  private findModule(specifier: TS.StringLiteralLike): TS.SourceFile | undefined {
     const { ts, program } = this;
     const file = this.checker.getSymbolAtLocation(specifier)?.declarations?.find(ts.isSourceFile);
     if (file || !ts.isCallExpression(specifier.parent) || !specifier.text.startsWith('.')) return file;
@@ -57,8 +69,7 @@ export class Checker {
 
   /** The type of an expression, or the type that an annotation names. */
   describe(node: TS.Node): TypeFacts {
-    const known = typesByNode(this.program);
-    return known.get(node) ?? known.set(node, this.ask(node)).get(node)!;
+    return remembered(this.types, node, () => this.ask(node));
   }
 
   private ask(node: TS.Node): TypeFacts {

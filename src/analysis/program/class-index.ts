@@ -1,7 +1,8 @@
 // What a class's own text shows of its fields.
 import type TS from 'typescript';
 import { memoised } from '../memo.js';
-import { indexOf, usesWithin } from './binder.js';
+import { indexOf } from './binder.js';
+import { mentionsWithin } from './file-index.js';
 import {
   calleeName,
   containerOf,
@@ -14,6 +15,8 @@ import {
 } from './syntax.js';
 
 export interface ClassIndex {
+  /** By name, which for the constructor is `constructor`. */
+  readonly members: ReadonlyMap<string | undefined, readonly TS.ClassElement[]>;
   /** The classes of the same file that extend it, however indirectly. */
   readonly subclasses: readonly TS.ClassLikeDeclaration[];
   /** Its fields that have initialisers, and its parameter properties. */
@@ -54,10 +57,16 @@ export const classIndexOf = memoised((node: TS.ClassLikeDeclaration, ts: typeof 
       return member.parameters.filter((one) => ts.isParameterPropertyDeclaration(one, member));
     return ts.isPropertyDeclaration(member) && member.initializer && !isStatic(ts, member) ? [member] : [];
   });
-  const selves = usesWithin(indexOf(ts, node.getSourceFile()), node).filter(
-    (use) => use.kind === ts.SyntaxKind.ThisKeyword,
-  );
+  const selves = mentionsWithin(indexOf(ts, node.getSourceFile()), node)
+    .filter(({ kind, member }) => kind === 'this' && member === undefined)
+    .map((mention) => mention.node);
+  const members = new Map<string | undefined, TS.ClassElement[]>();
+  for (const member of node.members) {
+    const name = ts.isConstructorDeclaration(member) ? 'constructor' : memberName(ts, member.name);
+    if (name !== undefined && !members.get(name)?.push(member)) members.set(name, [member]);
+  }
   return {
+    members,
     destructured: selves.flatMap(({ parent }) =>
       ts.isVariableDeclaration(parent) && ts.isObjectBindingPattern(parent.name) ? parent.name.elements : [],
     ),
@@ -68,7 +77,7 @@ export const classIndexOf = memoised((node: TS.ClassLikeDeclaration, ts: typeof 
 });
 
 /** The class whose instance a `this` is, if it is in one. */
-export const classOfThis = memoised((node: TS.Node, ts: typeof TS): TS.Node | undefined => {
+export const classOfThis = memoised((node: TS.Node, ts: typeof TS): TS.ClassLikeDeclaration | undefined => {
   const { parent } = thisContainerOf(ts, node);
   return parent && ts.isClassLike(parent) ? parent : undefined;
 });

@@ -1,6 +1,7 @@
 import type TS from 'typescript';
 import { memoised } from '../memo.js';
-import { type Binding, indexOf } from './binder.js';
+import { indexOf } from './binder.js';
+import type { Binding } from './file-index.js';
 import { type Access, accessedName, assignmentTo, hasModifier, isAccess } from './syntax.js';
 
 export type Export =

@@ -1,58 +1,93 @@
 import type TS from 'typescript';
-import type { AnalysisInput } from '../contract/result.js';
-import { memoised } from '../memo.js';
-import { type Checker, installedPackageOf } from './checker.js';
-import { libraryOfSpecifier } from './specifiers.js';
+import type { Library } from '../contract/library.js';
+import { memoised, remembered } from '../memo.js';
+import { installedPackageOf } from './checker.js';
+import type { Project } from './project.js';
+import { Search } from './search.js';
 
-/** Names that a script tag or a constructor's argument commonly gives a library. They only prompt a look at the type. */
-export const NAMESPACE_NAME = /^_?(tf[cl]?|tfjs|ort|np|jax)$/;
-
-/** The innermost call around an offset, found without walking the file. */
-function callAt(ts: typeof TS, node: TS.Node, offset: number): TS.CallExpression | undefined {
+/** The innermost node around an offset, found without walking the file. */
+function nodeAt(ts: typeof TS, node: TS.Node, offset: number): TS.Node {
   const child = ts.forEachChild(node, (inner) => (inner.pos <= offset && offset < inner.end ? inner : undefined));
-  return (child && callAt(ts, child, offset)) ?? (ts.isCallExpression(node) ? node : undefined);
+  return child ? nodeAt(ts, child, offset) : node;
 }
 
-const specifiersOf = memoised((file: TS.SourceFile, ts: typeof TS): TS.StringLiteralLike[] => {
-  const declared = file.statements.map((node) => {
-    if (ts.isImportDeclaration(node) || ts.isExportDeclaration(node)) return node.moduleSpecifier;
-    const reference = ts.isImportEqualsDeclaration(node) ? node.moduleReference : undefined;
-    return reference && ts.isExternalModuleReference(reference) ? reference.expression : undefined;
-  });
-  const calls = [...file.text.matchAll(/\b(?:require|import)\s*\(/g)].map(({ index }) => callAt(ts, file, index));
-  return [...declared, ...calls.map((call) => call?.arguments[0])].filter(
-    (node) => node !== undefined && ts.isStringLiteralLike(node),
-  );
+interface Imports {
+  readonly specifiers: readonly TS.StringLiteralLike[];
+  /** The text of each, and of those that comments and types import from. */
+  readonly names: readonly string[];
+}
+
+const INLINE_IMPORT = /(?:require\s*\(|import\s*\(|@import\b[^'"]{0,500})[^'"`)]{0,200}['"`]([^'"`\n]*)/g;
+
+const importsOf = memoised((file: TS.SourceFile, ts: typeof TS): Imports => {
+  const specifiers: TS.StringLiteralLike[] = [];
+  const names = file.typeReferenceDirectives.map(({ fileName }) => fileName);
+  for (const node of file.statements) {
+    if (!ts.isImportDeclaration(node) && !ts.isExportDeclaration(node)) continue;
+    if (node.moduleSpecifier && ts.isStringLiteralLike(node.moduleSpecifier)) specifiers.push(node.moduleSpecifier);
+  }
+  for (const { 0: call, 1: name, index } of file.text.matchAll(INLINE_IMPORT)) {
+    const node = nodeAt(ts, file, index + call.length);
+    if (ts.isStringLiteralLike(node) && node.text === name) specifiers.push(node);
+    else names.push(name!);
+  }
+  return { specifiers, names: [...names, ...specifiers.map(({ text }) => text)] };
 });
 
-/** The files of a program that are known to lead, or not to lead, to a library, for each set of settings. */
-const verdicts = memoised((_program: TS.Program) => new Map<string, Map<TS.SourceFile, boolean>>());
+/** Which libraries' tensors a file can get hold of: by its imports, however indirectly, or by a global. */
+export class Reach {
+  private readonly own = new Map<TS.SourceFile, ReadonlySet<Library>>();
+  private readonly imported = new Map<TS.SourceFile, readonly TS.SourceFile[]>();
+  private readonly searches = new Map<readonly Library[], Search<TS.SourceFile>>();
 
-/** Whether a file can get hold of a tensor: by its imports, however indirectly, or by a global. */
-export function mayUseTensors({ ts, program, file, libraries, settings }: AnalysisInput, checker: Checker): boolean {
-  const key = JSON.stringify([settings.modules, settings.globals]);
-  const known = verdicts(program).get(key) ?? verdicts(program).set(key, new Map()).get(key)!;
-  const packages = libraries.flatMap((library) => Object.keys(library.modules));
-  const names = [...packages, ...Object.keys(settings.globals ?? {})];
-  const files = new Set([file]);
+  constructor(private readonly project: Project) {}
 
-  const leadsToLibrary = (current: TS.SourceFile): boolean =>
-    /\b(tf|ort|np)\.\w/.test(current.text) ||
-    names.some((name) => current.text.includes(name)) ||
-    specifiersOf(current, ts).some((specifier) => {
-      if (libraryOfSpecifier(specifier.text, libraries, settings)) return true;
-      const target = checker.resolveModule(specifier);
-      const installed = target && installedPackageOf(target);
-      if (target && !installed) files.add(target);
-      return installed !== undefined && packages.includes(installed.packageName);
+  includes(file: TS.SourceFile, wanted: readonly Library[] = this.project.libraries): boolean {
+    return remembered(this.searches, wanted, this.searchFor).reaches(file);
+  }
+
+  hasTensorMethod(file: TS.SourceFile, name: string): boolean {
+    const libraries = this.project.vocabulary.methods.get(name);
+    return libraries !== undefined && this.includes(file, libraries);
+  }
+
+  /** Whether using this member is a mistake on some tensor that the file can get hold of. */
+  mayLack(file: TS.SourceFile, name: string): boolean {
+    const libraries = this.project.vocabulary.lacking.get(name);
+    return libraries !== undefined && this.includes(file, libraries);
+  }
+
+  private readonly searchFor = (wanted: readonly Library[]): Search<TS.SourceFile> =>
+    new Search((file) => {
+      const own = remembered(this.own, file, this.findOwnLibraries);
+      return wanted.some((library) => own.has(library)) ? 'goal' : remembered(this.imported, file, this.findImported);
     });
 
-  for (const current of files) {
-    if (known.get(current) ?? leadsToLibrary(current)) {
-      known.set(current, true).set(file, true);
-      return true;
+  private readonly findImported = (file: TS.SourceFile): TS.SourceFile[] => {
+    const { project } = this;
+    const specifiers = installedPackageOf(file) ? [] : importsOf(file, project.ts).specifiers;
+    return specifiers
+      .map((specifier) => (project.moduleOf(specifier.text) ? undefined : project.checker.resolveModule(specifier)))
+      .filter((target) => target !== undefined);
+  };
+
+  private readonly findOwnLibraries = (file: TS.SourceFile): Set<Library> => {
+    const { project } = this;
+    const { ts, vocabulary, settings } = project;
+    const libraries = new Set<Library>();
+    const installed = installedPackageOf(file);
+    for (const name of installed ? [installed.packageName] : importsOf(file, ts).names) {
+      const module = project.moduleOf(name);
+      if (module) libraries.add(module.library);
     }
-  }
-  for (const current of files) known.set(current, false);
-  return false;
+    if (installed) return libraries;
+    for (const name of Object.keys(settings.globals ?? {}))
+      if (file.text.includes(name)) libraries.add(project.globalOf(name)!);
+    for (const { 1: name, index } of file.text.matchAll(vocabulary.namespaceUse)) {
+      const library = vocabulary.namespaces.get(name!)!;
+      // Comments often speak of libraries that the code does not use.
+      if (!libraries.has(library) && nodeAt(ts, file, index).getStart(file) === index) libraries.add(library);
+    }
+    return libraries;
+  };
 }

@@ -2,6 +2,12 @@ import type TS from 'typescript';
 
 type Api = typeof TS;
 
+/** The same as `text`, which is a getter that takes three calls to undo the escape of a leading `__`. */
+export function textOf(name: TS.MemberName): string {
+  const escaped = name.escapedText as string;
+  return escaped[0] === '_' ? name.text : escaped;
+}
+
 /** Parentheses, casts and `!`, which do nothing at run time. */
 export function isWrapper(ts: Api, node: TS.Node): node is TS.Expression & { readonly expression: TS.Expression } {
   const { kind } = node;
@@ -29,21 +35,30 @@ export function contains(outer: TS.Node, inner: TS.Node): boolean {
 }
 
 export function hasBody(ts: Api, node: TS.Node): node is TS.FunctionLikeDeclaration {
-  return ts.isFunctionLike(node) && (node as TS.FunctionLikeDeclaration).body !== undefined;
+  return (node as TS.FunctionLikeDeclaration).body !== undefined && ts.isFunctionLike(node);
 }
 
 /** Code that runs as a unit and has its own `var`s. */
-export function isContainer(ts: Api, node: TS.Node): boolean {
+export function isContainer(ts: Api, { kind }: TS.Node): boolean {
+  const Kind = ts.SyntaxKind;
   return (
-    ts.isFunctionLike(node) ||
-    ts.isSourceFile(node) ||
-    ts.isPropertyDeclaration(node) ||
-    ts.isClassStaticBlockDeclaration(node)
+    kind === Kind.MethodDeclaration ||
+    kind === Kind.ArrowFunction ||
+    kind === Kind.FunctionDeclaration ||
+    kind === Kind.SourceFile ||
+    kind === Kind.Constructor ||
+    kind === Kind.FunctionExpression ||
+    kind === Kind.GetAccessor ||
+    kind === Kind.SetAccessor ||
+    kind === Kind.PropertyDeclaration ||
+    kind === Kind.ClassStaticBlockDeclaration
   );
 }
 
 export function containerOf(ts: Api, node: TS.Node): TS.Node {
-  return ts.findAncestor(node.parent, (ancestor) => isContainer(ts, ancestor))!;
+  let ancestor = node.parent;
+  while (ancestor && !isContainer(ts, ancestor)) ancestor = ancestor.parent;
+  return ancestor;
 }
 
 /** The container that gives `this` its meaning at `node`. */
@@ -53,7 +68,7 @@ export function thisContainerOf(ts: Api, node: TS.Node): TS.Node {
 }
 
 export function hasModifier(ts: Api, node: TS.Node, kind: TS.SyntaxKind): boolean {
-  return ts.canHaveModifiers(node) && (node.modifiers?.some((modifier) => modifier.kind === kind) ?? false);
+  return (node as TS.HasModifiers).modifiers?.some((modifier) => modifier.kind === kind) ?? false;
 }
 
 export function isStatic(ts: Api, member: TS.Node): boolean {
@@ -72,35 +87,48 @@ export function assignmentTo(ts: Api, target: TS.Node): TS.BinaryExpression | un
   return plain && parent.left === target ? parent : undefined;
 }
 
-export function isWriteTarget(ts: Api, target: TS.Node): boolean {
-  const node = outermost(ts, target);
+export function isWriteTarget(ts: Api, node: TS.Node): boolean {
+  const Kind = ts.SyntaxKind;
   const { parent } = node;
-  if (ts.isBinaryExpression(parent)) return parent.left === node && isAssignment(ts, parent);
-  if (ts.isPrefixUnaryExpression(parent) || ts.isPostfixUnaryExpression(parent)) {
-    return parent.operator === ts.SyntaxKind.PlusPlusToken || parent.operator === ts.SyntaxKind.MinusMinusToken;
+  switch (parent.kind) {
+    case Kind.PropertyAccessExpression:
+    case Kind.CallExpression:
+      return false;
+    case Kind.BinaryExpression:
+      return (parent as TS.BinaryExpression).left === node && isAssignment(ts, parent as TS.BinaryExpression);
+    case Kind.PrefixUnaryExpression:
+    case Kind.PostfixUnaryExpression:
+      return [Kind.PlusPlusToken, Kind.MinusMinusToken].includes((parent as TS.PrefixUnaryExpression).operator);
+    case Kind.ForInStatement:
+    case Kind.ForOfStatement:
+      return (parent as TS.ForInOrOfStatement).initializer === node;
+    case Kind.ArrayLiteralExpression:
+    case Kind.SpreadElement:
+      return isWriteTarget(ts, parent);
+    case Kind.PropertyAssignment:
+    case Kind.ShorthandPropertyAssignment:
+    case Kind.SpreadAssignment:
+      return isWriteTarget(ts, parent.parent);
+    default:
+      return isWrapper(ts, parent) ? isWriteTarget(ts, parent) : parent.kind === Kind.DeleteExpression;
   }
-  if (ts.isForInStatement(parent) || ts.isForOfStatement(parent)) return parent.initializer === node;
-  if (ts.isArrayLiteralExpression(parent) || ts.isSpreadElement(parent)) return isWriteTarget(ts, parent);
-  if (ts.isPropertyAssignment(parent) || ts.isShorthandPropertyAssignment(parent) || ts.isSpreadAssignment(parent)) {
-    return isWriteTarget(ts, parent.parent);
-  }
-  return ts.isDeleteExpression(parent);
 }
 
 export type Access = TS.PropertyAccessExpression | TS.ElementAccessExpression;
 
 export function isAccess(ts: Api, node: TS.Node): node is Access {
-  return ts.isPropertyAccessExpression(node) || ts.isElementAccessExpression(node);
+  const { kind } = node;
+  return kind === ts.SyntaxKind.PropertyAccessExpression || kind === ts.SyntaxKind.ElementAccessExpression;
 }
 
 /** The name that `a.name` or `a['name']` reads. */
 export function accessedName(ts: Api, node: Access): string | undefined {
-  if (ts.isPropertyAccessExpression(node)) return node.name.text;
+  if (ts.isPropertyAccessExpression(node)) return textOf(node.name);
   return ts.isStringLiteralLike(node.argumentExpression) ? node.argumentExpression.text : undefined;
 }
 
 export function memberName(ts: Api, name: TS.PropertyName | TS.BindingName | undefined): string | undefined {
-  return name && (ts.isMemberName(name) || ts.isLiteralExpression(name)) ? name.text : undefined;
+  return name && (ts.isMemberName(name) ? textOf(name) : ts.isLiteralExpression(name) ? name.text : undefined);
 }
 
 /** The last name of a callee: `b` of `a.b`, of `a['b']` and of `(0, a.b)`. */
@@ -114,13 +142,14 @@ export function lastName(ts: Api, callee: TS.Expression): TS.Node & { readonly t
 
 export function calleeName(ts: Api, callee: TS.Expression): string | undefined {
   const name = lastName(ts, callee);
-  return ts.isMemberName(name) || ts.isStringLiteralLike(name) ? name.text : undefined;
+  return ts.isMemberName(name) ? textOf(name) : ts.isStringLiteralLike(name) ? name.text : undefined;
 }
 
 export type Invocation = TS.CallExpression | TS.NewExpression;
 
 export function isInvocation(ts: Api, node: TS.Node): node is Invocation {
-  return ts.isCallExpression(node) || ts.isNewExpression(node);
+  const { kind } = node;
+  return kind === ts.SyntaxKind.CallExpression || kind === ts.SyntaxKind.NewExpression;
 }
 
 /** A function written in place as an argument or callee. It counts as part of the function around it. */

@@ -1,5 +1,5 @@
 import type TS from 'typescript';
-import { freshSize, same, type Size } from '../../shape/index.js';
+import { formatShape, freshSize, same, type Shape, type Size } from '../../shape/index.js';
 import type { Library } from '../contract/library.js';
 import type { InferredTensor, OpUse } from '../contract/result.js';
 
@@ -11,47 +11,63 @@ import { formatTensorShape, isOpen, knownEnds, OpenShape, type TensorShape } fro
 import { certainTensor, closeShape } from '../values/tensors.js';
 import type { Value } from '../values/value.js';
 
+/** What was known of an open shape when it was seen. The shape itself goes on to learn more. */
+interface Ends {
+  readonly reason: string;
+  readonly front: Shape;
+  /** Counted from the last axis. */
+  readonly back: Shape;
+  readonly minRank: number;
+}
+
 export interface Sighting {
   readonly library: Library;
-  readonly shape: TensorShape;
+  readonly shape: Shape | Ends;
   readonly dtype: string | undefined;
 }
 
-function sight(m: Machine, given: Value): Sighting | undefined {
-  const value = certainTensor(given);
-  const asserted = value.kind === 'unknown' && value.views?.assertedBy ? value.views : undefined;
-  const state =
-    value.kind === 'tensor' ? value.cell.content : asserted?.shape && { shape: asserted.shape, dtype: undefined };
-  if (!state) return undefined;
-  const shape = closeShape(m, state.shape);
-  const frozen = isOpen(shape)
-    ? new OpenShape(shape.reason, { ...knownEnds(shape, (size) => m.facts.resolve(size)), minRank: shape.minRank })
-    : shape;
-  return {
-    library: value.kind === 'tensor' ? value.library : asserted!.assertedBy!,
-    shape: frozen,
-    dtype: state.dtype,
-  };
+function hasRank(shape: Shape | Ends): shape is Shape {
+  return Array.isArray(shape);
+}
+
+function freeze(m: Machine, stored: TensorShape): Shape | Ends {
+  const shape = closeShape(m, stored);
+  if (!isOpen(shape)) return shape;
+  const { reason, front, back, minRank } = shape;
+  const resolve = (size: Size): Size => m.facts.resolve(size);
+  return { reason, front: front.map(resolve), back: back.map(resolve), minRank };
+}
+
+function sight(m: Machine, value: Value): Sighting | undefined {
+  if (value.kind === 'tensor') {
+    const { shape, dtype } = value.cell.content;
+    return { library: value.library, shape: freeze(m, shape), dtype };
+  }
+  const { assertedBy: library, shape } = (value.kind === 'unknown' && value.views) || {};
+  return library && shape && { library, shape: freeze(m, shape), dtype: undefined };
 }
 
 /** What holds at a place that ran twice. */
 function both(a: Sighting, b: Sighting | undefined): Sighting {
   const [first, second] = [a.shape, b?.shape];
-  const isComparable = second && !isOpen(first) && !isOpen(second) && first.length === second.length;
-  const shape = isComparable
-    ? first.map((size, axis) => (same(size, second[axis]!) ? size : freshSize()))
-    : new OpenShape(
-        [first, second ?? first].find(isOpen)?.reason ?? 'its number of axes differs from one pass to another',
-      );
-  return { library: a.library, shape, dtype: a.dtype === b?.dtype ? a.dtype : undefined };
+  const dtype = a.dtype === b?.dtype ? a.dtype : undefined;
+  if (second && hasRank(first) && hasRank(second) && first.length === second.length) {
+    const shape = first.map((size, axis) => (same(size, second[axis]!) ? size : freshSize()));
+    return { library: a.library, shape, dtype };
+  }
+  const open = hasRank(first) ? (second && !hasRank(second) ? second : undefined) : first;
+  const reason = open?.reason ?? 'its number of axes differs from one pass to another';
+  return { library: a.library, shape: { reason, front: [], back: [], minRank: 0 }, dtype };
 }
 
 export function inferredTensor({ library, shape, dtype }: Sighting): InferredTensor {
   const asIs = (size: Size): Size => size;
-  const text = formatTensorShape(shape, asIs);
-  return isOpen(shape)
-    ? { library, dtype, text, shape: undefined, ends: knownEnds(shape, asIs), reason: shape.reason }
-    : { library, dtype, text, shape, ends: { front: shape, back: shape }, reason: undefined };
+  if (hasRank(shape))
+    return { library, dtype, text: formatShape(shape), shape, ends: { front: shape, back: shape }, reason: undefined };
+  const { reason, minRank } = shape;
+  const ends = knownEnds(shape, asIs);
+  const text = formatTensorShape(new OpenShape(reason, { ...ends, minRank }), asIs);
+  return { library, dtype, text, shape: undefined, ends, reason };
 }
 
 /** The tensors and numbers seen at the places of one function, whoever calls it. */
@@ -67,7 +83,11 @@ export class Observations {
   saw(node: TS.Node, value: Value): void {
     const { m } = this;
     if (!m.frame.inRoot || !m.live) return;
-    const sighting = sight(m, value);
+    const seen = certainTensor(value);
+    const mayBeTensor = seen.kind === 'tensor' || (seen.kind === 'unknown' && seen.views?.assertedBy !== undefined);
+    // Outside loops and callbacks a place runs once, so there is no earlier sighting to take back.
+    if (!mayBeTensor && m.doubtAtLoop === undefined && m.frames.length === 1) return;
+    const sighting = mayBeTensor ? sight(m, seen) : undefined;
     const earlier = this.tensors.get(node);
     if (earlier) this.tensors.set(node, both(earlier, sighting));
     else if (sighting) this.tensors.set(node, this.others.has(node) ? both(sighting, undefined) : sighting);

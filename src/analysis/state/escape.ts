@@ -14,6 +14,12 @@ export const ESCAPED = 'code that is not followed may change it';
 /** Whether anything that the analysis tracks of `value` can change. */
 export function isMutable(value: Value): boolean {
   switch (value.kind) {
+    case 'unknown':
+    case 'object':
+    case 'closure':
+    case 'class':
+    case 'generator':
+      return true;
     case 'array':
       return value.type === 'Array' || value.type === undefined;
     case 'tensor':
@@ -26,7 +32,7 @@ export function isMutable(value: Value): boolean {
     case 'native':
       return value.captured !== undefined;
     default:
-      return ['object', 'closure', 'class', 'generator', 'unknown'].includes(value.kind);
+      return false;
   }
 }
 
@@ -37,7 +43,7 @@ export function forgetViews(value: UnknownValue): void {
   const fields = views.fields;
   views.length = views.fields = undefined;
   if (views.tensor?.library.tensor.mutable) views.shape = views.tensor = views.typed = undefined;
-  for (const field of fields?.values() ?? []) if (field.kind === 'unknown') forgetViews(field);
+  if (fields) for (const field of fields.values()) if (field.kind === 'unknown') forgetViews(field);
 }
 
 function escapeObject(m: Machine, object: ObjectValue): void {

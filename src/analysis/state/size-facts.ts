@@ -43,25 +43,40 @@ export class SizeFacts {
   /** `size` with every fact applied: those of the current path, or of a snapshot. */
   resolve(size: Size, path?: Snapshot, depth: number = 0): Size {
     if (typeof size === 'number' || this.cells.size === 0 || depth > MAX_FACT_CHAIN) return size;
-    return substitute(size, (atom) => {
-      const cell = this.cells.get(atom.key);
-      const value = cell && contentIn(path, cell);
-      return value === undefined ? undefined : this.resolve(value, path, depth + 1);
-    });
+    const { atom } = size;
+    if (atom && !atom.operation) return this.factAbout(atom, path, depth) ?? size;
+    return this.resolveParts(size, path, depth);
+  }
+
+  private resolveParts(size: Size, path: Snapshot | undefined, depth: number): Size {
+    return substitute(size, (atom) => this.factAbout(atom, path, depth));
+  }
+
+  private factAbout({ key }: Atom, path: Snapshot | undefined, depth: number): Size | undefined {
+    const cell = this.cells.get(key);
+    const value = cell && contentIn(path, cell);
+    return value === undefined ? undefined : this.resolve(value, path, depth + 1);
   }
 
   /** Remembers `a = b` if it can be solved for one atom. */
   assumeEqual(a: Size, b: Size): void {
-    const difference = subtract(this.resolve(a), this.resolve(b));
+    const left = this.resolve(a);
+    const right = this.resolve(b);
+    const atom = soleAtom(left);
+    if (atom && typeof right === 'number' && Number.isSafeInteger(right)) return this.remember(atom, right);
+    const difference = subtract(left, right);
     if (typeof difference === 'number') return;
     for (const term of difference.terms.filter(({ atoms }) => atoms.length === 1).sort(byDispensability)) {
       const { key } = term.atoms[0]!;
       const value = divideExactly(fromTerms(difference.terms.filter((other) => other !== term)), -term.coefficient);
       if (value === undefined || keyOf(value).includes(key)) continue;
-      if (!this.cells.has(key)) this.cells.set(key, this.store.cell(FACT, undefined, 0));
-      this.store.write(this.cells.get(key)!, value === 0 ? 0 : value);
-      return;
+      return this.remember(term.atoms[0]!, value);
     }
+  }
+
+  private remember({ key }: Atom, value: Size): void {
+    if (!this.cells.has(key)) this.cells.set(key, this.store.cell(FACT, undefined, 0));
+    this.store.write(this.cells.get(key)!, value === 0 ? 0 : value);
   }
 
   /** A number that has become a tensor's size is whole and not negative from then on. */

@@ -1,13 +1,26 @@
 import { freshNumber, type Size } from '../../shape/index.js';
-import type { Test, UnknownValue, Value } from './value.js';
+import type { Test, UnknownValue, Value, Views } from './value.js';
 
 export const UNDEFINED: Value = { kind: 'undefined' };
 export const NULL: Value = { kind: 'null' };
-export const SOME_STRING: Value = { kind: 'string' };
-export const SOME_BOOLEAN: Value = { kind: 'boolean' };
+export const SOME_STRING: Value = string(undefined);
+export const SOME_BOOLEAN: Value = boolean(undefined);
 
 export function unknown(reason: string, name?: string): UnknownValue {
   return { kind: 'unknown', reason, name, views: undefined };
+}
+
+/** All views have one layout, which keeps reading them quick. */
+export function viewsOf(value: UnknownValue): Views {
+  return (value.views ??= {
+    number: undefined,
+    length: undefined,
+    shape: undefined,
+    fields: undefined,
+    tensor: undefined,
+    typed: undefined,
+    assertedBy: undefined,
+  });
 }
 
 export function number(size: Size = freshNumber()): Value {

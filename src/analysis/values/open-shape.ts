@@ -17,8 +17,8 @@ export class OpenShape {
     readonly reason: string,
     private readonly ends: { front?: Shape; back?: Shape; minRank?: number; owner?: string } = {},
   ) {
-    this.front = [...(ends.front ?? [])];
-    this.back = (ends.back ?? []).toReversed();
+    this.front = ends.front?.slice() ?? [];
+    this.back = ends.back?.toReversed() ?? [];
     this.minRank = Math.max(ends.minRank ?? 0, this.front.length, this.back.length);
   }
 
@@ -46,9 +46,12 @@ export function leastRank(shape: TensorShape): number {
 }
 
 /** The sizes at the two ends of an open shape that are worth showing, each in axis order. */
-export function knownEnds(shape: OpenShape, resolve: (size: Size) => Size): { front: Shape; back: Shape } {
+export function knownEnds(
+  shape: { readonly front: Shape; readonly back: Shape },
+  resolve: (size: Size) => Size,
+): { front: Shape; back: Shape } {
   const telling = (size: Size): boolean => !/\?|\.shape/.test(formatSize(size));
-  const trim = (sizes: Size[]): Size[] => {
+  const trim = (sizes: Shape): Size[] => {
     const resolved = sizes.map(resolve);
     return resolved.slice(0, resolved.findLastIndex(telling) + 1);
   };

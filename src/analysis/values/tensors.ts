@@ -4,7 +4,7 @@ import type { Library } from '../contract/library.js';
 import type { Machine } from '../machine.js';
 import { TENSOR } from '../state/join.js';
 import type { Snapshot } from '../state/store.js';
-import { present } from './make.js';
+import { viewsOf } from './make.js';
 import { isOpen, OpenShape, type TensorShape } from './open-shape.js';
 import type { TensorState, TensorValue, UnknownValue, Value } from './value.js';
 
@@ -35,7 +35,7 @@ export function closeShape(m: Machine, shape: TensorShape, path?: Snapshot): Ten
 
 /** The tensor that a value is by its type, or else the value. */
 export function certainTensor(given: Value): Value {
-  const value = present(given);
+  const value = given.kind === 'optional' ? given.value : given;
   return value.kind === 'unknown' && value.views?.typed?.content ? value.views.tensor! : value;
 }
 
@@ -62,5 +62,5 @@ export function symbolicShape(rank: number, owner: string | undefined): Shape {
 
 /** The shape that an unknown value has if it is a tensor or nested data. */
 export function shapeView(value: UnknownValue): TensorShape {
-  return ((value.views ??= {}).shape ??= new OpenShape(value.reason, { owner: value.name }));
+  return (viewsOf(value).shape ??= new OpenShape(value.reason, { owner: value.name }));
 }

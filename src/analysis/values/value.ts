@@ -1,7 +1,7 @@
 import type TS from 'typescript';
 import type { Size } from '../../shape/index.js';
 import type { InstanceType, Library, Op, Table } from '../contract/library.js';
-import type { Binding } from '../program/binder.js';
+import type { Binding } from '../program/file-index.js';
 import type { Cell } from '../state/store.js';
 import type { OpenShape, TensorShape } from './open-shape.js';
 
@@ -11,19 +11,21 @@ export interface UnknownValue {
   readonly reason: string;
   /** What the user's code calls it. */
   name?: string;
-  /** What it was taken for so far. Keeping these makes two uses of one value agree. */
-  views?: {
-    number?: Size;
-    length?: Size;
-    shape?: TensorShape;
-    fields?: Map<string, Value>;
-    /** It was an operand of this tensor's library, which may take plain data too. */
-    tensor?: TensorValue;
-    /** On the current path, its type says that it is that tensor. */
-    typed?: Cell<boolean>;
-    /** The library of an assertion that has passed it. */
-    assertedBy?: Library;
-  };
+  views?: Views;
+}
+
+/** What an unknown value was taken for so far. Keeping these makes two uses of one value agree. */
+export interface Views {
+  number?: Size;
+  length?: Size;
+  shape?: TensorShape;
+  fields?: Map<string, Value>;
+  /** It was an operand of this tensor's library, which may take plain data too. */
+  tensor?: TensorValue;
+  /** On the current path, its type says that it is that tensor. */
+  typed?: Cell<boolean>;
+  /** The library of an assertion that has passed it. */
+  assertedBy?: Library;
 }
 
 export interface TensorState {
@@ -91,7 +93,7 @@ export interface Scope {
   readonly birth: number;
   readonly variables: Map<Binding, Variable>;
   /** The uses of its variables that lie in closures which have escaped. */
-  exposed?: Map<Binding, Set<TS.Identifier>>;
+  exposed?: Map<Binding, Set<TS.Node>>;
   /** Its variables that such closures write. */
   shared?: Set<Binding>;
   readonly self?: Value;

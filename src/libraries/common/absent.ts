@@ -64,7 +64,7 @@ export function absent(instead: string): Op {
         repairs: [rename(ts, node, instead)],
       });
     },
-    { fallback: 'unknown' },
+    { role: 'absent', fallback: 'unknown' },
   );
 }
 

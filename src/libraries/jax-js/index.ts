@@ -45,6 +45,7 @@ const numpy: Table = {
 export const jaxJs: Library = {
   id: 'jax-js',
   title: 'jax-js',
+  namespaces: ['np', 'jax'],
   modules: {
     [PACKAGE]: {
       numpy,

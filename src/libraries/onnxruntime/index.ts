@@ -34,6 +34,7 @@ const toImage = op((call) => call.unknown(`${call.name} gives no tensor`));
 export const onnxruntime: Library = {
   id: 'onnxruntime',
   title: 'ONNX Runtime',
+  namespaces: ['ort'],
   modules: {
     'onnxruntime-common': api,
     'onnxruntime-web': api,

@@ -40,6 +40,7 @@ export const runtime: Library = {
     },
   },
   tensor: { methods: { ...math, ...layout, ...reading }, properties },
+  typesGiveRank: true,
   tensorType({ packageName, name, typeArguments: [rank, dtype] }) {
     if (packageName !== 'eslint-plugin-tensor' || name !== 'Tensor') return undefined;
     return { rank: typeof rank === 'number' ? rank : undefined, dtype: typeof dtype === 'string' ? dtype : undefined };

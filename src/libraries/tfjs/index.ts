@@ -20,6 +20,7 @@ const native = { ...whole, node };
 export const tfjs: Library = {
   id: 'tfjs',
   title: 'TensorFlow.js',
+  namespaces: ['tf', 'tfc', 'tfl', 'tfjs'],
   modules: {
     '@tensorflow/tfjs': whole,
     '@tensorflow/tfjs-core': core,

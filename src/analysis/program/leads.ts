@@ -1,0 +1,133 @@
+import type TS from 'typescript';
+import { indexOf } from './binder.js';
+import { classOfThis } from './class-index.js';
+import type { Mention } from './file-index.js';
+import type { Origin } from './origins.js';
+import type { Project } from './project.js';
+import { isTensorType } from './tensor-types.js';
+import { isCommonMethod } from './vocabulary.js';
+
+/** The parts of a library that make no tensor: `tf.ready()`, `util.assert(...)`. */
+const HOUSEKEEPING =
+  /^(util|serialization|env|ENV|engine|backend|backend_util|io|dispose\w*|memory|ready|(get|set|find|register)Backend\w*|nextFrame|version\w*)$/;
+
+/** A class may extend itself through a cycle of imports. */
+const MAX_BASES = 32;
+
+/** What the text of one piece of code shows of where running it may lead. */
+export class Leads {
+  /** It calls a library itself. */
+  usesLibrary = false;
+  /** That, or it has another sign of a tensor: a method, a type. */
+  hasOp = false;
+  /** The functions that it calls, and the code that gives their values to the variables and fields that it reads. */
+  readonly runs: TS.Node[] = [];
+  /** The classes and functions that it gets hold of, whose code runs only if something calls it. */
+  readonly holds: TS.Node[] = [];
+  /** It calls a value whose code its text does not show, which may be anything that it holds. */
+  callsValue = false;
+  callsParameter = false;
+
+  private readonly file: TS.SourceFile;
+
+  constructor(
+    private readonly project: Project,
+    private readonly code: TS.Node,
+    mentions: readonly Mention[],
+  ) {
+    const { ts, origins } = project;
+    this.file = code.getSourceFile();
+    for (const mention of mentions) {
+      const { kind, use } = mention;
+      if (kind === 'type') this.hasOp ||= isTensorType(project, mention.node as TS.TypeNode);
+      else if (kind === 'member') this.addMember(mention);
+      else if (use === 'declared' || use === 'written') continue;
+      else if (kind === 'name') this.addName(mention);
+      else this.addSelf(mention);
+    }
+    const base = ts.isClassLike(code) ? origins.baseOf(code) : undefined;
+    if (base?.kind === 'class') this.holds.push(base.node);
+  }
+
+  private addName(mention: Mention): void {
+    const { project, code } = this;
+    const { binding, text, use, member, node } = mention;
+    const origin = binding ? project.origins.of(binding) : project.origins.ofGlobal(text);
+    if (origin.kind === 'library') {
+      if (use !== 'read' && !HOUSEKEEPING.test(text) && !HOUSEKEEPING.test(member ?? ''))
+        this.usesLibrary = this.hasOp = true;
+    } else if (!binding) {
+      this.hasOp ||= text === 'require' && project.ts.isPropertyAccessExpression(node.parent.parent);
+    } else if (origin.kind !== 'variable') {
+      this.addOrigin(origin, mention, member);
+    } else {
+      if (member === undefined && (use === 'called' || use === 'constructed')) this.noteCallOf(mention);
+      // What gives a local variable its value is in this code too.
+      const { pos } = binding.mentions[0]!;
+      if (pos < code.pos || pos >= code.end) this.runs.push(...origin.code);
+    }
+  }
+
+  private noteCallOf(receiver: Mention | undefined): void {
+    this.callsValue = true;
+    this.callsParameter ||= !!receiver?.binding && this.project.ts.isParameter(receiver.binding.name.parent);
+  }
+
+  private addOrigin(origin: Origin, mention: Mention, member: string | undefined): void {
+    const { ts, origins, reach } = this.project;
+    const { use } = mention;
+    if (origin.kind === 'library') {
+      this.hasOp ||= !HOUSEKEEPING.test(mention.member ?? '');
+    } else if (origin.kind === 'module' && member !== undefined) {
+      this.addOrigin(origins.ofExport(origin.file, member), mention, undefined);
+    } else if ('file' in origin) {
+      this.hasOp ||= reach.includes(origin.file);
+    } else if (origin.kind !== 'class') {
+      // A function that a file's top level puts in a table, or exports, is not called by that.
+      const isTabled = use === 'stored' && origin.kind === 'function' && ts.isSourceFile(mention.container);
+      (isTabled ? this.holds : this.runs).push(...origin.code);
+    } else if (member !== undefined && member !== 'prototype') {
+      this.addClassMember(origin.node, member);
+    } else if (use !== 'read' || mention.member !== undefined) {
+      this.holds.push(origin.node);
+      if (use === 'constructed') this.addClassMember(origin.node, undefined);
+    }
+  }
+
+  private addSelf({ kind, node, member, use }: Mention): void {
+    const { ts, origins } = this.project;
+    const owner = (member !== undefined || kind === 'super') && use !== 'changed' && classOfThis(node, ts);
+    const base = owner && kind === 'super' ? origins.baseOf(owner) : undefined;
+    if (base?.kind === 'class') this.addClassMember(base.node, member);
+    else if (owner && !base) this.addClassMember(owner, member);
+  }
+
+  /** Without a name, it is about constructing an instance. */
+  private addClassMember(owner: TS.ClassLikeDeclaration, name: string | undefined, depth: number = 0): void {
+    const { ts, origins, reach } = this.project;
+    const { code, isFunction } = origins.ofMember(owner, name);
+    this.runs.push(...code);
+    if (isFunction || depth > MAX_BASES) return;
+    const writes = name === undefined ? undefined : indexOf(ts, owner.getSourceFile()).propertyWrites.get(name);
+    for (const { parent } of writes ?? []) this.runs.push(parent);
+    const base = origins.baseOf(owner);
+    if (base.kind === 'class') this.addClassMember(base.node, name, depth + 1);
+    else if (base.kind === 'vague') this.hasOp ||= reach.includes(base.file);
+    else if ('code' in base) this.runs.push(...base.code);
+  }
+
+  /** A method that only tensors have is a sign, as are a `shape` that they may lack and a library kept in a field. */
+  private addMember({ text, use, member, owner }: Mention): void {
+    const { vocabulary, reach, origins } = this.project;
+    if (text === 'shape') this.hasOp ||= reach.mayLack(this.file, text);
+    else if (member !== undefined) this.hasOp ||= vocabulary.namespaces.has(text) && !HOUSEKEEPING.test(member);
+    else if (use === 'called' && !isCommonMethod(text)) {
+      // What is called on `this`, a module, a class or a global is found by way of that.
+      const isOnValue = owner?.binding ? origins.of(owner.binding).kind === 'variable' : !owner;
+      if (isOnValue) this.noteCallOf(owner);
+      const mayBeTensor =
+        isOnValue || (owner!.kind === 'name' && !owner!.binding && !/^([A-Z]|console)/.test(owner!.text));
+      this.hasOp ||= mayBeTensor && reach.hasTensorMethod(this.file, text);
+    }
+  }
+}

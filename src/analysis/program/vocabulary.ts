@@ -1,0 +1,55 @@
+import type { Library } from '../contract/library.js';
+import { memoised } from '../memo.js';
+
+/** The libraries' names, arranged for the passes that read code without running it. */
+export interface Vocabulary {
+  /** The libraries whose tensors compute with a method of this name. */
+  readonly methods: ReadonlyMap<string, readonly Library[]>;
+
+  /** The libraries in which using a member of this name is a mistake. */
+  readonly lacking: ReadonlyMap<string, readonly Library[]>;
+  readonly withTypedRanks: readonly Library[];
+  /** What people call each library's namespace. Such a name only prompts a look at the type. */
+  readonly namespaces: ReadonlyMap<string, Library>;
+  /** Finds a member of such a name in a file's text. */
+  readonly namespaceUse: RegExp;
+}
+
+export const vocabularyOf = memoised((libraries: readonly Library[]): Vocabulary => {
+  const methods = new Map<string, Library[]>();
+  const lacking = new Map<string, Library[]>();
+  const namespaces = new Map<string, Library>();
+  for (const library of libraries) {
+    for (const [name, op] of Object.entries(library.tensor.methods)) {
+      if (op?.options.role !== 'inert') methods.set(name, [...(methods.get(name) ?? []), library]);
+    }
+    for (const [name, op] of Object.entries(library.tensor.properties)) {
+      if (op?.options.role === 'absent') lacking.set(name, [...(lacking.get(name) ?? []), library]);
+    }
+    for (const name of library.namespaces ?? []) namespaces.set(name, library).set(`_${name}`, library);
+  }
+  return {
+    methods,
+    lacking,
+    withTypedRanks: libraries.filter(({ typesGiveRank }) => typesGiveRank),
+    namespaces,
+    namespaceUse: new RegExp(String.raw`\b(${[...namespaces.keys()].join('|')})\.\w`, 'g'),
+  };
+});
+
+const COMMON_METHODS = new Set(
+  [Array, Object.getPrototypeOf(Float32Array) as Float32ArrayConstructor, String, Map, Set, Object].flatMap(
+    ({ prototype }) =>
+      Object.entries(Object.getOwnPropertyDescriptors(prototype))
+        .filter(([, { value }]) => typeof value === 'function')
+        .map(([name]) => name),
+  ),
+);
+
+/** Lists, strings and sets have some of a tensor's methods, and are far more common. */
+export function isCommonMethod(name: string): boolean {
+  return COMMON_METHODS.has(name);
+}
+
+/** A function with such a name is its author's check of what it is given. */
+export const CHECKING_NAME = /assert|ensure|invariant|^check|^expect|^validate|^verify/i;
