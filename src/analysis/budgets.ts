@@ -25,6 +25,8 @@ export const BUDGETS = {
   unrolledStepsOfLongLoop: 4_000,
   /** Passes over a loop's body in search of what holds in every iteration. */
   wideningPasses: 4,
+  /** The most that a first iteration may take, if a loop of unknown length is to get those passes. */
+  widenedSteps: 1_000,
   /** The highest rank tried for an operand of unknown rank, and the most runs of one op's model. */
   rank: 6,
   rankTrials: 50,

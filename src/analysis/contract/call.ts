@@ -70,8 +70,9 @@ export interface Arg {
   /**
    * Its shape as an operand: a tensor's, `[]` for a number, that of nested data.
    * Where the rank is unknown, the model is run for each rank, and only what all the runs agree on is kept.
+   * A model that goes on to refuse ranks outside `least` to `most` can say so, which saves those runs.
    */
-  shape(): Shape;
+  shape(least?: number, most?: number): Shape;
   /** The same shape as it stands, for a model that passes it on or calls back into the user's code. */
   anyShape(): TensorShape;
   data(): NestedData;

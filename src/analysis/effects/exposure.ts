@@ -9,6 +9,7 @@ import { contains, thisContainerOf } from '../program/syntax.js';
 import { escape } from '../state/escape.js';
 import type { ClassValue, ClosureValue, Scope } from '../values/value.js';
 import { taint } from './taint.js';
+import { exposeFields } from './fields.js';
 
 /** Visits what `node` uses from outside itself. Its uses of `this` are accounted for here. */
 function forEachOuterUse(
@@ -26,13 +27,14 @@ function forEachOuterUse(
       if (use !== 'declared' && !isLocal) visit(binding, mention);
     } else if (kind === 'this' && !contains(node, thisContainerOf(ts, mention.node))) {
       const self = selfAt(m, scope);
-      if (self.kind !== 'object' || !self.symbolic) taint(m, self, mention.node);
+      if (self.kind === 'object' && self.symbolic) exposeFields(m, self, node);
+      else taint(m, self, mention.node);
     }
   }
 }
 
 /** Lets the code in `node` run at any time from now on. */
-function exposeCode(m: Machine, node: TS.Node, scope: Scope): void {
+export function exposeCode(m: Machine, node: TS.Node, scope: Scope): void {
   // The variables of a scope that did not run are already taken to be at the mercy of their whole file.
   if (scope.detached) return;
   forEachOuterUse(m, node, scope, (binding, { use, node: name }) => {

@@ -1,14 +1,15 @@
 // Which fields of a class can be trusted, going by the writes that its own file shows.
 import type TS from 'typescript';
 import type { Machine } from '../machine.js';
-import { memoised } from '../memo.js';
+import { memoised, remembered } from '../memo.js';
 import { indexOf } from '../program/binder.js';
 import { classIndexOf, classOfThis, runningUnitOf } from '../program/class-index.js';
-import { assignmentTo, isWriteTarget, memberName } from '../program/syntax.js';
-import { escape, isMutable } from '../state/escape.js';
+import { assignmentTo, contains, isWriteTarget, memberName } from '../program/syntax.js';
+import { escape, hasEscaped, isMutable } from '../state/escape.js';
 import type { ClassValue, ObjectState, ObjectValue, Value } from '../values/value.js';
 import { fieldAccesses } from './declared-callee.js';
 import { taint } from './taint.js';
+import type { Project } from '../program/project.js';
 
 export const classChain = memoised((value: ClassValue): readonly ClassValue[] => [
   value,
@@ -75,12 +76,23 @@ function findUses(m: Machine, owner: ClassValue, name: string): FieldUses {
   };
 }
 
-const usesByName = memoised((_owner: ClassValue) => new Map<string, FieldUses>());
+/** By project, and then by each class of a chain in turn: one class can extend different ones, as a mixin does. */
+interface UsesOfChain {
+  readonly byName: Map<string, FieldUses>;
+  readonly heirs: Map<TS.Node, UsesOfChain>;
+}
+
+const noUses = (): UsesOfChain => ({ byName: new Map(), heirs: new Map() });
+const usesInProject = memoised((_project: Project) => noUses());
+
+const usesOfChain = memoised(({ node, base }: ClassValue, project: Project): UsesOfChain => {
+  const inherited = base?.kind === 'class' ? usesOfChain(base, project) : usesInProject(project);
+  return remembered(inherited.heirs, node, noUses);
+});
 
 export function usesOfField(m: Machine, owner: ClassValue, name: string): FieldUses {
-  const known = usesByName(owner);
-  if (!known.has(name)) known.set(name, findUses(m, owner, name));
-  return known.get(name)!;
+  const { byName } = usesOfChain(owner, m.project);
+  return byName.get(name) ?? remembered(byName, name, () => findUses(m, owner, name));
 }
 
 export function isSetOnlyByConstruction(m: Machine, owner: ClassValue, name: string): boolean {
@@ -100,6 +112,21 @@ export function settleField(m: Machine, object: ObjectValue, name: string, value
     if (!hasRun && !isWriteTarget(m.ts, access)) taint(m, value, access);
   }
   return true;
+}
+
+/**
+ * Gives up what other methods, and the code in `skipped`, could change in the values that a method analysed alone has
+ * put in its fields.
+ */
+export function exposeFields(m: Machine, self: ObjectValue, skipped?: TS.Node): void {
+  const { unit } = m.frames[0]!;
+  const isIn = (outer: TS.Node | undefined, access: TS.Node): boolean =>
+    outer !== undefined && contains(outer, access) && outer.getSourceFile() === access.getSourceFile();
+  for (const [name, value] of self.cell.content.fields) {
+    if (value.kind === 'unknown' || !isMutable(value) || hasEscaped(value)) continue;
+    for (const access of usesOfField(m, self.class!, name).accesses)
+      if ((isIn(skipped, access) || !isIn(unit, access)) && !isWriteTarget(m.ts, access)) taint(m, value, access);
+  }
 }
 
 /** The states of a `this` that have no field left to forget. */

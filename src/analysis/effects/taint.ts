@@ -23,7 +23,7 @@ import {
   outermost,
   unwrap,
 } from '../program/syntax.js';
-import { escape, isMutable } from '../state/escape.js';
+import { escape, hasEscaped, isMutable } from '../state/escape.js';
 import { heldValues, listOf } from '../values/arrays.js';
 import { awaited, present } from '../values/make.js';
 import { loseField, makeObject, recordOf } from '../values/objects.js';
@@ -49,8 +49,7 @@ function childrenOf(value: Value, name?: string): readonly Value[] {
 function canLoseMore(value: Value): boolean {
   if (value.kind === 'closure' || value.kind === 'class') return !value.escaped && !value.scope.detached;
   // What an escaped object keeps has been weighed against the whole file already.
-  const hasEscaped = 'cell' in value && 'escaped' in value.cell.content && value.cell.content.escaped;
-  return isMutable(value) && value.kind !== 'unknown' && !hasEscaped;
+  return value.kind !== 'unknown' && isMutable(value) && !hasEscaped(value);
 }
 
 function hasAccessor({ ts }: Machine, object: ObjectValue, name: string): boolean {

@@ -25,9 +25,10 @@ import { type Application, callUnknown } from './calls.js';
 import { evaluate } from './expressions.js';
 import { iterate } from './iteration.js';
 import { declare, withDefault } from './patterns.js';
-import { executeAll } from './statements.js';
+import { execute, executeAll } from './statements.js';
 import { symbolicParameter, typeDestructured } from './typed.js';
 import { worthFollowing } from './worth-following.js';
+import { passOver } from './idle.js';
 
 function runtimeParameters(ts: typeof TS, fn: TS.SignatureDeclaration): TS.ParameterDeclaration[] {
   return fn.parameters.filter(({ name }) => !ts.isIdentifier(name) || name.text !== 'this');
@@ -62,6 +63,22 @@ export function runBody(m: Machine, { body }: TS.FunctionLikeDeclaration): Value
   const exit = (m.frame.exit = new Target(m));
   if (!m.ts.isBlock(body!)) return evaluate(m, body!);
   executeAll(m, body.statements);
+  return exit.arrive();
+}
+
+/** Nothing is reported after an undecided early exit, so the rest of a call is run only for a result worth having. */
+function runCalledBody(m: Machine, fn: TS.FunctionLikeDeclaration): Value {
+  const { body } = fn;
+  if (m.frame.inRoot || !m.ts.isBlock(body!)) return runBody(m, fn);
+  const exit = (m.frame.exit = new Target(m));
+  const { statements } = body;
+  for (let index = 0; index < statements.length && m.live; index++) {
+    if (exit.reached && exit.hasUnknown) {
+      for (const statement of statements.slice(index)) passOver(m, statement);
+      return exit.arrive(unknown('it comes from a call that may return early'));
+    }
+    execute(m, statements[index]!);
+  }
   return exit.arrive();
 }
 
@@ -177,7 +194,7 @@ export function callClosure(m: Machine, closure: ClosureValue, application: Appl
     m.inScope(m.newScope(node, closure.scope, { self, home }), () => {
       if (isAsync && isFloating(ts, application.site)) frame.floating = 'running';
       bindParameters(m, node, application);
-      const value = node.asteriskToken && m.live ? runGenerator(m, closure) : runBody(m, node);
+      const value = node.asteriskToken && m.live ? runGenerator(m, closure) : runCalledBody(m, node);
       if (frame.floating === 'suspended') {
         exposeClosure(m, closure);
         m.runUnknownCode();

@@ -2,7 +2,7 @@ import type TS from 'typescript';
 import type { Machine } from '../machine.js';
 import { memberName } from '../program/syntax.js';
 import { escape } from '../state/escape.js';
-import { concatStates, makeArray, MAX_ITEMS, someNumbers } from '../values/arrays.js';
+import { concatStates, listOf, makeArray, MAX_ITEMS, someItems, someNumbers } from '../values/arrays.js';
 import { isNullish, number, string, unknown } from '../values/make.js';
 import { constantOf } from '../values/numbers.js';
 import { makeObject, ownField } from '../values/objects.js';
@@ -10,6 +10,7 @@ import type { ArrayState, Value } from '../values/value.js';
 import { evaluate } from './expressions.js';
 import { iterate } from './iteration.js';
 import { readMember } from './members.js';
+import { mentionsWithin } from '../program/file-index.js';
 
 /** A value as a property's name, or as text, if it is known. */
 export function keyOf(m: Machine, value: Value): string | undefined {
@@ -42,7 +43,15 @@ export function evaluateArray(m: Machine, node: TS.ArrayLiteralExpression): Valu
     ts.isNumericLiteral(ts.isPrefixUnaryExpression(item) ? item.operand : item);
   if (elements.length > MAX_ITEMS && elements.every(isNumber))
     return makeArray(m, someNumbers(elements.length), 'Array');
-  return makeArray(m, concatStates(m, evaluateList(m, node.elements)), 'Array');
+  const isRecords = elements.length > MAX_ITEMS && elements.every(ts.isObjectLiteralExpression);
+  if (isRecords && mentionsWithin(m.frame.index, node).length === 0)
+    return makeArray(m, someItems('it is in a long table', elements.length), 'Array');
+  if (!elements.some(ts.isSpreadElement))
+    return listOf(
+      m,
+      elements.map((element) => evaluate(m, element)),
+    );
+  return makeArray(m, concatStates(m, evaluateList(m, elements)), 'Array');
 }
 
 /** The fields of an object being put together from literals and other objects. */

@@ -19,6 +19,7 @@ import { iterate } from './iteration.js';
 import { assign, declare } from './patterns.js';
 import { execute, executeDeclarations } from './statements.js';
 import { peekVariable } from './variables.js';
+import { isAfterLastOp, isIdle, mayBuildData, passOver } from './idle.js';
 
 type Loop = TS.ForStatement | TS.WhileStatement | TS.DoStatement;
 
@@ -125,6 +126,7 @@ function copyLoopVariables(m: Machine, node: Loop): void {
 
 export function executeLoop(m: Machine, node: Loop): void {
   const { ts } = m;
+  if (isAfterLastOp(m, node) && isIdle(m, node)) return passOver(m, node);
   const isFor = ts.isForStatement(node);
   const condition = isFor ? node.condition : node.expression;
   if (isFor && node.initializer) {
@@ -171,6 +173,9 @@ export function executeLoop(m: Machine, node: Loop): void {
         count,
         countHolds: () => countHolds,
         forgetEffects: () => forgetEffects(m, node),
+        passOver: () => passOver(m, node),
+        isIdle: () => isIdle(m, node),
+        mayBuildData: () => mayBuildData(m, node),
         iterate() {
           if (count === undefined) leaveIfDone();
           pass();
@@ -193,6 +198,7 @@ function keysOf(m: Machine, value: Value): ArrayState {
 
 export function executeForEach(m: Machine, node: TS.ForOfStatement | TS.ForInStatement): void {
   const { ts } = m;
+  if (isAfterLastOp(m, node) && isIdle(m, node)) return passOver(m, node);
   const { initializer, expression } = node;
   const source = present(evaluate(m, expression));
   if (!m.live) return;
@@ -211,6 +217,9 @@ export function executeForEach(m: Machine, node: TS.ForOfStatement | TS.ForInSta
     repeat(m, lengthOf(list), {
       iterate: (index) => runIteration(m, targets, () => bind(index)),
       forgetEffects: () => forgetEffects(m, node),
+      passOver: () => passOver(m, node),
+      isIdle: () => isIdle(m, node),
+      mayBuildData: () => mayBuildData(m, node),
     });
   });
   // A list that grows while it is walked, as a queue does, has more iterations than were run.

@@ -60,8 +60,10 @@ function isGlobalObject({ name }: UnknownValue): boolean {
 function tensorByType(m: Machine, value: UnknownValue, name: string, node: TS.Node | undefined): Value | undefined {
   if (name === 'dims' || !m.frame.inRoot || !node || !isAccess(m.ts, node)) return undefined;
   const binding = m.frame.index.bindings.get(node.expression);
-  const isDeclared = binding && (binding.name.parent as TS.ParameterDeclaration).type !== undefined;
-  return isDeclared || typeMayTell(m, name) ? typedTensor(m, value, node.expression) : undefined;
+  const isCheap =
+    binding &&
+    ((binding.name.parent as TS.ParameterDeclaration).type !== undefined || m.frame.index.propertyWrites.has(name));
+  return isCheap || typeMayTell(m, name) ? typedTensor(m, value, node.expression) : undefined;
 }
 
 function unknownMember(m: Machine, value: UnknownValue, name: string, node: TS.Node | undefined): Value {

@@ -51,28 +51,16 @@ export function loadModule(m: Machine, specifier: TS.Expression | undefined): Va
   return whole ? exportedValue(m, whole, file!) : (namespace ?? unknown(`it comes from '${specifier.text}'`));
 }
 
-function findExport(m: Machine, file: TS.SourceFile, name: string, visited: Set<TS.SourceFile>): Value | undefined {
-  const { named, stars } = exportsOf(file, m.ts);
-  const entry = named.get(name);
-  if (entry) return exportedValue(m, entry, file);
-  visited.add(file);
-  for (const source of stars.map((specifier) => loadModule(m, specifier))) {
-    const value =
-      source.kind !== 'module'
-        ? readMember(m, source, name)
-        : visited.has(source.file)
-          ? undefined
-          : findExport(m, source.file, name, visited);
-    if (value && value.kind !== 'unknown' && name !== 'default') return value;
-  }
-  return undefined;
-}
-
 export function moduleMember(m: Machine, file: TS.SourceFile, name: string): Value {
-  return (
-    findExport(m, file, name, new Set()) ??
-    (name === 'default' ? { kind: 'module', file } : unknown(`the export ${name} was not found`))
-  );
+  const { origins } = m.project;
+  const exporter = origins.exporterOf(file, name);
+  if (exporter) return exportedValue(m, exportsOf(exporter, m.ts).named.get(name)!, exporter);
+  if (name === 'default') return { kind: 'module', file };
+  for (const star of origins.outsideStarsOf(file)) {
+    const value = readMember(m, loadModule(m, star), name);
+    if (value.kind !== 'unknown') return value;
+  }
+  return unknown(`the export ${name} was not found`);
 }
 
 function importFrom(m: Machine, source: Value, name: string): Value {

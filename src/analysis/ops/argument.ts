@@ -42,6 +42,8 @@ const KINDS: Readonly<Record<Value['kind'], ArgKind>> = {
   promise: 'promise',
 };
 
+const SHAPELESS: ReadonlySet<ArgKind> = new Set(['missing', 'object', 'function', 'instance', 'promise']);
+
 export class Argument implements Arg {
   readonly value: Value;
   readonly optional: boolean;
@@ -151,10 +153,10 @@ export class Argument implements Arg {
     return this.data().shape;
   }
 
-  shape(): Shape {
-    if (['missing', 'object', 'function', 'instance', 'promise'].includes(this.kind)) this.giveUp();
+  shape(least?: number, most?: number): Shape {
+    if (SHAPELESS.has(this.kind)) this.giveUp();
     const shape = this.anyShape();
-    return isOpen(shape) ? this.call.choices.shapeFor(shape) : shape;
+    return isOpen(shape) ? this.call.choices.shapeFor(shape, least, most) : shape;
   }
 
   size(): Size {

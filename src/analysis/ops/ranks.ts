@@ -13,6 +13,8 @@ import { GiveUp, type Outcome } from './outcome.js';
 interface Choice {
   readonly open: OpenShape;
   readonly shape: Shape;
+  /** The highest rank that the model takes for it. */
+  readonly most: number;
 }
 
 /** The ranks that one run of a model assumes, in the order in which it read the operands. */
@@ -24,16 +26,18 @@ export class RankChoices {
   constructor(
     private readonly m: Machine,
     private readonly ranks: readonly number[],
+    /** Ranks that the model says it refuses are tried too. */
+    private readonly triesAll: boolean,
   ) {}
 
-  shapeFor(open: OpenShape): Shape {
+  shapeFor(open: OpenShape, least: number = 0, most: number = Infinity): Shape {
     const { m } = this;
     // Nested data gets a new open shape at each read, so the same shape may be chosen for twice. That is only slower.
     const earlier = this.made.find((choice) => choice.open === open);
     if (earlier) return earlier.shape;
-    const rank = this.ranks[this.made.length] ?? open.minRank;
+    const rank = this.ranks[this.made.length] ?? Math.max(open.minRank, this.triesAll ? 0 : least);
     const shape = sizesAtRank(m, open, rank);
-    this.made.push({ open, shape });
+    this.made.push({ open, shape, most: this.triesAll ? Infinity : most });
     this.impossible ||= shape.some((size, axis) => differs(size, m.facts.resolve(open.at(axis))));
     if (this.impossible) throw new GiveUp('it cannot have this rank');
     return shape;
@@ -42,7 +46,9 @@ export class RankChoices {
   /** The ranks of the next run, counting like an odometer. */
   next(highest: number): number[] | undefined {
     const ranks = this.made.map(({ shape }) => shape.length);
-    const position = this.made.findLastIndex(({ open, shape }) => shape.length < Math.max(highest, open.minRank + 1));
+    const position = this.made.findLastIndex(
+      ({ open, shape, most }) => shape.length < Math.min(most, Math.max(highest, open.minRank + 1)),
+    );
     return position < 0 ? undefined : [...ranks.slice(0, position), ranks[position]! + 1];
   }
 
@@ -168,7 +174,7 @@ function runTrials(
 ): Trial[] | Outcome {
   const trials: Trial[] = [];
   for (let ranks: number[] | undefined = [], count = 0; ranks; count++) {
-    const choices: RankChoices = new RankChoices(m, ranks);
+    const choices: RankChoices = new RankChoices(m, ranks, highest > BUDGETS.rank);
     const outcome = run(choices);
     m.spend(BUDGETS.opSteps);
     if (choices.made.length === 0) return outcome;

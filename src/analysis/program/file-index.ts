@@ -77,6 +77,6 @@ function firstFrom(mentions: readonly Mention[], position: number): number {
   return low;
 }
 
-export function mentionsWithin({ mentions }: FileIndex, node: TS.Node): Mention[] {
-  return mentions.slice(firstFrom(mentions, node.pos), firstFrom(mentions, node.end));
+export function mentionsWithin({ mentions }: FileIndex, node: TS.Node, end: number = node.end): Mention[] {
+  return mentions.slice(firstFrom(mentions, node.pos), firstFrom(mentions, end));
 }

@@ -1,7 +1,7 @@
 import type TS from 'typescript';
 import { indexOf } from './binder.js';
 import { classOfThis } from './class-index.js';
-import type { Mention } from './file-index.js';
+import type { Binding, Mention } from './file-index.js';
 import type { Origin } from './origins.js';
 import type { Project } from './project.js';
 import { isTensorType } from './tensor-types.js';
@@ -24,6 +24,8 @@ export class Leads {
   readonly runs: TS.Node[] = [];
   /** The classes and functions that it gets hold of, whose code runs only if something calls it. */
   readonly holds: TS.Node[] = [];
+  /** It gets hold of the whole of a module that reaches a library. */
+  holdsModule = false;
   /** It calls a value whose code its text does not show, which may be anything that it holds. */
   callsValue = false;
   callsParameter = false;
@@ -32,8 +34,10 @@ export class Leads {
 
   constructor(
     private readonly project: Project,
-    private readonly code: TS.Node,
+    code: TS.Node,
     mentions: readonly Mention[],
+    /** Whether the code that gives a variable its value is accounted for already. */
+    private readonly isLocal: (binding: Binding) => boolean,
   ) {
     const { ts, origins } = project;
     this.file = code.getSourceFile();
@@ -50,7 +54,7 @@ export class Leads {
   }
 
   private addName(mention: Mention): void {
-    const { project, code } = this;
+    const { project } = this;
     const { binding, text, use, member, node } = mention;
     const origin = binding ? project.origins.of(binding) : project.origins.ofGlobal(text);
     if (origin.kind === 'library') {
@@ -62,9 +66,7 @@ export class Leads {
       this.addOrigin(origin, mention, member);
     } else {
       if (member === undefined && (use === 'called' || use === 'constructed')) this.noteCallOf(mention);
-      // What gives a local variable its value is in this code too.
-      const { pos } = binding.mentions[0]!;
-      if (pos < code.pos || pos >= code.end) this.runs.push(...origin.code);
+      if (!this.isLocal(binding)) this.runs.push(...origin.code);
     }
   }
 
@@ -80,6 +82,8 @@ export class Leads {
       this.hasOp ||= !HOUSEKEEPING.test(mention.member ?? '');
     } else if (origin.kind === 'module' && member !== undefined) {
       this.addOrigin(origins.ofExport(origin.file, member), mention, undefined);
+    } else if (origin.kind === 'module' && use !== 'called' && use !== 'constructed') {
+      this.holdsModule ||= reach.includes(origin.file);
     } else if ('file' in origin) {
       this.hasOp ||= reach.includes(origin.file);
     } else if (origin.kind !== 'class') {
@@ -109,7 +113,8 @@ export class Leads {
     this.runs.push(...code);
     if (isFunction || depth > MAX_BASES) return;
     const writes = name === undefined ? undefined : indexOf(ts, owner.getSourceFile()).propertyWrites.get(name);
-    for (const { parent } of writes ?? []) this.runs.push(parent);
+    for (const { expression, parent } of writes ?? [])
+      if (expression.kind === ts.SyntaxKind.ThisKeyword) this.runs.push(parent);
     const base = origins.baseOf(owner);
     if (base.kind === 'class') this.addClassMember(base.node, name, depth + 1);
     else if (base.kind === 'vague') this.hasOp ||= reach.includes(base.file);

@@ -4,7 +4,7 @@ import { remembered } from '../memo.js';
 import { indexOf } from './binder.js';
 import { installedPackageOf } from './checker.js';
 import { classIndexOf } from './class-index.js';
-import { exportsOf } from './exports.js';
+import { type Export, exportsOf } from './exports.js';
 import type { Binding } from './file-index.js';
 import type { Project } from './project.js';
 import { calleeName, unwrap } from './syntax.js';
@@ -34,6 +34,7 @@ function specifierIn(ts: typeof TS, expression: TS.Expression): TS.Expression | 
 export class Origins {
   private readonly known = new Map<Binding, Origin>();
   private readonly bases = new Map<TS.ClassLikeDeclaration, Origin>();
+  private readonly starred = new Map<TS.SourceFile, TS.SourceFile[]>();
   private readonly exports = new Map<TS.SourceFile, Map<string, Origin>>();
 
   constructor(private readonly project: Project) {}
@@ -47,21 +48,53 @@ export class Origins {
     return remembered(known, name, () => this.findExport(file, name, []));
   }
 
+  /** The file that declares or forwards an export by name: this one, or one that it passes on with `export *`. */
+  exporterOf(file: TS.SourceFile, name: string): TS.SourceFile | undefined {
+    const { ts } = this.project;
+    if (exportsOf(file, ts).named.has(name)) return file;
+    if (name === 'default') return undefined;
+    return remembered(this.starred, file, this.findStarred).find((source) => exportsOf(source, ts).named.has(name));
+  }
+
+  /** The specifiers of the `export *`s that a file's exports come by, however indirectly, and that leave the project. */
+  outsideStarsOf(file: TS.SourceFile): TS.Expression[] {
+    const { ts } = this.project;
+    return [file, ...remembered(this.starred, file, this.findStarred)]
+      .flatMap((source) => exportsOf(source, ts).stars)
+      .filter((star) => !this.plainModuleOf(star));
+  }
+
+  private plainModuleOf(specifier: TS.Expression): TS.SourceFile | undefined {
+    const origin = this.ofImport(specifier, undefined, []);
+    return origin.kind === 'module' && !exportsOf(origin.file, this.project.ts).whole ? origin.file : undefined;
+  }
+
+  private readonly findStarred = (file: TS.SourceFile): TS.SourceFile[] => {
+    const files = new Set([file]);
+    for (const source of files)
+      for (const star of exportsOf(source, this.project.ts).stars) files.add(this.plainModuleOf(star) ?? file);
+    return [...files].slice(1);
+  };
+
   /** `visited` ends cycles of re-exports. */
-  private findExport(file: TS.SourceFile, name: string, visited: TS.SourceFile[]): Origin {
-    if (visited.filter((other) => other === file).length > 1) return NOWHERE;
-    const { named, stars, whole } = exportsOf(file, this.project.ts);
-    const entry = named.get(name);
-    const onward = [...visited, file];
-    if (entry?.kind === 'binding') return this.find(entry.binding, onward);
-    if (entry?.kind === 'forwarded') return this.ofImport(entry.specifier, entry.name, onward);
-    if (entry?.kind === 'expression') return this.ofValue(entry.node, entry.node, onward);
-    if (entry || whole || name === 'default') return { kind: 'vague', file };
-    for (const star of stars) {
-      const origin = this.ofImport(star, name, onward);
-      if (origin !== NOWHERE) return origin;
+  private findExport(file: TS.SourceFile, name: string, visited: readonly Export[]): Origin {
+    const { ts } = this.project;
+    const exporter = this.exporterOf(file, name);
+    const entry = exporter && exportsOf(exporter, ts).named.get(name);
+    if (!entry) {
+      if (exportsOf(file, ts).whole || name === 'default') return { kind: 'vague', file };
+      return (
+        this.outsideStarsOf(file)
+          .map((star) => this.somewhereIn(star))
+          .find((origin) => origin !== NOWHERE) ?? NOWHERE
+      );
     }
-    return NOWHERE;
+    if (visited.includes(entry) || entry.kind === 'unstable') return { kind: 'vague', file };
+    const onward = [...visited, entry];
+    if (entry.kind === 'forwarded') return this.ofImport(entry.specifier, entry.name, onward);
+    if (entry.kind === 'binding') return this.find(entry.binding, onward);
+    const binding = indexOf(ts, exporter).bindings.get(entry.node);
+    return binding ? this.find(binding, onward) : this.ofValue(entry.node, entry.node, onward);
   }
 
   /** The class of the project that a class extends, or what else it does. */
@@ -103,7 +136,7 @@ export class Origins {
 
   private readonly findFromTop = (binding: Binding): Origin => this.find(binding, []);
 
-  private find({ name, text, writes }: Binding, visited: TS.SourceFile[]): Origin {
+  private find({ name, text, writes }: Binding, visited: readonly Export[]): Origin {
     const { ts, vocabulary } = this.project;
     if (vocabulary.namespaces.has(text)) return LIBRARY;
     const { parent } = name;
@@ -127,7 +160,7 @@ export class Origins {
     return { kind: 'variable', code };
   }
 
-  private ofValue(value: TS.Node, declaration: TS.Node, visited: TS.SourceFile[]): Origin {
+  private ofValue(value: TS.Node, declaration: TS.Node, visited: readonly Export[]): Origin {
     const { ts } = this.project;
     if (ts.isClassLike(value)) return { kind: 'class', node: value };
     if (ts.isFunctionLike(value)) return { kind: 'function', code: [value] };
@@ -144,7 +177,7 @@ export class Origins {
   }
 
   /** Without a name, it is about the whole module. */
-  private ofImport(specifier: TS.Expression, name: string | undefined, visited: TS.SourceFile[]): Origin {
+  private ofImport(specifier: TS.Expression, name: string | undefined, visited: readonly Export[]): Origin {
     const { project } = this;
     if (!project.ts.isStringLiteralLike(specifier)) return NOWHERE;
     if (project.moduleOf(specifier.text)) return LIBRARY;

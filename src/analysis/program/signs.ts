@@ -13,19 +13,20 @@ export type Nearness = 'none' | 'indirect' | 'direct';
 
 export class Signs {
   private readonly leads = new Map<TS.Node, Leads>();
+  private readonly statements = new Map<TS.Node, boolean>();
+  private readonly tails = new Map<TS.Node, boolean>();
   private readonly units = new Map<TS.Node, Nearness>();
 
   /** Whether running a piece of code may run an op, or bring a tensor into it. */
   private readonly running = new Search<TS.Node>((code) => {
     const leads = this.leadsOf(code);
-    const mayCallHeld = (): boolean => leads.callsValue || leads.runs.some((part) => this.leadsOf(part).callsParameter);
-    return this.hasOp(code, leads) || (mayCallHeld() && this.holding.reaches(code)) ? 'goal' : leads.runs;
+    return this.isTensorSource(code) || this.runsOpItself(leads) ? 'goal' : leads.runs;
   });
 
   /** Whether there is an op in any code that it can get hold of. */
   private readonly holding = new Search<TS.Node>((code) => {
     const leads = this.leadsOf(code);
-    return this.hasOp(code, leads) ? 'goal' : leads.runs.concat(leads.holds);
+    return this.isTensorSource(code) || leads.hasOp || leads.holdsModule ? 'goal' : leads.runs.concat(leads.holds);
   });
 
   constructor(private readonly project: Project) {}
@@ -40,8 +41,27 @@ export class Signs {
     return this.holding.reaches(unit);
   }
 
-  private hasOp(code: TS.Node, leads: Leads): boolean {
-    return leads.hasOp || (this.project.ts.isParameter(code) && isTensorParameter(this.project, code));
+  /** Whether a statement, with what follows it up to `end`, may run an op on values other than its function's own. */
+  mayRunOp(statement: TS.Node, end: number = statement.end): boolean {
+    const { project } = this;
+    return remembered(end === statement.end ? this.statements : this.tails, statement, () => {
+      const mentions = mentionsWithin(indexOf(project.ts, statement.getSourceFile()), statement, end);
+      const leads = new Leads(project, statement, mentions, ({ container }) => !project.ts.isSourceFile(container));
+      const mayFeedOp = end !== statement.end && leads.callsValue;
+      return mayFeedOp || this.runsOpItself(leads) || leads.runs.some((code) => this.running.reaches(code));
+    });
+  }
+
+  private isTensorSource(code: TS.Node): boolean {
+    return this.project.ts.isParameter(code) && isTensorParameter(this.project, code);
+  }
+
+  /** It has an op, or it calls a value that may be something which has one. */
+  private runsOpItself({ hasOp, holdsModule, callsValue, runs, holds }: Leads): boolean {
+    if (hasOp) return true;
+    const holdsOp = (code: TS.Node): boolean => this.holding.reaches(code);
+    const callsHeld = callsValue || runs.some((code) => this.leadsOf(code).callsParameter);
+    return callsHeld && (holdsModule || runs.some(holdsOp) || holds.some(holdsOp));
   }
 
   private readonly findNearness = (unit: TS.Node): Nearness => {
@@ -63,6 +83,8 @@ export class Signs {
     const mentions = mentionsWithin(indexOf(ts, code.getSourceFile()), code);
     // The functions and classes that are declared in a file run only where their names are used.
     const own = ts.isSourceFile(code) ? mentions.filter(({ isDormant }) => !isDormant) : mentions;
-    return new Leads(this.project, code, own);
+    // What gives a local variable its value is in this code too.
+    const { pos, end } = code;
+    return new Leads(this.project, code, own, ({ name }) => pos <= name.pos && name.pos < end);
   };
 }

@@ -1,6 +1,6 @@
 import { freshSize, nextSymbolId } from '../../shape/index.js';
 import { exposeClass, exposeClosure } from '../effects/exposure.js';
-import { settleField } from '../effects/fields.js';
+import { exposeFields, settleField } from '../effects/fields.js';
 import type { Machine } from '../machine.js';
 import { heldValues, lengthOf, someNumbers } from '../values/arrays.js';
 import { unknown } from '../values/make.js';
@@ -36,6 +36,10 @@ export function isMutable(value: Value): boolean {
   }
 }
 
+export function hasEscaped(value: Value): boolean {
+  return 'cell' in value && (value.cell.content as { escaped?: boolean }).escaped === true;
+}
+
 /** Two reads of an unknown value need not agree once it may have been changed. */
 export function forgetViews(value: UnknownValue): void {
   const { views } = value;
@@ -48,7 +52,10 @@ export function forgetViews(value: UnknownValue): void {
 
 function escapeObject(m: Machine, object: ObjectValue): void {
   const { fields, escaped, lost } = object.cell.content;
-  if (object.symbolic) return m.runUnknownCode();
+  if (object.symbolic) {
+    exposeFields(m, object);
+    return m.runUnknownCode();
+  }
   if (escaped) return;
   const kept = new Map<string, Value>();
   m.store.write(object.cell, { fields: kept, open: true, escaped: true, lost });

@@ -73,6 +73,11 @@ export class Target {
     return this.ends.length > 0;
   }
 
+  /** Whether a path has brought a value here of which nothing is known, so that nothing will be known of the result. */
+  get hasUnknown(): boolean {
+    return this.ends.some(({ value }) => value.kind === 'unknown');
+  }
+
   jump(value: Value = UNDEFINED): void {
     const { m } = this;
     if (!m.live) return;

@@ -25,6 +25,11 @@ export interface Repetition {
   iterate(index: Size): void;
   /** Forgets whatever the body could change, without running it. */
   forgetEffects(): void;
+  /** Does that for good, where the body is not run at all. */
+  passOver?(): void;
+  /** Whether nothing can be found in the body. */
+  isIdle?(): boolean;
+  mayBuildData?(): boolean;
   /** Whether `count` has held good in the iterations so far. */
   countHolds?(): boolean;
 }
@@ -133,25 +138,36 @@ function runOnceForAll(m: Machine, loop: Repetition): void {
 export function widen(m: Machine, loop: Repetition): void {
   const isOpenEnded = Number(typeof loop.count !== 'number');
   m.openEndedLoops += isOpenEnded;
-  if (m.exhausted || m.unsure || (isOpenEnded && !m.hasTensors)) runOnceForAll(m, loop);
-  else findGeneralState(m, loop);
+  const isIdle = loop.isIdle?.() ?? false;
+  const isHopeless = m.exhausted || m.unsure || (isOpenEnded && !m.hasTensors);
+  if (isIdle && (isHopeless || (isOpenEnded && !loop.mayBuildData!()))) loop.passOver!();
+  else if (isHopeless) runOnceForAll(m, loop);
+  else findGeneralState(m, loop, !isIdle && m.hasTensors);
   m.openEndedLoops -= isOpenEnded;
 }
 
-function findGeneralState(m: Machine, loop: Repetition): void {
+function findGeneralState(m: Machine, loop: Repetition, mayFail: boolean): void {
   const { count } = loop;
   const runs = typeof count === 'number' && count >= 1;
   const state = new GeneralState(m);
   m.counters.push({ index: state.index, count: count ?? freshSize() });
   // Many faults first show in the second iteration, when something has grown.
-  const second = m.counters.length === 1 && count !== 1 && m.hasTensors ? () => loop.iterate(1) : undefined;
-  let after = rehearse(m, () => loop.iterate(0), second);
+  const start = m.steps;
+  let isTooLong = false;
+  let after = rehearse(
+    m,
+    () => loop.iterate(0),
+    () => {
+      isTooLong = typeof count !== 'number' && m.steps - start > BUDGETS.widenedSteps;
+      if (!isTooLong && mayFail && m.counters.length === 1 && count !== 1) loop.iterate(1);
+    },
+  );
   let stable = !after;
-  if (after) {
+  if (after && !isTooLong) {
     state.guessTrends(after);
     state.absorb(after);
   }
-  for (let pass = 0; !stable && pass < BUDGETS.wideningPasses && !m.overBudget; pass++) {
+  for (let pass = 0; !stable && !isTooLong && pass < BUDGETS.wideningPasses && !m.overBudget; pass++) {
     after = rehearse(m, () => {
       state.enter();
       loop.iterate(state.index);

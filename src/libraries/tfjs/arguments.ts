@@ -87,7 +87,7 @@ export function readPairs(call: Call, arg: Arg): [Size, Size][] {
 
 /** The shape of an operand that must have from `min` to `max` axes. `what` names it: `a filter`. */
 export function ranked(call: Call, arg: Arg, what: string, min: number, max: number = min): Shape {
-  const shape = arg.shape();
+  const shape = arg.shape(min, max);
   call.amend(
     () => requireRank(shape, what, min, max),
     () => ({ operands: [arg] }),
@@ -100,7 +100,7 @@ export function sameRankShapes(operands: readonly Arg[]): Shape[] {
   const known = operands.map((operand) => operand.anyShape()).find((shape): shape is Shape => !isOpen(shape));
   let rank = known?.length;
   return operands.map((operand) => {
-    const shape = operand.shape();
+    const shape = operand.shape(rank, rank);
     rank ??= shape.length;
     if (shape.length !== rank) fail('rank', 'needs tensors with the same number of axes');
     return shape;

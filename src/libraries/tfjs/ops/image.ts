@@ -9,7 +9,7 @@ import { readImages } from './windows.js';
 const pixelValues: DtypeRule = (call, x) => requireDtype(call, x, 'float32', 'int32');
 
 function batch(call: Call, x: Arg): Shape {
-  if (x.shape().length !== 3) return ranked(call, x, 'a batch of images', 4);
+  if (x.shape(4, 4).length !== 3) return ranked(call, x, 'a batch of images', 4);
   const options = { advice: 'The batch axis is missing.', repairs: [batchAxisRepair(call, x)] };
   return call.fail('rank', 'needs a batch of images with 4 axes', options);
 }
