@@ -15,6 +15,9 @@ export const BUDGETS = {
   declarationDepth: 40,
   /** Uses of a value, and of its aliases, that are looked at to see whether they could change it. */
   aliasUses: 200,
+  /** Pieces of code around a function that are searched for the classes whose methods it calls, and how often. */
+  signBreadth: 24,
+  signRounds: 3,
   callDepth: 16,
   /** Activations of one function on the stack. */
   recursion: 3,

@@ -58,7 +58,7 @@ function complete(m: Machine, value: Value, write: TS.Node, uses: readonly TS.No
 
 function isPlaceholder(m: Machine, value: Value): boolean {
   if (value.kind === 'array') return value.cell.content.items?.length === 0;
-  if (value.kind === 'object') return value.cell.content.fields.size === 0;
+  if (value.kind === 'object') return !value.class && value.cell.content.fields.size === 0;
   return isNullish(value) || constantOf(m, value) === 0;
 }
 

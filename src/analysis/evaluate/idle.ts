@@ -85,6 +85,6 @@ export function isAfterLastOp(m: Machine, node: TS.Node): boolean {
     m.frames.length === 1 &&
     m.loopDepth === 0 &&
     !m.ts.isClassLike(unit) &&
-    !m.project.signs.mayRunOp(node, unit.end)
+    !m.project.signs.mayPrecedeOp(node, unit)
   );
 }

@@ -58,5 +58,8 @@ export function worthFollowing(m: Machine, unit: TS.Node, { args, self, site }: 
   // With nothing known of its arguments, the callee's analysis alone finds whatever this call would.
   if (m.frames.length > SYMBOLIC_DEPTH || size > LONG_FUNCTION) return false;
   if (m.hasTensors) return !m.doubtful || nearness === 'direct';
+  // Unknown values go from one function without tensors to another, and there is no op in sight yet.
+  const isPassingOn = !m.frame.inRoot && nearness === 'indirect' && args.length > 0;
+  if (isPassingOn && args.every(({ value }) => value.kind === 'unknown')) return false;
   return (nearness !== 'none' || m.project.signs.mayGiveModel(unit)) && !(m.recorder && resultIsUnused(m, site));
 }

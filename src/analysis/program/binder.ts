@@ -135,6 +135,7 @@ const VISITORS = {
   Identifier: (b, node: TS.Identifier, use, member) => void b.mention('name', node, use, textOf(node), member),
   ThisKeyword: (b, node: TS.Node, use, member) => void b.mention('this', node, use, '', member),
   SuperKeyword: (b, node: TS.Node, use, member) => void b.mention('super', node, use, '', member),
+  ImportKeyword: (b, node: TS.Node, use) => void b.mention('name', node, use, 'import'),
   PropertyAccessExpression(b, node: TS.PropertyAccessExpression, use, member) {
     const { name } = node;
     const text = textOf(name);

@@ -23,24 +23,22 @@ export class Leads {
   /** The functions that it calls, and the code that gives their values to the variables and fields that it reads. */
   readonly runs: TS.Node[] = [];
   /** The classes and functions that it gets hold of, whose code runs only if something calls it. */
-  readonly holds: TS.Node[] = [];
+  readonly classes: TS.ClassLikeDeclaration[] = [];
+  readonly tabled: TS.Node[] = [];
   /** It gets hold of the whole of a module that reaches a library. */
   holdsModule = false;
-  /** It calls a value whose code its text does not show, which may be anything that it holds. */
-  callsValue = false;
-  callsParameter = false;
+  /** The methods that it calls on values of no known class. Undefined stands for calling or constructing the value. */
+  readonly calls: (string | undefined)[] = [];
+  /** The methods that it calls on what its caller gives it: a parameter, or `this`. */
+  readonly callsOnGiven: (string | undefined)[] = [];
 
-  private readonly file: TS.SourceFile;
-
+  /** @param isLocal Whether the code that gives a variable its value is accounted for already. */
   constructor(
     private readonly project: Project,
-    code: TS.Node,
+    readonly file: TS.SourceFile,
     mentions: readonly Mention[],
-    /** Whether the code that gives a variable its value is accounted for already. */
     private readonly isLocal: (binding: Binding) => boolean,
   ) {
-    const { ts, origins } = project;
-    this.file = code.getSourceFile();
     for (const mention of mentions) {
       const { kind, use } = mention;
       if (kind === 'type') this.hasOp ||= isTensorType(project, mention.node as TS.TypeNode);
@@ -49,30 +47,43 @@ export class Leads {
       else if (kind === 'name') this.addName(mention);
       else this.addSelf(mention);
     }
-    const base = ts.isClassLike(code) ? origins.baseOf(code) : undefined;
-    if (base?.kind === 'class') this.holds.push(base.node);
   }
 
   private addName(mention: Mention): void {
     const { project } = this;
-    const { binding, text, use, member, node } = mention;
+    const { binding, text, use, member } = mention;
     const origin = binding ? project.origins.of(binding) : project.origins.ofGlobal(text);
     if (origin.kind === 'library') {
       if (use !== 'read' && !HOUSEKEEPING.test(text) && !HOUSEKEEPING.test(member ?? ''))
         this.usesLibrary = this.hasOp = true;
     } else if (!binding) {
-      this.hasOp ||= text === 'require' && project.ts.isPropertyAccessExpression(node.parent.parent);
+      if (text === 'require' || text === 'import') this.addInlineImport(mention);
     } else if (origin.kind !== 'variable') {
       this.addOrigin(origin, mention, member);
     } else {
-      if (member === undefined && (use === 'called' || use === 'constructed')) this.noteCallOf(mention);
+      if (member === undefined && (use === 'called' || use === 'constructed')) this.addCall(origin, undefined);
       if (!this.isLocal(binding)) this.runs.push(...origin.code);
     }
   }
 
-  private noteCallOf(receiver: Mention | undefined): void {
-    this.callsValue = true;
-    this.callsParameter ||= !!receiver?.binding && this.project.ts.isParameter(receiver.binding.name.parent);
+  private addCall(receiver: Origin | undefined, name: string | undefined): void {
+    this.calls.push(name);
+    // A receiver that is no plain name may be a field, which the constructor's caller gave.
+    if (!receiver || (receiver.kind === 'variable' && receiver.isParameter)) this.callsOnGiven.push(name);
+  }
+
+  /** One that a variable is declared with is found by way of that variable. */
+  private addInlineImport(mention: Mention): void {
+    const { ts, origins } = this.project;
+    const call = mention.node.parent;
+    const user = ts.isAwaitExpression(call.parent) ? call.parent.parent : call.parent;
+    if (
+      ts.isCallExpression(call) &&
+      call.arguments[0] &&
+      !ts.isVariableDeclaration(user) &&
+      !ts.isExpressionStatement(user)
+    )
+      this.addOrigin(origins.somewhereIn(call.arguments[0]), mention, undefined);
   }
 
   private addOrigin(origin: Origin, mention: Mention, member: string | undefined): void {
@@ -87,27 +98,33 @@ export class Leads {
     } else if ('file' in origin) {
       this.hasOp ||= reach.includes(origin.file);
     } else if (origin.kind !== 'class') {
-      // A function that a file's top level puts in a table, or exports, is not called by that.
-      const isTabled = use === 'stored' && origin.kind === 'function' && ts.isSourceFile(mention.container);
-      (isTabled ? this.holds : this.runs).push(...origin.code);
+      // A function that a file exports, or puts in a table, is not called by that.
+      const isTabled = use === 'stored' && origin.kind === 'function' && mention.container === this.file;
+      (isTabled ? this.tabled : this.runs).push(...origin.code);
     } else if (member !== undefined && member !== 'prototype') {
       this.addClassMember(origin.node, member);
     } else if (use !== 'read' || mention.member !== undefined) {
-      this.holds.push(origin.node);
+      this.classes.push(origin.node);
       if (use === 'constructed') this.addClassMember(origin.node, undefined);
+      if (use === 'constructed') this.runs.push(...origin.node.members.filter(ts.isGetAccessor));
     }
   }
 
   private addSelf({ kind, node, member, use }: Mention): void {
     const { ts, origins } = this.project;
-    const owner = (member !== undefined || kind === 'super') && use !== 'changed' && classOfThis(node, ts);
-    const base = owner && kind === 'super' ? origins.baseOf(owner) : undefined;
+    const owner = use !== 'changed' && classOfThis(node, ts);
+    if (!owner) return;
+    const base = kind === 'super' ? origins.baseOf(owner) : undefined;
     if (base?.kind === 'class') this.addClassMember(base.node, member);
-    else if (owner && !base) this.addClassMember(owner, member);
+    if (base) return;
+    if (member === undefined && use !== 'passed') this.classes.push(owner);
+    if (member !== undefined || use === 'stored') this.addClassMember(owner, member);
+    // The method may be that of a class which extends this one.
+    if (use === 'called' || use === 'constructed') this.callsOnGiven.push(member);
   }
 
   /** Without a name, it is about constructing an instance. */
-  private addClassMember(owner: TS.ClassLikeDeclaration, name: string | undefined, depth: number = 0): void {
+  addClassMember(owner: TS.ClassLikeDeclaration, name: string | undefined, depth: number = 0): void {
     const { ts, origins, reach } = this.project;
     const { code, isFunction } = origins.ofMember(owner, name);
     this.runs.push(...code);
@@ -117,7 +134,7 @@ export class Leads {
       if (expression.kind === ts.SyntaxKind.ThisKeyword) this.runs.push(parent);
     const base = origins.baseOf(owner);
     if (base.kind === 'class') this.addClassMember(base.node, name, depth + 1);
-    else if (base.kind === 'vague') this.hasOp ||= reach.includes(base.file);
+    else if ('file' in base) this.hasOp ||= reach.includes(base.file);
     else if ('code' in base) this.runs.push(...base.code);
   }
 
@@ -126,13 +143,13 @@ export class Leads {
     const { vocabulary, reach, origins } = this.project;
     if (text === 'shape') this.hasOp ||= reach.mayLack(this.file, text);
     else if (member !== undefined) this.hasOp ||= vocabulary.namespaces.has(text) && !HOUSEKEEPING.test(member);
-    else if (use === 'called' && !isCommonMethod(text)) {
+    else if (use === 'called' || use === 'constructed') {
       // What is called on `this`, a module, a class or a global is found by way of that.
-      const isOnValue = owner?.binding ? origins.of(owner.binding).kind === 'variable' : !owner;
-      if (isOnValue) this.noteCallOf(owner);
-      const mayBeTensor =
-        isOnValue || (owner!.kind === 'name' && !owner!.binding && !/^([A-Z]|console)/.test(owner!.text));
-      this.hasOp ||= mayBeTensor && reach.hasTensorMethod(this.file, text);
+      const receiver = owner?.binding && origins.of(owner.binding);
+      const isOnValue = receiver ? receiver.kind === 'variable' : !owner;
+      if (isOnValue) this.addCall(receiver, use === 'called' ? text : undefined);
+      const isOnGlobal = owner?.kind === 'name' && !receiver && !/^([A-Z]|console)/.test(owner.text);
+      this.hasOp ||= (isOnValue || isOnGlobal) && !isCommonMethod(text) && reach.hasTensorMethod(this.file, text);
     }
   }
 }

@@ -7,17 +7,22 @@ import { classIndexOf } from './class-index.js';
 import { type Export, exportsOf } from './exports.js';
 import type { Binding } from './file-index.js';
 import type { Project } from './project.js';
-import { calleeName, unwrap } from './syntax.js';
+import { calleeName, isAccess, unwrap } from './syntax.js';
 
 export type Origin =
   | { readonly kind: 'library' }
   /** A module of the project. `vague` if it is some part of one that its exports do not pin down. */
   | { readonly kind: 'module' | 'vague'; readonly file: TS.SourceFile }
   | { readonly kind: 'class'; readonly node: TS.ClassLikeDeclaration }
-  | { readonly kind: 'function' | 'variable'; readonly code: readonly TS.Node[] };
+  | { readonly kind: 'function'; readonly code: readonly TS.Node[] }
+  | { readonly kind: 'variable'; readonly code: readonly TS.Node[]; readonly isParameter: boolean };
 
 const LIBRARY: Origin = { kind: 'library' };
-const NOWHERE: Origin = { kind: 'variable', code: [] };
+const NOWHERE = variable([]);
+
+function variable(code: readonly TS.Node[], isParameter: boolean = false): Origin {
+  return { kind: 'variable', code, isParameter };
+}
 
 /** The `import`s and `require`s that an expression passes on: `(await import('x')).y`, `__toESM(require('x'))`. */
 function specifierIn(ts: typeof TS, expression: TS.Expression): TS.Expression | undefined {
@@ -29,6 +34,13 @@ function specifierIn(ts: typeof TS, expression: TS.Expression): TS.Expression | 
   const name = calleeName(ts, callee);
   if (name === 'require' || callee.kind === ts.SyntaxKind.ImportKeyword) return argument;
   return name?.startsWith('_') ? specifierIn(ts, argument) : undefined;
+}
+
+/** The assignments and calls that put something into what a variable holds: `state.model = ...`, `list.push(...)`. */
+function fillersOf(ts: typeof TS, { mentions }: Binding): TS.Node[] {
+  return mentions
+    .filter(({ use, member }) => use === 'changed' || (use === 'called' && (member === 'push' || member === 'set')))
+    .map(({ node }) => ts.findAncestor(node.parent, (ancestor) => !isAccess(ts, ancestor))!);
 }
 
 export class Origins {
@@ -107,7 +119,7 @@ export class Origins {
     const base = heritageClauses?.find(({ token }) => token === ts.SyntaxKind.ExtendsKeyword)?.types[0]?.expression;
     const name = base && ts.isPropertyAccessExpression(base) ? base.expression : base;
     const binding = name && indexOf(ts, name.getSourceFile()).bindings.get(name);
-    if (!binding) return base ? { kind: 'variable', code: [base] } : NOWHERE;
+    if (!binding) return base ? variable([base]) : NOWHERE;
     const origin = this.of(binding);
     return origin.kind === 'module' && name !== base ? this.ofExport(origin.file, calleeName(ts, base!)!) : origin;
   }
@@ -136,7 +148,13 @@ export class Origins {
 
   private readonly findFromTop = (binding: Binding): Origin => this.find(binding, []);
 
-  private find({ name, text, writes }: Binding, visited: readonly Export[]): Origin {
+  private find(binding: Binding, visited: readonly Export[]): Origin {
+    const origin = this.findDeclared(binding, visited);
+    if (origin.kind !== 'variable' || !this.project.ts.isSourceFile(binding.container)) return origin;
+    return variable(origin.code.concat(fillersOf(this.project.ts, binding)));
+  }
+
+  private findDeclared({ name, text, writes }: Binding, visited: readonly Export[]): Origin {
     const { ts, vocabulary } = this.project;
     if (vocabulary.namespaces.has(text)) return LIBRARY;
     const { parent } = name;
@@ -157,7 +175,7 @@ export class Origins {
       const specifier = value && specifierIn(ts, value);
       if (specifier) return this.somewhereIn(specifier);
     }
-    return { kind: 'variable', code };
+    return variable(code, ts.isParameter(declaration));
   }
 
   private ofValue(value: TS.Node, declaration: TS.Node, visited: readonly Export[]): Origin {
@@ -165,13 +183,13 @@ export class Origins {
     if (ts.isClassLike(value)) return { kind: 'class', node: value };
     if (ts.isFunctionLike(value)) return { kind: 'function', code: [value] };
     const specifier = specifierIn(ts, value as TS.Expression);
-    if (!specifier) return { kind: 'variable', code: [declaration] };
+    if (!specifier) return variable([declaration]);
     return ts.isPropertyAccessExpression(value)
       ? this.somewhereIn(specifier)
       : this.ofImport(specifier, undefined, visited);
   }
 
-  private somewhereIn(specifier: TS.Expression): Origin {
+  somewhereIn(specifier: TS.Expression): Origin {
     const origin = this.ofImport(specifier, undefined, []);
     return origin.kind === 'module' ? { kind: 'vague', file: origin.file } : origin;
   }

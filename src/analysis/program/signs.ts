@@ -1,33 +1,32 @@
 // Most code cannot lead to an op on a tensor. These tests read that off its text, before anything is interpreted.
 import type TS from 'typescript';
+import { BUDGETS } from '../budgets.js';
 import { remembered } from '../memo.js';
 import { indexOf } from './binder.js';
 import { mentionsWithin } from './file-index.js';
 import { Leads } from './leads.js';
 import type { Project } from './project.js';
 import { Search } from './search.js';
+import { contains } from './syntax.js';
 import { isTensorParameter } from './tensor-types.js';
+import { isCommonMethod } from './vocabulary.js';
 
 /** How near code is to ops: it cannot lead to one, it uses code that can, or it names a library or its types. */
 export type Nearness = 'none' | 'indirect' | 'direct';
 
 export class Signs {
   private readonly leads = new Map<TS.Node, Leads>();
+  private readonly units = new Map<TS.Node, Nearness>();
+  private readonly givers = new Map<TS.Node, boolean>();
   private readonly statements = new Map<TS.Node, boolean>();
   private readonly tails = new Map<TS.Node, boolean>();
-  private readonly units = new Map<TS.Node, Nearness>();
 
   /** Whether running a piece of code may run an op, or bring a tensor into it. */
-  private readonly running = new Search<TS.Node>((code) => {
-    const leads = this.leadsOf(code);
-    return this.isTensorSource(code) || this.runsOpItself(leads) ? 'goal' : leads.runs;
-  });
-
-  /** Whether there is an op in any code that it can get hold of. */
-  private readonly holding = new Search<TS.Node>((code) => {
-    const leads = this.leadsOf(code);
-    return this.isTensorSource(code) || leads.hasOp || leads.holdsModule ? 'goal' : leads.runs.concat(leads.holds);
-  });
+  private readonly running = new Search<TS.Node>((code) =>
+    this.project.ts.isParameter(code) && isTensorParameter(this.project, code)
+      ? 'goal'
+      : this.stepsFrom(this.leadsOf(code)),
+  );
 
   constructor(private readonly project: Project) {}
 
@@ -36,32 +35,73 @@ export class Signs {
     return remembered(this.units, unit, this.findNearness);
   }
 
-  /** Whether a function may give something that has ops in it, such as an instance of a model's class. */
-  mayGiveModel(unit: TS.Node): boolean {
-    return this.holding.reaches(unit);
+  /** Whether a function may give an instance of a class that has ops in it. */
+  mayGiveModel(fn: TS.Node): boolean {
+    return remembered(this.givers, fn, () =>
+      this.around(this.leadsOf(fn)).some(({ classes }) => classes.some((owner) => this.running.reaches(owner))),
+    );
   }
 
-  /** Whether a statement, with what follows it up to `end`, may run an op on values other than its function's own. */
-  mayRunOp(statement: TS.Node, end: number = statement.end): boolean {
-    const { project } = this;
-    return remembered(end === statement.end ? this.statements : this.tails, statement, () => {
-      const mentions = mentionsWithin(indexOf(project.ts, statement.getSourceFile()), statement, end);
-      const leads = new Leads(project, statement, mentions, ({ container }) => !project.ts.isSourceFile(container));
-      const mayFeedOp = end !== statement.end && leads.callsValue;
-      return mayFeedOp || this.runsOpItself(leads) || leads.runs.some((code) => this.running.reaches(code));
+  /** Whether a statement may run an op on values other than those in its function's variables. */
+  mayRunOp(statement: TS.Node): boolean {
+    return remembered(this.statements, statement, () => this.leadToOp(this.leadsUpTo(statement, statement.end)));
+  }
+
+  /** Whether a statement, or what follows it in `unit`, may run an op on any value. */
+  mayPrecedeOp(statement: TS.Node, unit: TS.Node): boolean {
+    return remembered(this.tails, statement, () => {
+      const leads = this.leadsUpTo(statement, unit.end);
+      return leads.calls.some((name) => !name || !isCommonMethod(name)) || this.leadToOp(leads);
     });
   }
 
-  private isTensorSource(code: TS.Node): boolean {
-    return this.project.ts.isParameter(code) && isTensorParameter(this.project, code);
+  private leadToOp(leads: Leads): boolean {
+    const steps = this.stepsFrom(leads);
+    return steps === 'goal' || steps.some((code) => this.running.reaches(code));
   }
 
-  /** It has an op, or it calls a value that may be something which has one. */
-  private runsOpItself({ hasOp, holdsModule, callsValue, runs, holds }: Leads): boolean {
-    if (hasOp) return true;
-    const holdsOp = (code: TS.Node): boolean => this.holding.reaches(code);
-    const callsHeld = callsValue || runs.some((code) => this.leadsOf(code).callsParameter);
-    return callsHeld && (holdsModule || runs.some(holdsOp) || holds.some(holdsOp));
+  /** The code that may run next: what it names, and the methods that it may call on the instances made around it. */
+  private stepsFrom(leads: Leads): readonly TS.Node[] | 'goal' {
+    if (leads.hasOp) return 'goal';
+    let steps: readonly TS.Node[] = leads.runs;
+    // A method that is found this way may make or call more.
+    for (let round = 0, found = 0; round < BUDGETS.signRounds; round++) {
+      const near = this.around(leads, steps);
+      if (leads.calls.length > 0 && near.some(({ holdsModule }) => holdsModule)) return 'goal';
+      const methods = this.methodsCalled(leads, near);
+      if (methods?.hasOp) return 'goal';
+      if (!methods || methods.runs.length === found) break;
+      found = methods.runs.length;
+      steps = methods.runs.concat(leads.runs);
+    }
+    return steps;
+  }
+
+  private methodsCalled(leads: Leads, near: readonly Leads[]): Leads | undefined {
+    const callsValue = leads.calls.length > 0;
+    if (!near.some(({ classes, tabled }) => classes.length > 0 || (callsValue && tabled.length > 0))) return undefined;
+    const methods = new Leads(this.project, leads.file, [], () => true);
+    const classes = new Set<TS.ClassLikeDeclaration>();
+    const names = new Set(leads.calls);
+    for (const other of near) {
+      for (const owner of other.classes) classes.add(owner);
+      for (const name of other.callsOnGiven) names.add(name);
+      if (callsValue) methods.runs.push(...other.tabled);
+    }
+    for (const owner of classes) for (const name of names) methods.addClassMember(owner, name);
+    return methods;
+  }
+
+  /** Some code's leads and those of the code nearest to it. */
+  private around(leads: Leads, steps: readonly TS.Node[] = leads.runs): Leads[] {
+    const near = [leads];
+    for (let index = 0; index < near.length; index++) {
+      for (const code of index === 0 ? steps : near[index]!.runs) {
+        const next = this.leadsOf(code);
+        if (!near.includes(next) && near.push(next) >= BUDGETS.signBreadth) return near;
+      }
+    }
+    return near;
   }
 
   private readonly findNearness = (unit: TS.Node): Nearness => {
@@ -74,17 +114,27 @@ export class Signs {
     return parts.some(isDirect) ? 'direct' : parts.some((code) => this.running.reaches(code)) ? 'indirect' : 'none';
   };
 
+  private leadsUpTo(statement: TS.Node, end: number): Leads {
+    const { ts } = this.project;
+    const file = statement.getSourceFile();
+    const mentions = mentionsWithin(indexOf(ts, file), statement, end);
+    return new Leads(this.project, file, mentions, ({ container }) => container !== file);
+  }
+
   private leadsOf(code: TS.Node): Leads {
-    return remembered(this.leads, code, this.findLeads);
+    return this.leads.get(code) ?? remembered(this.leads, code, this.findLeads);
   }
 
   private readonly findLeads = (code: TS.Node): Leads => {
-    const { ts } = this.project;
-    const mentions = mentionsWithin(indexOf(ts, code.getSourceFile()), code);
-    // The functions and classes that are declared in a file run only where their names are used.
-    const own = ts.isSourceFile(code) ? mentions.filter(({ isDormant }) => !isDormant) : mentions;
-    // What gives a local variable its value is in this code too.
-    const { pos, end } = code;
-    return new Leads(this.project, code, own, ({ name }) => pos <= name.pos && name.pos < end);
+    const { project } = this;
+    const { ts, origins } = project;
+    const file = code.getSourceFile();
+    const mentions = mentionsWithin(indexOf(ts, file), code);
+    // The functions and classes that a file declares run only where their names are used.
+    const own = code === file ? mentions.filter(({ isDormant }) => !isDormant) : mentions;
+    const leads = new Leads(project, file, own, ({ name }) => contains(code, name));
+    const base = ts.isClassLike(code) ? origins.baseOf(code) : undefined;
+    if (base?.kind === 'class') leads.runs.push(base.node);
+    return leads;
   };
 }
