@@ -1,6 +1,7 @@
 import type TS from 'typescript';
 import type { Finding } from './contract/finding.js';
 import type { AnalysisInput, FileAnalysis, InferredTensor, Interruption } from './contract/result.js';
+import { once } from './memo.js';
 import { functionsIn, indexOf } from './program/binder.js';
 import { lookUp } from './program/file-index.js';
 import { projectOf } from './program/project.js';
@@ -9,7 +10,6 @@ import { inferredTensor } from './report/observations.js';
 import type { Candidate } from './report/recorder.js';
 import { analyseAlone, type RootResult } from './roots.js';
 import { Session } from './session.js';
-import { once } from './memo.js';
 
 const NOTHING: FileAnalysis = {
   findings: [],

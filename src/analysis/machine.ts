@@ -2,8 +2,9 @@ import type TS from 'typescript';
 import type { Size } from '../shape/index.js';
 import { BUDGETS } from './budgets.js';
 import { forgetChangeableFields } from './effects/fields.js';
-import type { Binding, FileIndex } from './program/file-index.js';
+import type { Operand } from './ops/run-op.js';
 import { indexOf } from './program/binder.js';
+import type { Binding, FileIndex } from './program/file-index.js';
 import type { Project } from './program/project.js';
 import type { Recorder } from './report/recorder.js';
 import type { Session } from './session.js';
@@ -12,7 +13,6 @@ import type { Target } from './state/paths.js';
 import { SizeFacts } from './state/size-facts.js';
 import { Store } from './state/store.js';
 import type { ObjectValue, Scope, Value, Variable } from './values/value.js';
-import type { Operand } from './ops/run-op.js';
 
 /** Where `break` and `continue` lead. */
 export interface JumpTargets {

@@ -110,42 +110,40 @@ export function isNatural(size: Size): boolean {
 }
 
 function keyOfProduct(atoms: readonly Atom[]): string {
+  if (atoms.length === 0) return '';
   return atoms.length === 1 ? atoms[0]!.key : atoms.map(({ key }) => key).join('*');
+}
+
+/** Sorted by their atoms, with like terms added up and the constant last. Some may have come to zero. */
+function collect(given: readonly Term[]): Term[] {
+  const terms: Term[] = [];
+  for (let index = 0; index < given.length; index++) {
+    let term = given[index]!;
+    if (term.atoms.length > 1)
+      term = { coefficient: term.coefficient, atoms: term.atoms.toSorted((a, b) => (a.key < b.key ? -1 : 1)) };
+    const key = keyOfProduct(term.atoms);
+    let place = terms.length;
+    while (place > 0 && comesBefore(key, keyOfProduct(terms[place - 1]!.atoms))) place--;
+    const earlier = place > 0 ? terms[place - 1] : undefined;
+    if (earlier && keyOfProduct(earlier.atoms) === key)
+      terms[place - 1] = { coefficient: earlier.coefficient + term.coefficient, atoms: term.atoms };
+    else if (place === terms.length) terms.push(term);
+    else terms.splice(place, 0, term);
+  }
+  return terms;
+}
+
+function comesBefore(key: string, other: string): boolean {
+  return key !== '' && (other === '' || key < other);
 }
 
 /** Brings a sum of terms into normal form. One that is too large to be useful becomes a fresh symbol. */
 export function fromTerms(given: readonly Term[]): Size {
-  const keys: string[] = [];
-  const merged: Term[] = [];
-  let constant = 0;
-  for (let index = 0; index < given.length; index++) {
-    const { coefficient, atoms: factors } = given[index]!;
-    if (factors.length === 0) {
-      constant += coefficient;
-      continue;
-    }
-    const atoms = factors.length > 1 ? factors.toSorted((a, b) => (a.key < b.key ? -1 : 1)) : factors;
-    const key = keyOfProduct(atoms);
-    let place = 0;
-    while (place < keys.length && keys[place]! < key) place++;
-    const earlier = keys[place] === key ? merged[place] : undefined;
-    keys.splice(place, earlier ? 1 : 0, key);
-    merged.splice(place, earlier ? 1 : 0, { coefficient: coefficient + (earlier?.coefficient ?? 0), atoms });
-  }
-
-  const terms: Term[] = [];
-  let key = '';
-  for (let index = 0; index < merged.length; index++) {
-    const term = merged[index]!;
-    if (term.coefficient !== 0) key += `${terms.push(term) > 1 ? '+' : ''}${term.coefficient}*${keys[index]!}`;
-  }
-  if (terms.length === 0) return constant;
-  if (constant !== 0) {
-    terms.push({ coefficient: constant, atoms: [] });
-    key += `+${constant}*`;
-  }
-  const { coefficient, atoms } = terms[0]!;
-  const atom = terms.length === 1 && coefficient === 1 && atoms.length === 1 ? atoms[0] : undefined;
+  const terms = collect(given).filter(({ coefficient }) => coefficient !== 0);
+  const first = terms[0];
+  if (!first || first.atoms.length === 0) return first?.coefficient ?? 0;
+  const key = terms.map(({ coefficient, atoms }) => `${coefficient}*${keyOfProduct(atoms)}`).join('+');
+  const atom = terms.length === 1 && first.coefficient === 1 && first.atoms.length === 1 ? first.atoms[0] : undefined;
   const polynomial = { key, terms, atom };
   const exact = terms.every((term) => Number.isSafeInteger(term.coefficient));
   if (exact && terms.length <= MAX_TERMS && key.length <= MAX_KEY_LENGTH) return polynomial;

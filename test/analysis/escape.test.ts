@@ -91,3 +91,16 @@ it('allows that another script changes a number that is never declared', () => {
     tf.zeros([size]).reshape([2, 2]);
   `);
 });
+
+it.for([
+  ['a list that has escaped', 'const other = []; host.keep(other); (flag ? other : sizes).reverse();'],
+  ['an object that is assigned unknown fields', 'Object.assign(flag ? config : { sizes: [] }, host.options);'],
+])('gives up a value that is joined with %s', ([, change]) => {
+  expectJs(`
+    export function main(flag, host) {
+      const sizes = [2, 3], config = { sizes };
+      ${change}
+      tf.zeros(config.sizes).matMul(tf.zeros([2, 1]));
+    }
+  `);
+});

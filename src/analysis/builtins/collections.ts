@@ -1,16 +1,15 @@
 // The static functions of Array, Object and Promise, and Map.
 import type TS from 'typescript';
 import { nextSymbolId } from '../../shape/index.js';
-import { typeOf } from '../evaluate/comparisons.js';
 import { callUnknown } from '../evaluate/calls.js';
+import { typeOf } from '../evaluate/comparisons.js';
 import { evaluate } from '../evaluate/expressions.js';
-import { indexOf } from '../program/binder.js';
-import { renew } from '../values/renew.js';
 import { iterate } from '../evaluate/iteration.js';
 import { FieldSet, keyOf } from '../evaluate/literals.js';
 import { readMember } from '../evaluate/members.js';
 import type { Machine } from '../machine.js';
-import { escape } from '../state/escape.js';
+import { indexOf } from '../program/binder.js';
+import { escape, mutate } from '../state/escape.js';
 import { itemInside, lengthOf, listOf, makeArray, someItems, stateOf } from '../values/arrays.js';
 import {
   awaited,
@@ -25,6 +24,7 @@ import {
   unknown,
 } from '../values/make.js';
 import { loseField, makeObject, ownField, ownFields, setField } from '../values/objects.js';
+import { renew } from '../values/renew.js';
 import type { ArrayState, ObjectValue, Value } from '../values/value.js';
 import { collect } from './array-callbacks.js';
 import { argumentList } from './array-mutators.js';
@@ -88,7 +88,7 @@ export const COLLECTION_FUNCTIONS: Readonly<Record<string, Builtin>> = {
     for (const { value } of call.args.slice(1)) sources.spread(value);
     const state = target.cell.content;
     if (sources.open) {
-      m.store.write(target.cell, { ...state, fields: new Map(), open: true });
+      mutate(m, target, { ...state, fields: new Map(), open: true });
       for (const field of state.fields.values()) escape(m, field);
     }
     for (const [name, value] of sources.fields) {

@@ -8,7 +8,6 @@ import { noteMissingAwait } from '../ops/run-op.js';
 import { lengthOf, makeArray, someNumbers, stateOf } from '../values/arrays.js';
 import { boolean, number, present, SOME_BOOLEAN, SOME_STRING, UNDEFINED, unknown } from '../values/make.js';
 import { constantOf, sizeOf } from '../values/numbers.js';
-
 import { assume, testOf, truthOf } from '../values/truth.js';
 import type { BuiltinValue, Value } from '../values/value.js';
 import { argumentList } from './array-mutators.js';

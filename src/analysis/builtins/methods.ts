@@ -16,7 +16,6 @@ import { ARRAY_READERS } from './array-readers.js';
 import { argumentAt, type Method, nodeAt } from './builtin.js';
 import { MAP_METHODS } from './collections.js';
 import { callStringMethod } from './strings.js';
-import { lengthFrom, makeImageData } from './typed-arrays.js';
 
 const PROMISE_METHODS: Readonly<Record<string, Method<PromiseValue>>> = {
   then(m, { value }, call) {
@@ -50,11 +49,8 @@ const FUNCTION_METHODS: Readonly<Record<string, Method<ClosureValue>>> = {
   },
 };
 
-/** A few methods tell what their unknown receiver is, for all that matters: a list, a canvas's context, the process. */
+/** What has `map` or `forEach` is a list, for all that matters. */
 function unknownMethod(m: Machine, list: UnknownValue, name: string, call: Application): Value | undefined {
-  if (name === 'getImageData' && call.args.length === 4)
-    return makeImageData(m, lengthFrom(m, argumentAt(call, 2)), lengthFrom(m, argumentAt(call, 3)));
-  if (name === 'exit' && list.name === 'process') m.live = false;
   if ((name !== 'map' && name !== 'forEach') || argumentAt(call, 0).kind !== 'closure' || !m.hasTensors)
     return undefined;
   return ARRAY_CALLBACKS[name]!(m, makeArray(m, someItems(list.reason, lengthView(m, list)), undefined), call);

@@ -3,6 +3,7 @@ import { findMember } from '../evaluate/class-members.js';
 import { evaluate } from '../evaluate/expressions.js';
 import type { Machine } from '../machine.js';
 import { indexOf } from '../program/binder.js';
+import { classIndexOf } from '../program/class-index.js';
 import {
   type Access,
   accessedName,
@@ -12,7 +13,6 @@ import {
   thisContainerOf,
   unwrap,
 } from '../program/syntax.js';
-import { classIndexOf } from '../program/class-index.js';
 
 export type DeclaredCallee =
   | { readonly kind: 'library' }

@@ -8,8 +8,8 @@ import { type Binding, type Mention, mentionsWithin } from '../program/file-inde
 import { contains, thisContainerOf } from '../program/syntax.js';
 import { escape } from '../state/escape.js';
 import type { ClassValue, ClosureValue, Scope } from '../values/value.js';
-import { taint } from './taint.js';
 import { exposeFields } from './fields.js';
+import { taint } from './taint.js';
 
 /** Visits what `node` uses from outside itself. Its uses of `this` are accounted for here. */
 function forEachOuterUse(

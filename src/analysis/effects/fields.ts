@@ -4,12 +4,12 @@ import type { Machine } from '../machine.js';
 import { memoised, remembered } from '../memo.js';
 import { indexOf } from '../program/binder.js';
 import { classIndexOf, classOfThis, runningUnitOf } from '../program/class-index.js';
+import type { Project } from '../program/project.js';
 import { assignmentTo, contains, isWriteTarget, memberName } from '../program/syntax.js';
 import { escape, hasEscaped, isMutable } from '../state/escape.js';
 import type { ClassValue, ObjectState, ObjectValue, Value } from '../values/value.js';
 import { fieldAccesses } from './declared-callee.js';
 import { taint } from './taint.js';
-import type { Project } from '../program/project.js';
 
 export const classChain = memoised((value: ClassValue): readonly ClassValue[] => [
   value,

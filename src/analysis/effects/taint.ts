@@ -6,8 +6,9 @@ import { NON_RETAINING_BUILTINS } from '../builtins/globals.js';
 import { ownMember } from '../contract/library.js';
 import type { Machine } from '../machine.js';
 import { indexOf } from '../program/binder.js';
-import { mentionsWithin } from '../program/file-index.js';
+import { classIndexOf } from '../program/class-index.js';
 import { isModuleExports } from '../program/exports.js';
+import { mentionsWithin } from '../program/file-index.js';
 import {
   type Access,
   accessedName,
@@ -28,9 +29,8 @@ import { heldValues, listOf } from '../values/arrays.js';
 import { awaited, present } from '../values/make.js';
 import { loseField, makeObject, recordOf } from '../values/objects.js';
 import type { ObjectValue, Value } from '../values/value.js';
-import { classChain } from './fields.js';
 import { declaredCallee, fieldAccesses } from './declared-callee.js';
-import { classIndexOf } from '../program/class-index.js';
+import { classChain } from './fields.js';
 
 /** Aliases of aliases are followed this far. */
 const MAX_DEPTH = 24;

@@ -1,5 +1,6 @@
 import type TS from 'typescript';
 import { callBuiltin } from '../builtins/globals.js';
+import { callByName } from '../builtins/known-by-name.js';
 import { callValueMethod } from '../builtins/methods.js';
 import { ownMember } from '../contract/library.js';
 import type { Machine } from '../machine.js';
@@ -142,7 +143,7 @@ function callMethod(m: Machine, owner: Value, access: Access, site: TS.CallExpre
   if (self.kind === 'unknown') self = identifyReceiver(m, self, name!, access.expression, application);
   if (self.kind !== 'tensor' && self.kind !== 'instance')
     return (
-      (m.live ? callValueMethod(m, self, name!, application) : undefined) ?? callForeign(m, undefined, application)
+      (m.live ? callValueMethod(m, self, name!, application) : undefined) ?? callWritten(m, undefined, application)
     );
   const { args, rest } = application;
   const op = ownMember(membersOf(self).methods, name ?? '');
@@ -152,31 +153,31 @@ function callMethod(m: Machine, owner: Value, access: Access, site: TS.CallExpre
   return callUnknown(m, undefined, { site, self, args, rest });
 }
 
-/** Lets each library look at a call that is none of its own, then makes it. */
-function callForeign(m: Machine, callee: Value | undefined, application: Application): Value {
-  const { args, site } = application;
-  // A file whose own text has such a call is analysed by force.
-  const mayReport = m.recorder && m.live && (m.frame.inRoot ? m.session.force : !m.unsure);
-  if (mayReport && callee?.kind !== 'native' && callee?.kind !== 'builtin' && args[1]?.value.kind === 'array') {
-    const name = calleeName(m.ts, (site as Invocation).expression) ?? '';
-    for (const library of m.project.libraries) {
-      if (library.foreignCall) runOp(m, { library, op: library.foreignCall, name, node: site, args, foreign: true });
-    }
+/** Lets each library look at a call that is none of its own. */
+function showToLibraries(m: Machine, { args, site }: Application, name: string): void {
+  // A file whose own text has a call that they look for is analysed by force.
+  if (!m.recorder || !(m.frame.inRoot ? m.session.force : !m.unsure)) return;
+  for (const library of m.project.libraries) {
+    if (library.foreignCall) runOp(m, { library, op: library.foreignCall, name, node: site, args, foreign: true });
+  }
+}
+
+/** Makes a call as the source writes it. Without a callee, it is a method that nothing is known of. */
+function callWritten(m: Machine, callee: Value | undefined, application: Application): Value {
+  const kind = callee?.kind ?? 'unknown';
+  if (m.live && kind !== 'native' && kind !== 'builtin') {
+    const name = calleeName(m.ts, (application.site as Invocation).expression) ?? '';
+    if (application.args[1]?.value.kind === 'array') showToLibraries(m, application, name);
+    const result = kind === 'unknown' ? callByName(m, name, application) : undefined;
+    if (result) return result;
   }
   return callee ? apply(m, callee, application) : callUnknown(m, undefined, application);
 }
 
 function callWith(m: Machine, callee: Value, site: TS.CallExpression, self?: Value): Value {
-  if (!site.questionDotToken) return callForeign(m, callee, evaluateArguments(m, site, self));
-  const call = (): Value => callForeign(m, callee, evaluateArguments(m, site, self));
+  if (!site.questionDotToken) return callWritten(m, callee, evaluateArguments(m, site, self));
+  const call = (): Value => callWritten(m, callee, evaluateArguments(m, site, self));
   return isNullish(callee) ? UNDEFINED : callee.kind === 'optional' ? fork(m, [call, () => UNDEFINED]) : call();
-}
-
-/** What `useMemo` gives lives on between renders, so a list or an object may have been changed since. */
-function memoisedByReact(m: Machine, callback: TS.Expression, site: TS.Node): Value {
-  const value = apply(m, evaluate(m, callback), { site, args: [] });
-  if (value.kind === 'array' || value.kind === 'object') escape(m, value);
-  return value;
 }
 
 const MODULE_INTEROP = /^_+(importStar|importDefault|interopRequire\w*|toESM)$/;
@@ -186,7 +187,6 @@ function evaluateInvocation(m: Machine, node: TS.CallExpression, name: string): 
   const callee = unwrap(ts, node.expression);
   if (callee.kind === ts.SyntaxKind.ImportKeyword) return promise(loadModule(m, node.arguments[0]));
   if (callee.kind === ts.SyntaxKind.SuperKeyword) return callSuper(m, evaluateArguments(m, node));
-  if (name === 'useMemo' && node.arguments[0]) return memoisedByReact(m, node.arguments[0], node);
   if (name === 'require' && ts.isIdentifier(callee)) return loadModule(m, node.arguments[0]);
   if (name[0] === '_' && MODULE_INTEROP.test(name) && node.arguments[0]) return evaluate(m, node.arguments[0]);
   if (!isAccess(ts, callee)) return callWith(m, evaluate(m, callee), node);

@@ -2,6 +2,7 @@ import type TS from 'typescript';
 import { classChain } from '../effects/fields.js';
 import type { Machine } from '../machine.js';
 import type { Arguments } from '../ops/run-op.js';
+import { classIndexOf } from '../program/class-index.js';
 import { hasBody, isStatic } from '../program/syntax.js';
 import { escape } from '../state/escape.js';
 import { present, UNDEFINED, unknown } from '../values/make.js';
@@ -9,12 +10,11 @@ import { makeObject, setField } from '../values/objects.js';
 import type { ClassValue, ObjectValue, Value } from '../values/value.js';
 import { type Application, callUnknown } from './calls.js';
 import { evaluate } from './expressions.js';
-import { bindParameters, canFollow, inFrame, runBody } from './functions.js';
+import { bindParameters, canFollow, inFrame, noteArguments, runBody } from './functions.js';
 import { evaluateEnum, evaluateName } from './literals.js';
 import { homeAt, selfAt } from './self.js';
 import { readName } from './variables.js';
 import { worthFollowing } from './worth-following.js';
-import { classIndexOf } from '../program/class-index.js';
 
 /** The value of a function, class or enum. */
 export function evaluateDeclaration(m: Machine, node: TS.Node): Value {
@@ -49,7 +49,8 @@ function initialiseFields(m: Machine, home: ClassValue, self: ObjectValue): void
 
 function constructBase(m: Machine, home: ClassValue, self: ObjectValue, application: Application): void {
   const { base } = home;
-  if (base?.kind === 'class' && canFollow(m, base.node, application))
+  noteArguments(m, application);
+  if (base?.kind === 'class' && canFollow(m, base.node))
     inFrame(m, base.node, application, () => runConstructor(m, base, self, application));
   else if (base) callUnknown(m, base, { ...application, self });
 }
@@ -91,7 +92,8 @@ function instantiate(m: Machine, owner: ClassValue, run: (self: ObjectValue) => 
 
 export function construct(m: Machine, owner: ClassValue, application: Application): Value {
   const isDeclaredOnly = owner.node.getSourceFile().isDeclarationFile;
-  if (isDeclaredOnly || !canFollow(m, owner.node, application) || !worthFollowing(m, owner.node, application))
+  noteArguments(m, application);
+  if (isDeclaredOnly || !canFollow(m, owner.node) || !worthFollowing(m, owner.node, application))
     return callUnknown(m, owner, application);
   return instantiate(m, owner, (self) =>
     inFrame(m, owner.node, application, () => runConstructor(m, owner, self, application)),

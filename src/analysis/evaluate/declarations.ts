@@ -1,15 +1,15 @@
 // Values of variables and fields whose code did not run in this analysis, worked out from their one write.
 import type TS from 'typescript';
-import { isNullishLiteral, usesOfField } from '../effects/fields.js';
 import { fieldAccesses } from '../effects/declared-callee.js';
+import { isNullishLiteral, usesOfField } from '../effects/fields.js';
 import { taint } from '../effects/taint.js';
 import type { Machine } from '../machine.js';
+import { memoised } from '../memo.js';
 import { indexOf } from '../program/binder.js';
 import type { Binding } from '../program/file-index.js';
 import { assignmentTo, contains, containerOf, isAccess, isWriteTarget, thisContainerOf } from '../program/syntax.js';
-import { memoised } from '../memo.js';
-import { joinAll, VARIABLE } from '../state/join.js';
 import { escape, isMutable } from '../state/escape.js';
+import { joinAll, VARIABLE } from '../state/join.js';
 import { isNullish, optional, present, unknown } from '../values/make.js';
 import { constantOf, nameValue } from '../values/numbers.js';
 import { loseField, ownField } from '../values/objects.js';

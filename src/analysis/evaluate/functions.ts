@@ -23,12 +23,12 @@ import { hasKnownSize } from '../values/tensors.js';
 import type { ClosureValue, Scope, Value } from '../values/value.js';
 import { type Application, callUnknown } from './calls.js';
 import { evaluate } from './expressions.js';
+import { passOver } from './idle.js';
 import { iterate } from './iteration.js';
 import { declare, withDefault } from './patterns.js';
 import { execute, executeAll } from './statements.js';
 import { symbolicParameter, typeDestructured } from './typed.js';
 import { worthFollowing } from './worth-following.js';
-import { passOver } from './idle.js';
 
 function runtimeParameters(ts: typeof TS, fn: TS.SignatureDeclaration): TS.ParameterDeclaration[] {
   return fn.parameters.filter(({ name }) => !ts.isIdentifier(name) || name.text !== 'this');
@@ -82,9 +82,13 @@ function runCalledBody(m: Machine, fn: TS.FunctionLikeDeclaration): Value {
   return exit.arrive();
 }
 
-export function canFollow(m: Machine, unit: TS.Node, { args }: Arguments): boolean {
-  if ((m.doubtful || m.overBudget || !m.hasTensors) && args.some(({ value }) => hasKnownSize(m, value)))
-    m.noteKnownSize();
+/** A call that is handed a known size can fail, so it earns the budget that an op with one does. */
+export function noteArguments(m: Machine, { args }: Arguments): void {
+  const isShort = m.doubtful || m.overBudget || !m.hasTensors;
+  if (isShort && args.some(({ value }) => hasKnownSize(m, value))) m.noteKnownSize();
+}
+
+export function canFollow(m: Machine, unit: TS.Node): boolean {
   // A callback written in place is part of its function, and running it once is linear work.
   if (m.exhausted && !(m.frame.inRoot && isInlineCallback(m.ts, unit))) return false;
   return (
@@ -183,7 +187,8 @@ function runGenerator(m: Machine, closure: ClosureValue): Value {
 export function callClosure(m: Machine, closure: ClosureValue, application: Application): Value {
   const { ts } = m;
   const { node, home } = closure;
-  if (!hasBody(ts, node) || !canFollow(m, node, application) || !worthFollowing(m, node, application))
+  noteArguments(m, application);
+  if (!hasBody(ts, node) || !canFollow(m, node) || !worthFollowing(m, node, application))
     return callUnknown(m, closure, application);
   const self = ts.isArrowFunction(node)
     ? undefined

@@ -1,20 +1,20 @@
-// Loops cost several passes each. One that has nothing to do with tensors is passed over where its result is not wanted.
+// Code that has nothing to do with tensors is passed over where little would come of running it.
 import type TS from 'typescript';
+import { ARRAY_READERS } from '../builtins/array-readers.js';
+import { ownMember } from '../contract/library.js';
 import { exposeCode, forgetEffects } from '../effects/exposure.js';
 import type { Machine } from '../machine.js';
 import { type Mention, mentionsWithin } from '../program/file-index.js';
+import { hasEscaped, isMutable } from '../state/escape.js';
 import { heldValues } from '../values/arrays.js';
 import { awaited, present } from '../values/make.js';
 import type { Value } from '../values/value.js';
 import { declaredValue } from './declarations.js';
 import { selfAt } from './self.js';
 import { forgetVariable, peekVariable, scopeOf } from './variables.js';
-import { ARRAY_READERS } from '../builtins/array-readers.js';
-import { ownMember } from '../contract/library.js';
-import { hasEscaped, isMutable } from '../state/escape.js';
 
 const MAX_DEPTH = 3;
-const LEAVES_LOOP = /\b(return|yield)\b|\b(break|continue)[ \t]+[^\s;}]/;
+const JUMP = /\b(return|yield)\b|\b(break|continue)[ \t]+[^\s;}]/;
 
 /** Whether a value is, or has in it, a tensor or code that could be called. */
 function isLively(given: Value, depth: number = 0): boolean {
@@ -55,12 +55,12 @@ export function passOver(m: Machine, node: TS.Statement): void {
     if (use === 'declared' && binding?.isVar && binding.container === unit) forgetVariable(m, binding);
 }
 
-/** Whether running a loop can lead to no op, and to no jump out of it. */
-export function isIdle(m: Machine, loop: TS.IterationStatement): boolean {
+/** Whether running a statement can lead to no op, and to no return or labelled jump. */
+export function isIdle(m: Machine, node: TS.Statement): boolean {
   // The statements that fill a declared value in reach it in a way that only running them follows.
   const isFilling = !m.recorder && m.frame.inRoot;
-  if (isFilling || m.session.force || m.project.signs.mayRunOp(loop) || LEAVES_LOOP.test(loop.getText())) return false;
-  return !mentionsWithin(m.frame.index, loop).some((mention) => {
+  if (isFilling || m.session.force || m.project.signs.mayRunOp(node) || JUMP.test(node.getText())) return false;
+  return !mentionsWithin(m.frame.index, node).some((mention) => {
     const value = valueOf(m, mention);
     return value !== undefined && isLively(value);
   });

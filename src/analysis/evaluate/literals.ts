@@ -1,5 +1,6 @@
 import type TS from 'typescript';
 import type { Machine } from '../machine.js';
+import { mentionsWithin } from '../program/file-index.js';
 import { memberName } from '../program/syntax.js';
 import { escape } from '../state/escape.js';
 import { concatStates, listOf, makeArray, MAX_ITEMS, someItems, someNumbers } from '../values/arrays.js';
@@ -10,7 +11,6 @@ import type { ArrayState, Value } from '../values/value.js';
 import { evaluate } from './expressions.js';
 import { iterate } from './iteration.js';
 import { readMember } from './members.js';
-import { mentionsWithin } from '../program/file-index.js';
 
 /** A value as a property's name, or as text, if it is known. */
 export function keyOf(m: Machine, value: Value): string | undefined {

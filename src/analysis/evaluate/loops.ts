@@ -15,11 +15,11 @@ import type { ArrayState, Value } from '../values/value.js';
 import { branch } from './branches.js';
 import { evaluate } from './expressions.js';
 import { suspend } from './functions.js';
+import { isAfterLastOp, isIdle, mayBuildData, passOver } from './idle.js';
 import { iterate } from './iteration.js';
 import { assign, declare } from './patterns.js';
 import { execute, executeDeclarations } from './statements.js';
 import { peekVariable } from './variables.js';
-import { isAfterLastOp, isIdle, mayBuildData, passOver } from './idle.js';
 
 type Loop = TS.ForStatement | TS.WhileStatement | TS.DoStatement;
 

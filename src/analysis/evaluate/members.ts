@@ -1,6 +1,6 @@
 import type TS from 'typescript';
-import { builtinMember } from '../builtins/globals.js';
 import { arrayMember, writeItem } from '../builtins/array-members.js';
+import { builtinMember } from '../builtins/globals.js';
 import { type Library, type Members, type Op, ownMember } from '../contract/library.js';
 import type { Machine } from '../machine.js';
 import { noteMissingAwait, runOp } from '../ops/run-op.js';

@@ -1,10 +1,10 @@
 // Destructuring, in declarations and in assignments.
 import type TS from 'typescript';
+import { sliceState } from '../builtins/array-readers.js';
 import type { Machine } from '../machine.js';
 import { isAccess, memberName, unwrap } from '../program/syntax.js';
 import { escape } from '../state/escape.js';
 import { fork } from '../state/paths.js';
-import { sliceState } from '../builtins/array-readers.js';
 import { itemAt, makeArray } from '../values/arrays.js';
 import { present, unknown } from '../values/make.js';
 import { makeObject, ownFields } from '../values/objects.js';

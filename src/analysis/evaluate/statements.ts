@@ -11,10 +11,10 @@ import { fork, Target } from '../state/paths.js';
 import { isFact } from '../state/size-facts.js';
 import type { Write } from '../state/store.js';
 import { UNDEFINED, unknown } from '../values/make.js';
-import type { Value } from '../values/value.js';
 import { executeIf, executeSwitch } from './branches.js';
 import { evaluateDeclaration } from './classes.js';
 import { evaluate } from './expressions.js';
+import { isIdle } from './idle.js';
 import { executeForEach, executeLoop } from './loops.js';
 import { declare } from './patterns.js';
 import { applyType } from './typed.js';
@@ -103,10 +103,9 @@ function executeTry(m: Machine, { tryBlock, catchClause, finallyBlock }: TS.TryS
   m.live &&= completes;
 }
 
-function executeThrow(m: Machine, { expression }: TS.ThrowStatement): void {
-  // Wording an error is a lot of work, which matters only to a `catch`, or if there is an op in it.
-  if (m.store.journal || (m.frame.inRoot && m.hasTensors && /\.\w+\(|\.(shape|dims)/.test(expression.getText())))
-    escape(m, evaluate(m, expression));
+function executeThrow(m: Machine, node: TS.ThrowStatement): void {
+  // Wording an error is a lot of work, which matters only to a `catch`, or if there is a fault in it.
+  if (m.store.journal || (m.frame.inRoot && !isIdle(m, node))) escape(m, evaluate(m, node.expression));
   m.live = false;
 }
 

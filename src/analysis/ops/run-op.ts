@@ -5,7 +5,6 @@ import type { Library, Op } from '../contract/library.js';
 import { noteCheck } from '../evaluate/branches.js';
 import { valuesOf } from '../evaluate/calls.js';
 import type { Machine } from '../machine.js';
-
 import { escape } from '../state/escape.js';
 import { present, unknown } from '../values/make.js';
 import { hasKnownSize } from '../values/tensors.js';

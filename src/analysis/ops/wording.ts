@@ -2,9 +2,9 @@ import type TS from 'typescript';
 import type { Arg, ReportOptions } from '../contract/call.js';
 import type { FindingKind } from '../contract/finding.js';
 import type { Machine } from '../machine.js';
+import { once } from '../memo.js';
 import { lineOf } from '../program/syntax.js';
 import { formatTensorShape, isOpen } from '../values/open-shape.js';
-import { once } from '../memo.js';
 
 export function fileAndLine(node: TS.Node): string {
   return `${node.getSourceFile().fileName.split('/').at(-1)}:${lineOf(node)}`;

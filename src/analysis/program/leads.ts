@@ -4,6 +4,7 @@ import { classOfThis } from './class-index.js';
 import type { Binding, Mention } from './file-index.js';
 import type { Origin } from './origins.js';
 import type { Project } from './project.js';
+import { isWriteTarget } from './syntax.js';
 import { isTensorType } from './tensor-types.js';
 import { isCommonMethod } from './vocabulary.js';
 
@@ -112,7 +113,8 @@ export class Leads {
 
   private addSelf({ kind, node, member, use }: Mention): void {
     const { ts, origins } = this.project;
-    const owner = use !== 'changed' && classOfThis(node, ts);
+    const isReplaced = use === 'changed' && isWriteTarget(ts, node.parent);
+    const owner = !isReplaced && classOfThis(node, ts);
     if (!owner) return;
     const base = kind === 'super' ? origins.baseOf(owner) : undefined;
     if (base?.kind === 'class') this.addClassMember(base.node, member);

@@ -46,6 +46,7 @@ function fillersOf(ts: typeof TS, { mentions }: Binding): TS.Node[] {
 export class Origins {
   private readonly known = new Map<Binding, Origin>();
   private readonly bases = new Map<TS.ClassLikeDeclaration, Origin>();
+  private readonly memberNames = new Map<TS.Node, ReadonlySet<string | undefined> | undefined>();
   private readonly starred = new Map<TS.SourceFile, TS.SourceFile[]>();
   private readonly exports = new Map<TS.SourceFile, Map<string, Origin>>();
 
@@ -139,6 +140,22 @@ export class Origins {
       code: fields.length > 0 ? [...declared, ...fields] : declared,
       isFunction: ts.isFunctionLike(declared[0]),
     };
+  }
+
+  /** The names of the members that a class or its bases declare. Undefined if a base is not a plain class. */
+  memberNamesOf(heir: TS.ClassLikeDeclaration): ReadonlySet<string | undefined> | undefined {
+    return remembered(this.memberNames, heir, () => {
+      const chain = new Set([heir]);
+      for (const owner of chain) {
+        const base = this.baseOf(owner);
+        if (base.kind === 'class') chain.add(base.node);
+        else if (base !== NOWHERE && base !== LIBRARY) return undefined;
+      }
+      return new Set([
+        undefined,
+        ...[...chain].flatMap((owner) => [...classIndexOf(owner, this.project.ts).members.keys()]),
+      ]);
+    });
   }
 
   ofGlobal(name: string): Origin {

@@ -88,7 +88,10 @@ export class Signs {
       for (const name of other.callsOnGiven) names.add(name);
       if (callsValue) methods.runs.push(...other.tabled);
     }
-    for (const owner of classes) for (const name of names) methods.addClassMember(owner, name);
+    for (const owner of classes) {
+      const declared = this.project.origins.memberNamesOf(owner);
+      for (const name of names) if (declared?.has(name) ?? true) methods.addClassMember(owner, name);
+    }
     return methods;
   }
 

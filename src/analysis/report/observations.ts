@@ -2,7 +2,6 @@ import type TS from 'typescript';
 import { formatShape, freshSize, same, type Shape, type Size } from '../../shape/index.js';
 import type { Library } from '../contract/library.js';
 import type { InferredTensor, OpUse } from '../contract/result.js';
-
 import type { Machine } from '../machine.js';
 import type { OpSite } from '../ops/run-op.js';
 import { present } from '../values/make.js';

@@ -2,7 +2,6 @@ import type TS from 'typescript';
 import { keyOf, type Size, termsOf } from '../../shape/index.js';
 import type { Library } from '../contract/library.js';
 import type { PatternSlot, TensorParameter } from '../contract/result.js';
-
 import type { Machine } from '../machine.js';
 import { indexOf } from '../program/binder.js';
 import { contains } from '../program/syntax.js';

@@ -9,7 +9,6 @@ import type { OpSite } from '../ops/run-op.js';
 import { fileAndLine } from '../ops/wording.js';
 import { throwIsExpected } from '../program/expected-throws.js';
 import { containerOf, isInlineCallback, isInvocation, lastName, unitOf } from '../program/syntax.js';
-
 import { Observations } from './observations.js';
 import { Parameters } from './parameters.js';
 

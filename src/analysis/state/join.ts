@@ -13,7 +13,7 @@ import type {
   Value,
   VariableState,
 } from '../values/value.js';
-import { escape } from './escape.js';
+import { escape, hasEscaped } from './escape.js';
 import { type Cell, type CellKind, contentIn, type Snapshot } from './store.js';
 
 /** The two paths that are being joined. A side without a snapshot is the current state. */
@@ -124,6 +124,8 @@ function joinCells<V extends HeapValue>(sides: Sides, a: V, b: V): V {
   const cell = sides.m.store.cell(left.kind, content);
   const merged = { ...a, cell };
   if (a.kind === 'tensor' && !a.library.tensor.mutable) return merged;
+  // Changes to an escaped value are not tracked, so they would not reach the side that had not escaped.
+  if (hasEscaped(merged)) sides.dropped.push(a, b);
   cell.aliases = [a, b];
   if (left.floor !== undefined || right.floor !== undefined)
     cell.floor = Math.min(left.floor ?? Infinity, right.floor ?? Infinity);
