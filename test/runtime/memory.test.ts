@@ -72,12 +72,17 @@ it('stays flat over 10,000 steps', () => {
 it('frees a tensor that is collected, but not while a view of it lives', async () => {
   setFlagsFromString('--expose-gc');
   const collect = runInNewContext('gc');
+  const collectUntil = async (isDone) => {
+    for (let round = 0; round < 20 && !isDone(); round++) {
+      collect();
+      await setImmediate();
+    }
+  };
+  // What earlier tests left behind would otherwise be freed during this one.
+  await collectUntil(() => false);
   const before = cpu.bytesInUse;
   const view = (() => Tensor.full([1000], 7).narrow(0, 0, 1))();
   (() => Tensor.ones([50_000]))();
-  for (let round = 0; round < 20 && cpu.bytesInUse > before + 4000; round++) {
-    collect();
-    await setImmediate();
-  }
+  await collectUntil(() => cpu.bytesInUse <= before + 4000);
   expect([cpu.bytesInUse - before, await view.toScalar()]).toEqual([4000, 7]);
 });
