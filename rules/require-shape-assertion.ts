@@ -63,6 +63,7 @@ export default defineRule<Options>({
     defaultOptions: [{ functions: DEFAULT_ENTRY_FUNCTIONS, exported: false }],
   },
   create(context, linted, options) {
+    if (!options.exported && !options.functions.some((name) => linted.file.text.includes(name))) return;
     for (const fn of entryFunctions(ts, linted.file, options, linted.analysis.functions())) {
       const unchecked = linted.analysis.tensorParameters(fn).filter(({ uncheckedUse }) => uncheckedUse);
       for (const parameter of unchecked) {

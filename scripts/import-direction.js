@@ -26,7 +26,7 @@ const ALLOWED = {
   'src/runtime/cpu/assembly/build.js': ['node:', 'assemblyscript/asc'],
   'src/runtime/': [SHAPE],
   // The editor brings its own TypeScript, so the analysis and all that it calls take the module as a parameter.
-  'src/analysis/': [SHAPE, COMPILER_TYPES, 'node:path'],
+  'src/analysis/': [SHAPE, COMPILER_TYPES],
   'src/libraries/': [SHAPE, ANALYSIS, COMPILER_TYPES],
   'src/edits/': [SHAPE, ANALYSIS, COMPILER_TYPES],
   'src/shape-comment/': [SHAPE, ANALYSIS, ...ESLINT],

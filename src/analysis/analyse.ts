@@ -114,7 +114,7 @@ export function analyse(input: AnalysisInput): FileAnalysis {
       // The symbols of another function's analysis mean nothing in this one's.
       return typeof size === 'number' || root === roots.around(node) ? size : undefined;
     },
-    functions: () => functionsIn(ts, file).filter((fn) => force || project.signs.ofUnit(fn) !== 'none'),
+    functions: () => functionsIn(ts, file).filter((fn) => roots.covering(fn).observations),
     tensorParameters: (fn) => (roots.covering(fn) === roots.around(fn) ? [] : roots.of(fn).parameters),
   };
 }

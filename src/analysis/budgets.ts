@@ -18,6 +18,8 @@ export const BUDGETS = {
   /** Pieces of code around a function that are searched for the classes whose methods it calls, and how often. */
   signBreadth: 24,
   signRounds: 3,
+  /** The writes of a variable or field that are looked at to see whether it may hold a tensor. */
+  signSources: 16,
   callDepth: 16,
   /** Activations of one function on the stack. */
   recursion: 3,
@@ -28,8 +30,7 @@ export const BUDGETS = {
   unrolledStepsOfLongLoop: 4_000,
   /** Passes over a loop's body in search of what holds in every iteration. */
   wideningPasses: 4,
-  /** The most that a first iteration may take, if a loop of unknown length is to get those passes. */
-  widenedSteps: 1_000,
+
   /** The highest rank tried for an operand of unknown rank, and the most runs of one op's model. */
   rank: 6,
   rankTrials: 50,

@@ -136,6 +136,11 @@ export class Machine {
     if (!this.unsure) this.doubtfulSteps = 0;
   }
 
+  /** The current place may run more than once: in a loop, in a call, or in a `case` that others fall through to. */
+  get mayRepeat(): boolean {
+    return this.loopDepth > 0 || this.frames.length > 1 || this.undecided > 0;
+  }
+
   get doubt(): number {
     return this.undecided + this.skipped;
   }

@@ -34,3 +34,7 @@ export function once<T>(compute: () => T): () => T {
   let result: T | undefined;
   return () => (result ??= compute());
 }
+
+export function append<Key, Item>(lists: Map<Key, Item[]>, key: Key, item: Item): void {
+  if (!lists.get(key)?.push(item)) lists.set(key, [item]);
+}

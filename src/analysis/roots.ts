@@ -9,7 +9,7 @@ import { executeAll } from './evaluate/statements.js';
 import { Machine } from './machine.js';
 import type { Nearness } from './program/signs.js';
 import { containerOf, hasBody } from './program/syntax.js';
-import type { Observations } from './report/observations.js';
+import type { Observed } from './report/observations.js';
 import { type Candidate, Recorder } from './report/recorder.js';
 import type { Session } from './session.js';
 import { Target } from './state/paths.js';
@@ -17,7 +17,8 @@ import { Target } from './state/paths.js';
 /** What analysing one function, class or file alone gave. */
 export interface RootResult {
   readonly candidates: readonly Candidate[];
-  readonly observations: Observations | undefined;
+  /** Absent if it was not run. */
+  readonly observations: Observed | undefined;
   readonly parameters: readonly TensorParameter[];
   readonly ranInPlace: ReadonlySet<TS.Node>;
   readonly interruption: Interruption | undefined;
@@ -74,7 +75,10 @@ function interpret(session: Session, unit: TS.Node, nearness: Nearness): RootRes
   }
   // The values that declarations were worked out to have serve the next function too.
   m.store.rollback(start);
-  const { observations, ranInPlace } = recorder;
+  const { ranInPlace } = recorder;
+  const { tensors, numbers, ops } = recorder.observations;
+  // The rest of the run's state can be freed.
+  const observations = { tensors, numbers, ops };
   return { candidates: recorder.candidates(), observations, parameters, ranInPlace, interruption };
 }
 

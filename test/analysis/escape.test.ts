@@ -92,15 +92,23 @@ it('allows that another script changes a number that is never declared', () => {
   `);
 });
 
-it.for([
-  ['a list that has escaped', 'const other = []; host.keep(other); (flag ? other : sizes).reverse();'],
-  ['an object that is assigned unknown fields', 'Object.assign(flag ? config : { sizes: [] }, host.options);'],
-])('gives up a value that is joined with %s', ([, change]) => {
+it('gives up a list that is joined with one that has escaped', () => {
   expectJs(`
     export function main(flag, host) {
-      const sizes = [2, 3], config = { sizes };
-      ${change}
-      tf.zeros(config.sizes).matMul(tf.zeros([2, 1]));
+      const sizes = [2, 3], other = [];
+      host.keep(other);
+      (flag ? other : sizes).reverse();
+      tf.zeros(sizes).matMul(tf.zeros([2, 1]));
+    }
+  `);
+});
+
+it('gives up an object that may be assigned unknown fields', () => {
+  expectJs(`
+    export function main(flag, host) {
+      const config = { size: 3 };
+      Object.assign(flag ? config : { size: 3 }, host.options);
+      tf.zeros([config.size]).reshape([2, 2]);
     }
   `);
 });

@@ -1,5 +1,5 @@
 // Code that is passed over must still be taken to have run, and must hide no fault.
-import { expect, it } from 'vitest';
+import { it } from 'vitest';
 import { expectJs } from './support.js';
 
 it('forgets what a loop without ops changes', () => {
@@ -91,16 +91,15 @@ it('keeps the length of a long table of records', () => {
   `);
 });
 
-it('says nothing false of a long loop that gets fewer passes', () => {
-  const { interruptions } = expectJs(`
+it('forgets the arguments that such a loop reaches by way of `arguments`', () => {
+  expectJs(`
+    function grow(sizes, n) {
+      for (var i = 0; i < n; i++) arguments[0].push(2);
+    }
     export function main(n) {
-      let x = tf.zeros([1, 2]);
-      for (let i = 0; i < n; i++) {
-        ${'x = x.relu(); '.repeat(60)}
-        x = x.concat(x); // shape: [...]
-      }
-      x.reshape([4, 2]);
+      const sizes = [3];
+      grow(sizes, n);
+      tf.zeros(sizes).matMul(tf.zeros([2, 2]));
     }
   `);
-  expect(interruptions).toEqual([]);
 });

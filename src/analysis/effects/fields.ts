@@ -5,7 +5,7 @@ import { memoised, remembered } from '../memo.js';
 import { indexOf } from '../program/binder.js';
 import { classIndexOf, classOfThis, runningUnitOf } from '../program/class-index.js';
 import type { Project } from '../program/project.js';
-import { assignmentTo, contains, isWriteTarget, memberName } from '../program/syntax.js';
+import { type Access, assignmentTo, contains, isWriteTarget, memberName, unwrap } from '../program/syntax.js';
 import { escape, hasEscaped, isMutable } from '../state/escape.js';
 import type { ClassValue, ObjectState, ObjectValue, Value } from '../values/value.js';
 import { fieldAccesses } from './declared-callee.js';
@@ -41,16 +41,26 @@ export interface FieldUses {
   readonly cleared: boolean;
 }
 
+const outsideAccesses = memoised((_project: Project) => new Map<readonly Access[] | undefined, Access[]>());
+
+/** A file's uses of a field's name on something other than a class's `this`, which may be an instance of any class. */
+function accessesFromOutside(m: Machine, file: TS.SourceFile, name: string): Access[] {
+  const { ts } = m;
+  const isOnThis = ({ expression }: Access): boolean =>
+    unwrap(ts, expression).kind === ts.SyntaxKind.ThisKeyword && classOfThis(expression, ts) !== undefined;
+  return remembered(outsideAccesses(m.project), indexOf(ts, file).accesses.get(name), () =>
+    fieldAccesses(m, file, name).filter((access) => !isOnThis(access)),
+  );
+}
+
 function findUses(m: Machine, owner: ClassValue, name: string): FieldUses {
   const { ts } = m;
   const classes = classChain(owner).map(({ node }) => node);
   const family = [...classes, ...classIndexOf(owner.node, ts).subclasses];
-  const accesses = [...new Set(classes.map((node) => node.getSourceFile()))]
-    .flatMap((file) => fieldAccesses(m, file, name))
-    .filter(({ expression }) => {
-      const holder = expression.kind === ts.SyntaxKind.ThisKeyword ? classOfThis(expression, ts) : undefined;
-      return !holder || family.some((node) => node === holder);
-    });
+  const accesses = [
+    ...family.flatMap((node) => classIndexOf(node, ts).accesses.get(name) ?? []),
+    ...[...new Set(classes.map((node) => node.getSourceFile()))].flatMap((file) => accessesFromOutside(m, file, name)),
+  ];
   const all = [
     ...family.flatMap((node) => classIndexOf(node, ts).declarations.get(name) ?? []),
     ...accesses.filter((access) => isWriteTarget(ts, access)),

@@ -1,6 +1,6 @@
 import type TS from 'typescript';
 import type { Machine } from '../machine.js';
-import { unwrap } from '../program/syntax.js';
+import { calleeName, unwrap } from '../program/syntax.js';
 import { fork, Target } from '../state/paths.js';
 import { boolean, isNullish, present, UNDEFINED } from '../values/make.js';
 import { assume, negate, testOf, truthOf } from '../values/truth.js';
@@ -63,7 +63,9 @@ function alwaysThrows(ts: typeof TS, node: TS.Statement | undefined): boolean {
   const call = ts.isExpressionStatement(node) ? unwrap(ts, node.expression) : undefined;
   return (
     ts.isThrowStatement(node) ||
-    (call !== undefined && ts.isCallExpression(call) && /\b(fail|throw\w*|panic)$/.test(call.expression.getText()))
+    (call !== undefined &&
+      ts.isCallExpression(call) &&
+      /^(fail|throw\w*|panic)$/.test(calleeName(ts, call.expression) ?? ''))
   );
 }
 

@@ -6,7 +6,7 @@ import { ownMember } from '../contract/library.js';
 import type { Machine } from '../machine.js';
 import { type Arguments, type Operand, runOp } from '../ops/run-op.js';
 import { type Access, accessedName, calleeName, type Invocation, isAccess, unwrap } from '../program/syntax.js';
-import { CHECKING_NAME, isCommonMethod } from '../program/vocabulary.js';
+import { isCommonMethod } from '../program/vocabulary.js';
 import { escape } from '../state/escape.js';
 import { fork } from '../state/paths.js';
 import { concatStates, heldValues } from '../values/arrays.js';
@@ -81,9 +81,10 @@ export function apply(m: Machine, given: Value, application: Application): Value
 function evaluateArguments(m: Machine, site: Invocation, self?: Value): Application {
   const { ts } = m;
   const nodes = site.arguments ?? ([] as readonly TS.Expression[]);
+  if (!nodes.some(ts.isSpreadElement))
+    return { site, self, args: nodes.map((node) => ({ value: evaluate(m, node), node })), rest: undefined };
   const args: Operand[] = [];
-  for (let index = 0; index < nodes.length; index++) {
-    const node = nodes[index]!;
+  for (const [index, node] of nodes.entries()) {
     if (!ts.isSpreadElement(node)) {
       args.push({ value: evaluate(m, node), node });
       continue;
@@ -181,6 +182,7 @@ function callWith(m: Machine, callee: Value, site: TS.CallExpression, self?: Val
 }
 
 const MODULE_INTEROP = /^_+(importStar|importDefault|interopRequire\w*|toESM)$/;
+const CHECKING_NAME = /assert|ensure|invariant|^check|^expect|^validate|^verify/i;
 
 function evaluateInvocation(m: Machine, node: TS.CallExpression, name: string): Value {
   const { ts } = m;

@@ -13,6 +13,7 @@ import {
   hasModifier,
   isContainer,
   isInlineCallback,
+  memberName,
   outermost,
 } from '../program/syntax.js';
 import { joinAll } from '../state/join.js';
@@ -30,13 +31,16 @@ import { execute, executeAll } from './statements.js';
 import { symbolicParameter, typeDestructured } from './typed.js';
 import { worthFollowing } from './worth-following.js';
 
-function runtimeParameters(ts: typeof TS, fn: TS.SignatureDeclaration): TS.ParameterDeclaration[] {
-  return fn.parameters.filter(({ name }) => !ts.isIdentifier(name) || name.text !== 'this');
+function runtimeParameters(ts: typeof TS, fn: TS.SignatureDeclaration): readonly TS.ParameterDeclaration[] {
+  const { parameters } = fn;
+  return parameters.length > 0 && memberName(ts, parameters[0]!.name) === 'this' ? parameters.slice(1) : parameters;
 }
 
 /** Declares a function's parameters. Without arguments, as when it is analysed alone, they are symbolic. */
 export function bindParameters(m: Machine, fn: TS.FunctionLikeDeclaration, given: Arguments | undefined): void {
-  for (const [index, parameter] of runtimeParameters(m.ts, fn).entries()) {
+  const parameters = runtimeParameters(m.ts, fn);
+  for (let index = 0; index < parameters.length; index++) {
+    const parameter = parameters[index]!;
     if (!given) {
       const value = symbolicParameter(m, parameter);
       declare(m, parameter.name, value);

@@ -5,7 +5,8 @@ import { ownMember } from '../contract/library.js';
 import { exposeCode, forgetEffects } from '../effects/exposure.js';
 import type { Machine } from '../machine.js';
 import { type Mention, mentionsWithin } from '../program/file-index.js';
-import { hasEscaped, isMutable } from '../state/escape.js';
+import { escape, hasEscaped, isMutable } from '../state/escape.js';
+import type { Idleness } from '../state/widening.js';
 import { heldValues } from '../values/arrays.js';
 import { awaited, present } from '../values/make.js';
 import type { Value } from '../values/value.js';
@@ -47,12 +48,14 @@ function valueOf(m: Machine, { kind, binding, use, member }: Mention): Value | u
 
 /** Forgets what a statement could change, instead of running it. */
 export function passOver(m: Machine, node: TS.Statement): void {
-  const { index, unit } = m.frame;
+  const { index, unit, args } = m.frame;
   const mentions = mentionsWithin(index, node);
   forgetEffects(m, node);
   if (mentions.some(({ container }) => container !== unit)) exposeCode(m, node, m.scope);
-  for (const { use, binding } of mentions)
+  for (const { use, binding, text } of mentions) {
     if (use === 'declared' && binding?.isVar && binding.container === unit) forgetVariable(m, binding);
+    if (text === 'arguments') for (const { value } of args) escape(m, value);
+  }
 }
 
 /** Whether running a statement can lead to no op, and to no return or labelled jump. */
@@ -66,8 +69,7 @@ export function isIdle(m: Machine, node: TS.Statement): boolean {
   });
 }
 
-/** Whether a loop may change a list or an object of which something is known. */
-export function mayBuildData(m: Machine, loop: TS.IterationStatement): boolean {
+function mayBuildData(m: Machine, loop: TS.IterationStatement): boolean {
   return mentionsWithin(m.frame.index, loop).some((mention) => {
     const { use, binding, member, kind } = mention;
     if (use === 'read' || (use === 'called' && member !== undefined && ownMember(ARRAY_READERS, member))) return false;
@@ -77,14 +79,12 @@ export function mayBuildData(m: Machine, loop: TS.IterationStatement): boolean {
   });
 }
 
+export function idlenessOf(m: Machine, loop: TS.IterationStatement): Idleness | undefined {
+  return isIdle(m, loop) ? { buildsData: mayBuildData(m, loop), passOver: () => passOver(m, loop) } : undefined;
+}
+
 /** Whether no op can follow a statement of the function that is being analysed. */
 export function isAfterLastOp(m: Machine, node: TS.Node): boolean {
-  const { unit } = m.frame;
-  return (
-    m.recorder !== undefined &&
-    m.frames.length === 1 &&
-    m.loopDepth === 0 &&
-    !m.ts.isClassLike(unit) &&
-    !m.project.signs.mayPrecedeOp(node, unit)
-  );
+  const isInRoot = m.recorder !== undefined && m.frames.length === 1;
+  return isInRoot && node.pos >= m.project.signs.endOfOps(m.frame.unit);
 }

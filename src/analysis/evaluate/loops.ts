@@ -15,7 +15,7 @@ import type { ArrayState, Value } from '../values/value.js';
 import { branch } from './branches.js';
 import { evaluate } from './expressions.js';
 import { suspend } from './functions.js';
-import { isAfterLastOp, isIdle, mayBuildData, passOver } from './idle.js';
+import { idlenessOf, isAfterLastOp, isIdle, passOver } from './idle.js';
 import { iterate } from './iteration.js';
 import { assign, declare } from './patterns.js';
 import { execute, executeDeclarations } from './statements.js';
@@ -173,9 +173,7 @@ export function executeLoop(m: Machine, node: Loop): void {
         count,
         countHolds: () => countHolds,
         forgetEffects: () => forgetEffects(m, node),
-        passOver: () => passOver(m, node),
-        isIdle: () => isIdle(m, node),
-        mayBuildData: () => mayBuildData(m, node),
+        idleness: () => idlenessOf(m, node),
         iterate() {
           if (count === undefined) leaveIfDone();
           pass();
@@ -217,9 +215,7 @@ export function executeForEach(m: Machine, node: TS.ForOfStatement | TS.ForInSta
     repeat(m, lengthOf(list), {
       iterate: (index) => runIteration(m, targets, () => bind(index)),
       forgetEffects: () => forgetEffects(m, node),
-      passOver: () => passOver(m, node),
-      isIdle: () => isIdle(m, node),
-      mayBuildData: () => mayBuildData(m, node),
+      idleness: () => idlenessOf(m, node),
     });
   });
   // A list that grows while it is walked, as a queue does, has more iterations than were run.

@@ -52,11 +52,11 @@ export function loadModule(m: Machine, specifier: TS.Expression | undefined): Va
 }
 
 export function moduleMember(m: Machine, file: TS.SourceFile, name: string): Value {
-  const { origins } = m.project;
-  const exporter = origins.exporterOf(file, name);
+  const { barrels } = m.project;
+  const exporter = barrels.exporterOf(file, name);
   if (exporter) return exportedValue(m, exportsOf(exporter, m.ts).named.get(name)!, exporter);
   if (name === 'default') return { kind: 'module', file };
-  for (const star of origins.outsideStarsOf(file)) {
+  for (const star of barrels.otherSourcesOf(file)) {
     const value = readMember(m, loadModule(m, star), name);
     if (value.kind !== 'unknown') return value;
   }

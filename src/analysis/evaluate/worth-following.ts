@@ -53,7 +53,6 @@ export function worthFollowing(m: Machine, unit: TS.Node, { args, self, site }: 
   if (m.doubtful && (!m.hasTensors || (m.unsure && (nearness === 'none' || size > LONG_FUNCTION)))) return false;
   const isSymbolic =
     args.some(({ value }) => value.kind !== 'string') || (self?.kind === 'object' && self.symbolic === true);
-
   if (!isSymbolic || isConcrete(m, self) || args.some(({ value }) => isConcrete(m, value))) return true;
   // With nothing known of its arguments, the callee's analysis alone finds whatever this call would.
   if (m.frames.length > SYMBOLIC_DEPTH || size > LONG_FUNCTION) return false;

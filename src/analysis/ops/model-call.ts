@@ -35,7 +35,7 @@ import { placeOf, wordFault } from './wording.js';
 const POSITIONS = ['first', 'second', 'third', 'fourth', 'fifth', 'sixth'].map((nth) => `the ${nth} argument`);
 
 /** One run of a model. What it finds and learns is collected here, and counts only if every run agrees. */
-export class ModelCall implements Call {
+export class ModelCall implements Call, Facts {
   readonly ts: typeof TS;
   readonly library: Library;
   readonly name: string;
@@ -46,7 +46,7 @@ export class ModelCall implements Call {
   readonly operands: Argument[] = [];
   readonly equalities: (readonly [Size, Size])[] = [];
   readonly reports: Report[] = [];
-  readonly facts: Facts = { assumeEqual: (a, b) => void (same(a, b) || this.equalities.push([a, b])) };
+  readonly facts: Facts = this;
   hasInvoked = false;
   /** Why the model could not tell its result's shape. */
   reason: string | undefined;
@@ -63,7 +63,7 @@ export class ModelCall implements Call {
     const given = args.map(
       ({ value, node }, index) => new Argument(this, value, node, POSITIONS[index] ?? 'an argument'),
     );
-    this.args = receiver ? [new Argument(this, receiver.value, receiver.node, 'the tensor'), ...given] : given;
+    this.args = receiver ? [new Argument(this, receiver.value, receiver.node, 'the tensor')].concat(given) : given;
   }
 
   get isAssertion(): boolean {
@@ -74,12 +74,26 @@ export class ModelCall implements Call {
     return this.m.scopeDepth > 0;
   }
 
-  missingArgument(): Arg {
-    return this.arg(this.site.rest ? unknown('it is spread from a list') : UNDEFINED);
+  assumeEqual(a: Size, b: Size): void {
+    if (!same(a, b)) this.equalities.push([a, b]);
   }
 
-  operandValues(): Value[] {
-    return [...this.operands, ...this.args.filter(({ kind }) => kind === 'tensor')].map(({ value }) => value);
+  /** Its arguments, and missing ones up to `count`. */
+  argumentsUpTo(count: number): readonly Arg[] {
+    const { args } = this;
+    if (args.length >= count) return args;
+    const missing = new Argument(
+      this,
+      this.site.rest ? unknown('it is spread from a list') : UNDEFINED,
+      undefined,
+      'the value',
+    );
+    return args.concat(Array<Argument>(count - args.length).fill(missing));
+  }
+
+  forEachOperand(visit: (value: Value) => void): void {
+    this.operands.forEach(({ value }) => visit(value));
+    this.args.forEach(({ value }) => value.kind === 'tensor' && visit(value));
   }
 
   toValue(given: Value | Literal): Value {

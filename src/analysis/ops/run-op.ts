@@ -1,6 +1,5 @@
 import type TS from 'typescript';
 import { Fault, type Size, soleAtom } from '../../shape/index.js';
-import type { Arg } from '../contract/call.js';
 import type { Library, Op } from '../contract/library.js';
 import { noteCheck } from '../evaluate/branches.js';
 import { valuesOf } from '../evaluate/calls.js';
@@ -40,9 +39,7 @@ function runModel(m: Machine, site: OpSite, choices: RankChoices): Outcome {
   const { model, options } = site.op;
   try {
     if (site.rest && !options.variadic) call.giveUp('its arguments are spread from a list of unknown length');
-    const args: Arg[] = call.args.slice();
-    while (args.length < model.length - 1) args.push(call.missingArgument());
-    return { call, value: call.toValue(model(call, ...args)) };
+    return { call, value: call.toValue(model(call, ...call.argumentsUpTo(model.length - 1))) };
   } catch (error) {
     if (error instanceof GiveUp) return { call, reason: error.reason };
     if (error instanceof Refusal) return { call, fault: error.report };

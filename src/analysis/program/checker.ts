@@ -1,5 +1,4 @@
 // Every use of the type checker is here, since TypeScript 7 changes that API.
-import { posix } from 'node:path';
 import type TS from 'typescript';
 import type { DeclaredType } from '../contract/library.js';
 import { memoised, remembered } from '../memo.js';
@@ -31,6 +30,14 @@ const linkedPackageOf = memoised(({ fileName }: TS.SourceFile, ts: typeof TS): P
     : undefined;
 });
 
+/** Where a relative specifier points, before any extension or index file is looked for. */
+function pathFrom(fileName: string, specifier: string): string {
+  const folders = fileName.split('/');
+  const [prefix = ''] = /^(\.\/)?(\.\.\/)*/.exec(specifier) ?? [];
+  const depth = prefix.split('../').length;
+  return `${folders.slice(0, -depth).join('/')}/${specifier.slice(prefix.length)}`;
+}
+
 export class Checker {
   private readonly checker: TS.TypeChecker;
   private readonly types = new Map<TS.Node, TypeFacts>();
@@ -51,7 +58,7 @@ export class Checker {
       const { fileName, impliedNodeFormat } = specifier.getSourceFile();
       if (!text.startsWith('.') || this.ts.isCallExpression(parent)) return this.findModule(specifier);
       // Many files import the same one, and asking costs far more than joining paths.
-      const key = `${impliedNodeFormat} ${parent.kind} ${posix.join(fileName, '..', text)}`;
+      const key = `${impliedNodeFormat} ${parent.kind} ${pathFrom(fileName, text)}`;
       return remembered(this.modules, key, () => this.findModule(specifier));
     });
   }

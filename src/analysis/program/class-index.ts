@@ -1,10 +1,13 @@
 // What a class's own text shows of its fields.
 import type TS from 'typescript';
-import { memoised } from '../memo.js';
+import { append, memoised } from '../memo.js';
 import { indexOf } from './binder.js';
 import { mentionsWithin } from './file-index.js';
 import {
+  type Access,
   calleeName,
+  isAccess,
+  outermost,
   containerOf,
   isInlineCallback,
   isStatic,
@@ -21,6 +24,8 @@ export interface ClassIndex {
   readonly subclasses: readonly TS.ClassLikeDeclaration[];
   /** Its fields that have initialisers, and its parameter properties. */
   readonly declarations: ReadonlyMap<string | undefined, TS.PropertyDeclaration | TS.ParameterDeclaration>;
+  /** Its uses of `this.name`, by that name. */
+  readonly accesses: ReadonlyMap<string, readonly Access[]>;
   /** The places that may write any field: `this[key] = ...`, `Object.assign(this, ...)`. */
   readonly wholesaleWrites: readonly TS.Node[];
   /** The variables that `const { name } = this` makes. */
@@ -57,16 +62,21 @@ export const classIndexOf = memoised((node: TS.ClassLikeDeclaration, ts: typeof 
       return member.parameters.filter((one) => ts.isParameterPropertyDeclaration(one, member));
     return ts.isPropertyDeclaration(member) && member.initializer && !isStatic(ts, member) ? [member] : [];
   });
-  const selves = mentionsWithin(indexOf(ts, node.getSourceFile()), node)
-    .filter(({ kind, member }) => kind === 'this' && member === undefined)
-    .map((mention) => mention.node);
+  const selves: TS.Node[] = [];
+  const accesses = new Map<string, Access[]>();
+  for (const { kind, member, node: self } of mentionsWithin(indexOf(ts, node.getSourceFile()), node)) {
+    const { parent } = kind === 'this' && member !== undefined ? outermost(ts, self) : {};
+    if (kind === 'this' && !parent) selves.push(self);
+    if (parent && isAccess(ts, parent) && classOfThis(self, ts) === node) append(accesses, member!, parent);
+  }
   const members = new Map<string | undefined, TS.ClassElement[]>();
   for (const member of node.members) {
     const name = ts.isConstructorDeclaration(member) ? 'constructor' : memberName(ts, member.name);
-    if (name !== undefined && !members.get(name)?.push(member)) members.set(name, [member]);
+    if (name !== undefined) append(members, name, member);
   }
   return {
     members,
+    accesses,
     destructured: selves.flatMap(({ parent }) =>
       ts.isVariableDeclaration(parent) && ts.isObjectBindingPattern(parent.name) ? parent.name.elements : [],
     ),

@@ -12,8 +12,7 @@ export interface Binding {
   /** It is declared with `declare`, so something else defines it. */
   readonly isAmbient: boolean;
   readonly text: string;
-  /** Its declarations and its uses, in source order. */
-  readonly mentions: Mention[];
+
   readonly references: TS.Identifier[];
   /** Assignments to it, and declarations after the first. */
   readonly writes: TS.Identifier[];
@@ -77,6 +76,6 @@ function firstFrom(mentions: readonly Mention[], position: number): number {
   return low;
 }
 
-export function mentionsWithin({ mentions }: FileIndex, node: TS.Node, end: number = node.end): Mention[] {
-  return mentions.slice(firstFrom(mentions, node.pos), firstFrom(mentions, end));
+export function mentionsWithin({ mentions }: FileIndex, node: TS.Node): Mention[] {
+  return mentions.slice(firstFrom(mentions, node.pos), firstFrom(mentions, node.end));
 }

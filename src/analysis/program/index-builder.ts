@@ -1,4 +1,5 @@
 import type TS from 'typescript';
+import { append } from '../memo.js';
 import type { Binding, FileIndex, Mention, Use } from './file-index.js';
 import { type Access, assignmentTo, textOf } from './syntax.js';
 
@@ -8,10 +9,6 @@ export interface Block {
   /** The function or file that it is part of. */
   readonly container: TS.Node;
   names: Map<string, Binding> | undefined;
-}
-
-function append<T>(map: Map<string, T[]>, key: string, item: T): void {
-  if (!map.get(key)?.push(item)) map.set(key, [item]);
 }
 
 function findName(from: Block, name: string): Binding | undefined {
@@ -94,7 +91,6 @@ export class IndexBuilder implements FileIndex {
       isVar,
       isAmbient: this.isAmbient,
       text,
-      mentions: [],
       references: [],
       writes: [],
     };
@@ -115,7 +111,7 @@ export class IndexBuilder implements FileIndex {
       if (!binding) return;
       const name = mention.node as TS.Identifier;
       this.bindings.set(name, binding);
-      binding.mentions.push(mention);
+
       if (mention.use !== 'declared') binding.references.push(name);
       if (mention.use === 'written' && name !== binding.name) binding.writes.push(name);
     });

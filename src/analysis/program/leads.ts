@@ -1,7 +1,7 @@
 import type TS from 'typescript';
-import { indexOf } from './binder.js';
 import { classOfThis } from './class-index.js';
 import type { Binding, Mention } from './file-index.js';
+import { sourcesOfMember } from './member-sources.js';
 import type { Origin } from './origins.js';
 import type { Project } from './project.js';
 import { isWriteTarget } from './syntax.js';
@@ -128,12 +128,9 @@ export class Leads {
   /** Without a name, it is about constructing an instance. */
   addClassMember(owner: TS.ClassLikeDeclaration, name: string | undefined, depth: number = 0): void {
     const { ts, origins, reach } = this.project;
-    const { code, isFunction } = origins.ofMember(owner, name);
+    const { code, isFunction } = sourcesOfMember(ts, owner, name);
     this.runs.push(...code);
     if (isFunction || depth > MAX_BASES) return;
-    const writes = name === undefined ? undefined : indexOf(ts, owner.getSourceFile()).propertyWrites.get(name);
-    for (const { expression, parent } of writes ?? [])
-      if (expression.kind === ts.SyntaxKind.ThisKeyword) this.runs.push(parent);
     const base = origins.baseOf(owner);
     if (base.kind === 'class') this.addClassMember(base.node, name, depth + 1);
     else if ('file' in base) this.hasOp ||= reach.includes(base.file);

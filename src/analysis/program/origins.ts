@@ -1,5 +1,6 @@
 // Where names get their values, as far as declarations show it. Nothing is evaluated.
 import type TS from 'typescript';
+import { BUDGETS } from '../budgets.js';
 import { remembered } from '../memo.js';
 import { indexOf } from './binder.js';
 import { installedPackageOf } from './checker.js';
@@ -7,7 +8,7 @@ import { classIndexOf } from './class-index.js';
 import { type Export, exportsOf } from './exports.js';
 import type { Binding } from './file-index.js';
 import type { Project } from './project.js';
-import { calleeName, isAccess, unwrap } from './syntax.js';
+import { calleeName, isAccess, isWriteTarget, unwrap } from './syntax.js';
 
 export type Origin =
   | { readonly kind: 'library' }
@@ -21,7 +22,7 @@ const LIBRARY: Origin = { kind: 'library' };
 const NOWHERE = variable([]);
 
 function variable(code: readonly TS.Node[], isParameter: boolean = false): Origin {
-  return { kind: 'variable', code, isParameter };
+  return { kind: 'variable', code: code.slice(0, BUDGETS.signSources), isParameter };
 }
 
 /** The `import`s and `require`s that an expression passes on: `(await import('x')).y`, `__toESM(require('x'))`. */
@@ -37,17 +38,20 @@ function specifierIn(ts: typeof TS, expression: TS.Expression): TS.Expression | 
 }
 
 /** The assignments and calls that put something into what a variable holds: `state.model = ...`, `list.push(...)`. */
-function fillersOf(ts: typeof TS, { mentions }: Binding): TS.Node[] {
-  return mentions
-    .filter(({ use, member }) => use === 'changed' || (use === 'called' && (member === 'push' || member === 'set')))
-    .map(({ node }) => ts.findAncestor(node.parent, (ancestor) => !isAccess(ts, ancestor))!);
+function fillersOf(ts: typeof TS, { references }: Binding): TS.Node[] {
+  return references.flatMap((use) => {
+    let target: TS.Node = use;
+    while (isAccess(ts, target.parent) && target.parent.expression === target) target = target.parent;
+    const { parent } = target;
+    const adds = ts.isCallExpression(parent) && /^(push|set)$/.test(calleeName(ts, parent.expression) ?? '');
+    return target !== use && (adds ? parent.expression === target : isWriteTarget(ts, target)) ? parent : [];
+  });
 }
 
 export class Origins {
   private readonly known = new Map<Binding, Origin>();
   private readonly bases = new Map<TS.ClassLikeDeclaration, Origin>();
   private readonly memberNames = new Map<TS.Node, ReadonlySet<string | undefined> | undefined>();
-  private readonly starred = new Map<TS.SourceFile, TS.SourceFile[]>();
   private readonly exports = new Map<TS.SourceFile, Map<string, Origin>>();
 
   constructor(private readonly project: Project) {}
@@ -61,43 +65,16 @@ export class Origins {
     return remembered(known, name, () => this.findExport(file, name, []));
   }
 
-  /** The file that declares or forwards an export by name: this one, or one that it passes on with `export *`. */
-  exporterOf(file: TS.SourceFile, name: string): TS.SourceFile | undefined {
-    const { ts } = this.project;
-    if (exportsOf(file, ts).named.has(name)) return file;
-    if (name === 'default') return undefined;
-    return remembered(this.starred, file, this.findStarred).find((source) => exportsOf(source, ts).named.has(name));
-  }
-
-  /** The specifiers of the `export *`s that a file's exports come by, however indirectly, and that leave the project. */
-  outsideStarsOf(file: TS.SourceFile): TS.Expression[] {
-    const { ts } = this.project;
-    return [file, ...remembered(this.starred, file, this.findStarred)]
-      .flatMap((source) => exportsOf(source, ts).stars)
-      .filter((star) => !this.plainModuleOf(star));
-  }
-
-  private plainModuleOf(specifier: TS.Expression): TS.SourceFile | undefined {
-    const origin = this.ofImport(specifier, undefined, []);
-    return origin.kind === 'module' && !exportsOf(origin.file, this.project.ts).whole ? origin.file : undefined;
-  }
-
-  private readonly findStarred = (file: TS.SourceFile): TS.SourceFile[] => {
-    const files = new Set([file]);
-    for (const source of files)
-      for (const star of exportsOf(source, this.project.ts).stars) files.add(this.plainModuleOf(star) ?? file);
-    return [...files].slice(1);
-  };
-
   /** `visited` ends cycles of re-exports. */
   private findExport(file: TS.SourceFile, name: string, visited: readonly Export[]): Origin {
-    const { ts } = this.project;
-    const exporter = this.exporterOf(file, name);
+    const { ts, barrels } = this.project;
+    const exporter = barrels.exporterOf(file, name);
     const entry = exporter && exportsOf(exporter, ts).named.get(name);
     if (!entry) {
       if (exportsOf(file, ts).whole || name === 'default') return { kind: 'vague', file };
       return (
-        this.outsideStarsOf(file)
+        barrels
+          .otherSourcesOf(file)
           .map((star) => this.somewhereIn(star))
           .find((origin) => origin !== NOWHERE) ?? NOWHERE
       );
@@ -123,23 +100,6 @@ export class Origins {
     if (!binding) return base ? variable([base]) : NOWHERE;
     const origin = this.of(binding);
     return origin.kind === 'module' && name !== base ? this.ofExport(origin.file, calleeName(ts, base!)!) : origin;
-  }
-
-  /** The code in a class's own text that gives a member its value. Without a name, what constructing it runs. */
-  ofMember(
-    owner: TS.ClassLikeDeclaration,
-    name: string | undefined,
-  ): { code: readonly TS.Node[]; isFunction: boolean } {
-    const { ts } = this.project;
-    const { members, declarations } = classIndexOf(owner, ts);
-    const declared = members.get(name ?? 'constructor') ?? [];
-    const field = declarations.get(name);
-    const fields =
-      name === undefined ? [...declarations.values()].filter(ts.isPropertyDeclaration) : field ? [field] : [];
-    return {
-      code: fields.length > 0 ? [...declared, ...fields] : declared,
-      isFunction: ts.isFunctionLike(declared[0]),
-    };
   }
 
   /** The names of the members that a class or its bases declare. Undefined if a base is not a plain class. */

@@ -2,6 +2,7 @@ import type TS from 'typescript';
 import type { Library } from '../contract/library.js';
 import type { AnalysisInput, Settings } from '../contract/result.js';
 import { memoised, remembered } from '../memo.js';
+import { Barrels } from './barrels.js';
 import { Checker } from './checker.js';
 import { withFastMembers } from './fast-api.js';
 import { Origins } from './origins.js';
@@ -18,6 +19,7 @@ export class Project {
   readonly vocabulary: Vocabulary;
   readonly checker: Checker;
   readonly reach: Reach = new Reach(this);
+  readonly barrels: Barrels = new Barrels(this);
   readonly origins: Origins = new Origins(this);
   readonly signs: Signs = new Signs(this);
   private readonly modules = new Map<string, LibraryModule | undefined>();

@@ -5,9 +5,10 @@ import { remembered } from '../memo.js';
 import { indexOf } from './binder.js';
 import { mentionsWithin } from './file-index.js';
 import { Leads } from './leads.js';
+import { sourcesOfMember } from './member-sources.js';
 import type { Project } from './project.js';
 import { Search } from './search.js';
-import { contains } from './syntax.js';
+import { contains, hasBody } from './syntax.js';
 import { isTensorParameter } from './tensor-types.js';
 import { isCommonMethod } from './vocabulary.js';
 
@@ -19,7 +20,7 @@ export class Signs {
   private readonly units = new Map<TS.Node, Nearness>();
   private readonly givers = new Map<TS.Node, boolean>();
   private readonly statements = new Map<TS.Node, boolean>();
-  private readonly tails = new Map<TS.Node, boolean>();
+  private readonly ends = new Map<TS.Node, number>();
 
   /** Whether running a piece of code may run an op, or bring a tensor into it. */
   private readonly running = new Search<TS.Node>((code) =>
@@ -44,14 +45,19 @@ export class Signs {
 
   /** Whether a statement may run an op on values other than those in its function's variables. */
   mayRunOp(statement: TS.Node): boolean {
-    return remembered(this.statements, statement, () => this.leadToOp(this.leadsUpTo(statement, statement.end)));
+    return remembered(this.statements, statement, () => this.leadToOp(this.leadsOfStatement(statement)));
   }
 
-  /** Whether a statement, or what follows it in `unit`, may run an op on any value. */
-  mayPrecedeOp(statement: TS.Node, unit: TS.Node): boolean {
-    return remembered(this.tails, statement, () => {
-      const leads = this.leadsUpTo(statement, unit.end);
+  /** Where the last statement of a function or file ends that may run an op, on whatever value. */
+  endOfOps(unit: TS.Node): number {
+    const { ts } = this.project;
+    const mayRunAnyOp = (statement: TS.Node): boolean => {
+      const leads = this.leadsOfStatement(statement);
       return leads.calls.some((name) => !name || !isCommonMethod(name)) || this.leadToOp(leads);
+    };
+    return remembered(this.ends, unit, () => {
+      const body = hasBody(ts, unit) ? unit.body! : unit;
+      return ts.isBlock(body) || ts.isSourceFile(body) ? (body.statements.findLast(mayRunAnyOp)?.end ?? 0) : unit.end;
     });
   }
 
@@ -109,18 +115,18 @@ export class Signs {
 
   private readonly findNearness = (unit: TS.Node): Nearness => {
     const { project } = this;
-    const { ts, origins } = project;
+    const { ts } = project;
     const isDirect = (code: TS.Node): boolean =>
       this.leadsOf(code).usesLibrary ||
       (ts.isFunctionLike(code) && code.parameters.some((parameter) => isTensorParameter(project, parameter)));
-    const parts = ts.isClassLike(unit) ? origins.ofMember(unit, undefined).code : [unit];
+    const parts = ts.isClassLike(unit) ? sourcesOfMember(ts, unit, undefined).code : [unit];
     return parts.some(isDirect) ? 'direct' : parts.some((code) => this.running.reaches(code)) ? 'indirect' : 'none';
   };
 
-  private leadsUpTo(statement: TS.Node, end: number): Leads {
+  private leadsOfStatement(statement: TS.Node): Leads {
     const { ts } = this.project;
     const file = statement.getSourceFile();
-    const mentions = mentionsWithin(indexOf(ts, file), statement, end);
+    const mentions = mentionsWithin(indexOf(ts, file), statement);
     return new Leads(this.project, file, mentions, ({ container }) => container !== file);
   }
 

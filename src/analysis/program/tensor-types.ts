@@ -1,5 +1,6 @@
 import type TS from 'typescript';
 import type { Library, TensorType } from '../contract/library.js';
+import { memoised } from '../memo.js';
 import type { Project } from './project.js';
 
 export interface DeclaredTensor extends TensorType {
@@ -38,11 +39,17 @@ export function isTensorType(project: Project, type: TS.TypeNode): boolean {
   return namesType(ts, type) && mentionsTensorType(type) && declaredTensor(project, type) !== undefined;
 }
 
+/** Looking for a node's tags is slow, and much JavaScript has none. */
+const hasTypeTags = memoised((file: TS.SourceFile) => /@(param|arg|type)/.test(file.text));
+
 export function annotationOf(
   ts: typeof TS,
   node: TS.ParameterDeclaration | TS.VariableDeclaration,
 ): TS.TypeNode | undefined {
-  return node.type ?? (node.flags & ts.NodeFlags.JavaScriptFile ? ts.getJSDocType(node) : undefined);
+  return (
+    node.type ??
+    (node.flags & ts.NodeFlags.JavaScriptFile && hasTypeTags(node.getSourceFile()) ? ts.getJSDocType(node) : undefined)
+  );
 }
 
 export function isTensorParameter(project: Project, parameter: TS.ParameterDeclaration): boolean {

@@ -1,11 +1,10 @@
 import type { Library } from '../contract/library.js';
-import { memoised } from '../memo.js';
+import { append, memoised } from '../memo.js';
 
 /** The libraries' names, arranged for the passes that read code without running it. */
 export interface Vocabulary {
   /** The libraries whose tensors compute with a method of this name. */
   readonly methods: ReadonlyMap<string, readonly Library[]>;
-
   /** The libraries in which using a member of this name is a mistake. */
   readonly lacking: ReadonlyMap<string, readonly Library[]>;
   readonly withTypedRanks: readonly Library[];
@@ -21,10 +20,10 @@ export const vocabularyOf = memoised((libraries: readonly Library[]): Vocabulary
   const namespaces = new Map<string, Library>();
   for (const library of libraries) {
     for (const [name, op] of Object.entries(library.tensor.methods)) {
-      if (op?.options.role !== 'inert') methods.set(name, [...(methods.get(name) ?? []), library]);
+      if (op?.options.role !== 'inert') append(methods, name, library);
     }
     for (const [name, op] of Object.entries(library.tensor.properties)) {
-      if (op?.options.role === 'absent') lacking.set(name, [...(lacking.get(name) ?? []), library]);
+      if (op?.options.role === 'absent') append(lacking, name, library);
     }
     for (const name of library.namespaces ?? []) namespaces.set(name, library).set(`_${name}`, library);
   }
@@ -50,6 +49,3 @@ const COMMON_METHODS = new Set(
 export function isCommonMethod(name: string): boolean {
   return COMMON_METHODS.has(name);
 }
-
-/** A function with such a name is its author's check of what it is given. */
-export const CHECKING_NAME = /assert|ensure|invariant|^check|^expect|^validate|^verify/i;

@@ -84,8 +84,7 @@ export class Observations {
     if (!m.frame.inRoot || !m.live) return;
     const seen = certainTensor(value);
     const mayBeTensor = seen.kind === 'tensor' || (seen.kind === 'unknown' && seen.views?.assertedBy !== undefined);
-    // Outside loops and callbacks a place runs once, so there is no earlier sighting to take back.
-    if (!mayBeTensor && m.doubtAtLoop === undefined && m.frames.length === 1) return;
+    if (!mayBeTensor && !m.mayRepeat) return;
     const sighting = mayBeTensor ? sight(m, seen) : undefined;
     const earlier = this.tensors.get(node);
     if (earlier) this.tensors.set(node, both(earlier, sighting));
@@ -115,3 +114,5 @@ export class Observations {
     });
   }
 }
+
+export type Observed = Pick<Observations, 'tensors' | 'numbers' | 'ops'>;

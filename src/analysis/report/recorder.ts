@@ -132,16 +132,19 @@ export class Recorder {
   }
 
   private countRun(node: TS.Node): void {
-    if (!this.m.unsure) this.runs.set(node, (this.runs.get(node) ?? 0) + 1);
+    if (this.m.mayRepeat && !this.m.unsure) this.runs.set(node, (this.runs.get(node) ?? 0) + 1);
   }
 
   opRan(site: OpSite, call: ModelCall): void {
     const { role } = site.op.options;
     this.countRun(site.node);
     if (!isInvocation(this.m.ts, site.node)) return;
-    const operands = this.parameters.areAllAsserted ? [] : call.operandValues();
-    if (role === 'assertion') for (const operand of operands) this.parameters.assert(operand);
-    else if (role !== 'inert') for (const operand of operands) this.parameters.used(operand, site.node, site.library);
+    const { parameters } = this;
+    if (role !== 'inert' && !parameters.areAllAsserted) {
+      call.forEachOperand((operand) =>
+        role === 'assertion' ? parameters.assert(operand) : parameters.used(operand, site.node, site.library),
+      );
+    }
     if (this.m.frame.inRoot) this.observations.opRan(site);
   }
 

@@ -19,17 +19,21 @@ import { fork } from './paths.js';
 import { isFact } from './size-facts.js';
 import type { Cell, Snapshot } from './store.js';
 
+export interface Idleness {
+  /** The body may change a list or an object of which something is known. */
+  readonly buildsData: boolean;
+  /** Stands in for the whole loop. */
+  passOver(): void;
+}
+
 export interface Repetition {
   /** How often it runs. Without a count, `iterate` itself leaves the loop. */
   readonly count: Size | undefined;
   iterate(index: Size): void;
   /** Forgets whatever the body could change, without running it. */
   forgetEffects(): void;
-  /** Does that for good, where the body is not run at all. */
-  passOver?(): void;
-  /** Whether nothing can be found in the body. */
-  isIdle?(): boolean;
-  mayBuildData?(): boolean;
+  /** Undefined unless nothing can be found in the body. */
+  idleness?(): Idleness | undefined;
   /** Whether `count` has held good in the iterations so far. */
   countHolds?(): boolean;
 }
@@ -138,11 +142,11 @@ function runOnceForAll(m: Machine, loop: Repetition): void {
 export function widen(m: Machine, loop: Repetition): void {
   const isOpenEnded = Number(typeof loop.count !== 'number');
   m.openEndedLoops += isOpenEnded;
-  const isIdle = loop.isIdle?.() ?? false;
-  const isHopeless = m.exhausted || m.unsure || (isOpenEnded && !m.hasTensors);
-  if (isIdle && (isHopeless || (isOpenEnded && !loop.mayBuildData!()))) loop.passOver!();
-  else if (isHopeless) runOnceForAll(m, loop);
-  else findGeneralState(m, loop, !isIdle && m.hasTensors);
+  const idleness = loop.idleness?.();
+  const getsOnePass = m.exhausted || m.unsure || (isOpenEnded && !m.hasTensors);
+  if (idleness && (getsOnePass || (isOpenEnded && !idleness.buildsData))) idleness.passOver();
+  else if (getsOnePass) runOnceForAll(m, loop);
+  else findGeneralState(m, loop, !idleness && m.hasTensors);
   m.openEndedLoops -= isOpenEnded;
 }
 
@@ -152,22 +156,14 @@ function findGeneralState(m: Machine, loop: Repetition, mayFail: boolean): void 
   const state = new GeneralState(m);
   m.counters.push({ index: state.index, count: count ?? freshSize() });
   // Many faults first show in the second iteration, when something has grown.
-  const start = m.steps;
-  let isTooLong = false;
-  let after = rehearse(
-    m,
-    () => loop.iterate(0),
-    () => {
-      isTooLong = typeof count !== 'number' && m.steps - start > BUDGETS.widenedSteps;
-      if (!isTooLong && mayFail && m.counters.length === 1 && count !== 1) loop.iterate(1);
-    },
-  );
+  const second = mayFail && m.counters.length === 1 && count !== 1 ? () => loop.iterate(1) : undefined;
+  let after = rehearse(m, () => loop.iterate(0), second);
   let stable = !after;
-  if (after && !isTooLong) {
+  if (after) {
     state.guessTrends(after);
     state.absorb(after);
   }
-  for (let pass = 0; !stable && !isTooLong && pass < BUDGETS.wideningPasses && !m.overBudget; pass++) {
+  for (let pass = 0; !stable && pass < BUDGETS.wideningPasses && !m.overBudget; pass++) {
     after = rehearse(m, () => {
       state.enter();
       loop.iterate(state.index);
