@@ -6,13 +6,13 @@ import { mentionsWithin } from './file-index.js';
 import {
   type Access,
   calleeName,
-  isAccess,
-  outermost,
   containerOf,
+  isAccess,
   isInlineCallback,
   isStatic,
   isWriteTarget,
   memberName,
+  outermost,
   thisContainerOf,
   unitOf,
 } from './syntax.js';
@@ -34,7 +34,6 @@ export interface ClassIndex {
 
 function writesAnyField(ts: typeof TS, use: TS.Node): boolean {
   const { parent } = use;
-
   if (ts.isCallExpression(parent))
     return parent.arguments[0] === use && /^(assign|defineProperty)$/.test(calleeName(ts, parent.expression) ?? '');
   return (
