@@ -61,7 +61,7 @@ export default defineRule({
   },
   create(context, linted) {
     for (const comment of context.sourceCode.getAllComments()) {
-      if (comment.type === 'Line' && comment.value.includes('shape:')) checkComment(context, linted, comment);
+      if (comment.type === 'Line') checkComment(context, linted, comment);
     }
   },
 });

@@ -30,7 +30,6 @@ export const BUDGETS = {
   unrolledStepsOfLongLoop: 4_000,
   /** Passes over a loop's body in search of what holds in every iteration. */
   wideningPasses: 4,
-
   /** The highest rank tried for an operand of unknown rank, and the most runs of one op's model. */
   rank: 6,
   rankTrials: 50,

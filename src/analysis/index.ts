@@ -7,6 +7,6 @@ export type * from './contract/result.js';
 export { functionsIn } from './program/binder.js';
 export { libraryOfSpecifier } from './program/specifiers.js';
 export { typeHasMember } from './program/checker.js';
-export { calleeName, outermost, unwrap } from './program/syntax.js';
+export { calleeName, nodeAt, outermost, unwrap } from './program/syntax.js';
 export { isOpen, OpenShape, type TensorShape } from './values/open-shape.js';
 export type { Value } from './values/value.js';

@@ -115,7 +115,7 @@ export class Machine {
 
   /** Work here seldom pays: it is in a call that may not be made with these values, or in a loop of unknown length. */
   get doubtful(): boolean {
-    return (!this.frame.inRoot && this.undecided + this.skipped > 0) || this.openEndedLoops > 0;
+    return (!this.frame.inRoot && this.doubt > 0) || this.openEndedLoops > 0;
   }
 
   spend(steps: number): void {

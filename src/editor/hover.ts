@@ -1,14 +1,5 @@
 import type TS from 'typescript';
-import type { FileAnalysis, InferredTensor } from '../analysis/index.js';
-
-function innermostNodeAt(ts: typeof TS, file: TS.SourceFile, position: number): TS.Node {
-  let node: TS.Node = file;
-  for (;;) {
-    const child = ts.forEachChild(node, (each) => (each.pos <= position && position < each.end ? each : undefined));
-    if (!child) return node;
-    node = child;
-  }
-}
+import { type FileAnalysis, type InferredTensor, nodeAt } from '../analysis/index.js';
 
 /** The node that has the value which `node` names: for the target of an assignment, what is assigned. */
 function valueOf(ts: typeof TS, node: TS.Node): TS.Node {
@@ -38,7 +29,7 @@ export function shapeHover(
   analysis: FileAnalysis,
   span: TS.TextSpan,
 ): string | undefined {
-  const name = innermostNodeAt(ts, file, span.start);
+  const name = nodeAt(ts, file, span.start);
   if (!ts.isMemberName(name)) return undefined;
   const value = valueOf(ts, name);
   const call = callOf(ts, value);

@@ -43,11 +43,9 @@ function isDeclarative(ts: typeof TS, expression: TS.Expression, depth: number =
 /** A file's uses of a field's name, but for those on a library's namespace, such as `tf.model`. */
 export function fieldAccesses(m: Machine, file: TS.SourceFile, name: string): Access[] {
   const { accesses, bindings } = indexOf(m.ts, file);
-  const isOnLibrary = ({ expression }: Access): boolean => {
-    if (!m.ts.isIdentifier(expression)) return false;
-    const binding = bindings.get(expression);
-    return (binding ? m.project.origins.of(binding) : m.project.origins.ofGlobal(expression.text)).kind === 'library';
-  };
+  const isOnLibrary = ({ expression }: Access): boolean =>
+    m.ts.isIdentifier(expression) &&
+    m.project.origins.ofName(expression.text, bindings.get(expression)).kind === 'library';
   return accesses.get(name)?.filter((access) => !isOnLibrary(access)) ?? [];
 }
 

@@ -77,7 +77,7 @@ function runCalledBody(m: Machine, fn: TS.FunctionLikeDeclaration): Value {
   const exit = (m.frame.exit = new Target(m));
   const { statements } = body;
   for (let index = 0; index < statements.length && m.live; index++) {
-    if (exit.reached && exit.hasUnknown) {
+    if (exit.hasUnknown) {
       for (const statement of statements.slice(index)) passOver(m, statement);
       return exit.arrive(unknown('it comes from a call that may return early'));
     }

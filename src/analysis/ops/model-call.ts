@@ -80,15 +80,10 @@ export class ModelCall implements Call, Facts {
 
   /** Its arguments, and missing ones up to `count`. */
   argumentsUpTo(count: number): readonly Arg[] {
-    const { args } = this;
+    const args: readonly Arg[] = this.args;
     if (args.length >= count) return args;
-    const missing = new Argument(
-      this,
-      this.site.rest ? unknown('it is spread from a list') : UNDEFINED,
-      undefined,
-      'the value',
-    );
-    return args.concat(Array<Argument>(count - args.length).fill(missing));
+    const missing = this.arg(this.site.rest ? unknown('it is spread from a list') : UNDEFINED);
+    return args.concat(Array<Arg>(count - args.length).fill(missing));
   }
 
   forEachOperand(visit: (value: Value) => void): void {

@@ -1,7 +1,7 @@
 import type TS from 'typescript';
 import { memoised } from '../memo.js';
 
-const USED_FOR_EVERY_NODE = /^(is[A-Z]\w*|forEachChild|findAncestor|tokenToString|canHaveModifiers)$/;
+const USED_FOR_EVERY_NODE = /^(is[A-Z]\w*|forEachChild|findAncestor|tokenToString)$/;
 
 /** V8 looks up the members of a large object by hash, but gives those of a prototype, up to a thousand, fixed places. */
 function withFixedMembers<T extends object>(source: T, names: readonly string[], overrides: Partial<T> = {}): T {
@@ -25,7 +25,7 @@ export const withFastMembers = memoised((ts: typeof TS): typeof TS =>
   ),
 );
 
-export type KindName = keyof typeof TS.SyntaxKind;
+type KindName = keyof typeof TS.SyntaxKind;
 
 /** A table by the names of node kinds, as a list by their numbers, which differ between versions of TypeScript. */
 export function byKind<T>(ts: typeof TS, table: Partial<Record<KindName, T>>): readonly (T | undefined)[] {

@@ -53,7 +53,7 @@ export class Leads {
   private addName(mention: Mention): void {
     const { project } = this;
     const { binding, text, use, member } = mention;
-    const origin = binding ? project.origins.of(binding) : project.origins.ofGlobal(text);
+    const origin = project.origins.ofName(text, binding);
     if (origin.kind === 'library') {
       if (use !== 'read' && !HOUSEKEEPING.test(text) && !HOUSEKEEPING.test(member ?? ''))
         this.usesLibrary = this.hasOp = true;

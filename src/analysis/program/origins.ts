@@ -118,8 +118,10 @@ export class Origins {
     });
   }
 
-  ofGlobal(name: string): Origin {
+  /** Without a binding, the name is a global. */
+  ofName(name: string, binding: Binding | undefined): Origin {
     const { project } = this;
+    if (binding) return this.of(binding);
     return project.vocabulary.namespaces.has(name) || project.globalOf(name) ? LIBRARY : NOWHERE;
   }
 

@@ -4,12 +4,7 @@ import { memoised, remembered } from '../memo.js';
 import { installedPackageOf } from './checker.js';
 import type { Project } from './project.js';
 import { Search } from './search.js';
-
-/** The innermost node around an offset, found without walking the file. */
-function nodeAt(ts: typeof TS, node: TS.Node, offset: number): TS.Node {
-  const child = ts.forEachChild(node, (inner) => (inner.pos <= offset && offset < inner.end ? inner : undefined));
-  return child ? nodeAt(ts, child, offset) : node;
-}
+import { nodeAt } from './syntax.js';
 
 interface Imports {
   readonly specifiers: readonly TS.StringLiteralLike[];

@@ -34,6 +34,16 @@ export function contains(outer: TS.Node, inner: TS.Node): boolean {
   return outer.pos <= inner.pos && inner.end <= outer.end;
 }
 
+/** The innermost node around an offset, found without walking the file. */
+export function nodeAt(ts: Api, file: TS.SourceFile, offset: number): TS.Node {
+  let node: TS.Node = file;
+  for (;;) {
+    const child = ts.forEachChild(node, (each) => (each.pos <= offset && offset < each.end ? each : undefined));
+    if (!child) return node;
+    node = child;
+  }
+}
+
 export function hasBody(ts: Api, node: TS.Node): node is TS.FunctionLikeDeclaration {
   return (node as TS.FunctionLikeDeclaration).body !== undefined && ts.isFunctionLike(node);
 }

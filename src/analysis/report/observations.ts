@@ -42,8 +42,10 @@ function sight(m: Machine, value: Value): Sighting | undefined {
     const { shape, dtype } = value.cell.content;
     return { library: value.library, shape: freeze(m, shape), dtype };
   }
-  const { assertedBy: library, shape } = (value.kind === 'unknown' && value.views) || {};
-  return library && shape && { library, shape: freeze(m, shape), dtype: undefined };
+  const views = value.kind === 'unknown' ? value.views : undefined;
+  return (
+    views?.assertedBy && views.shape && { library: views.assertedBy, shape: freeze(m, views.shape), dtype: undefined }
+  );
 }
 
 /** What holds at a place that ran twice. */
@@ -82,10 +84,8 @@ export class Observations {
   saw(node: TS.Node, value: Value): void {
     const { m } = this;
     if (!m.frame.inRoot || !m.live) return;
-    const seen = certainTensor(value);
-    const mayBeTensor = seen.kind === 'tensor' || (seen.kind === 'unknown' && seen.views?.assertedBy !== undefined);
-    if (!mayBeTensor && !m.mayRepeat) return;
-    const sighting = mayBeTensor ? sight(m, seen) : undefined;
+    const sighting = sight(m, certainTensor(value));
+    if (!sighting && !m.mayRepeat) return;
     const earlier = this.tensors.get(node);
     if (earlier) this.tensors.set(node, both(earlier, sighting));
     else if (sighting) this.tensors.set(node, this.others.has(node) ? both(sighting, undefined) : sighting);
