@@ -8,7 +8,7 @@ import { projectOf } from './program/project.js';
 import { containerOf, isInlineCallback, unitOf } from './program/syntax.js';
 import { inferredTensor } from './report/observations.js';
 import type { Candidate } from './report/recorder.js';
-import { analyseAlone, type RootResult } from './roots.js';
+import { analyseAlone, NOT_RUN, type RootResult } from './roots.js';
 import { Session } from './session.js';
 
 const NOTHING: FileAnalysis = {
@@ -75,17 +75,18 @@ export function analyse(input: AnalysisInput): FileAnalysis {
   const project = projectOf(input);
   const { ts } = project;
   if (file.isDeclarationFile || !(force || project.reach.includes(file))) return NOTHING;
-  const roots = new Roots(new Session(project, file, force));
+  const roots = new Roots(new Session(project, file, force, false));
+  const observed = new Roots(new Session(project, file, force, true));
   const results = once(() => [...new Set([file, ...indexOf(ts, file).units].map((unit) => roots.covering(unit)))]);
   const findings = once(() => findingsOf(roots, results()));
 
   const tensorAt = (node: TS.Node): InferredTensor | undefined => {
-    const sighting = roots.around(node).observations?.tensors.get(node);
+    const sighting = observed.around(node).observations?.tensors.get(node);
     return sighting && inferredTensor(sighting);
   };
   const ops = once(() =>
     results()
-      .flatMap(({ observations }) => [...(observations?.ops.values() ?? [])])
+      .flatMap((result) => result.ops)
       .map((use) => ({
         ...use,
         get result(): InferredTensor | undefined {
@@ -105,16 +106,16 @@ export function analyse(input: AnalysisInput): FileAnalysis {
       findings();
       return roots.interruptions;
     },
-    interruptionsSoFar: () => roots.interruptions,
+    interruptionsSoFar: () => [...roots.interruptions, ...observed.interruptions],
     tensorAt,
     sizeNamed(name, node) {
       const binding = lookUp(indexOf(ts, file), name, node);
-      const root = binding?.writes.length === 0 ? roots.around(binding.name) : undefined;
+      const root = binding?.writes.length === 0 ? observed.around(binding.name) : undefined;
       const size = root?.observations?.numbers.get(binding!.name);
       // The symbols of another function's analysis mean nothing in this one's.
-      return typeof size === 'number' || root === roots.around(node) ? size : undefined;
+      return typeof size === 'number' || root === observed.around(node) ? size : undefined;
     },
-    functions: () => functionsIn(ts, file).filter((fn) => roots.covering(fn).observations),
+    functions: () => functionsIn(ts, file).filter((fn) => roots.covering(fn) !== NOT_RUN),
     tensorParameters: (fn) => (roots.covering(fn) === roots.around(fn) ? [] : roots.of(fn).parameters),
   };
 }

@@ -6,6 +6,7 @@ import type { Operand } from './ops/run-op.js';
 import { indexOf } from './program/binder.js';
 import type { Binding, FileIndex } from './program/file-index.js';
 import type { Project } from './program/project.js';
+import type { Observations } from './report/observations.js';
 import type { Recorder } from './report/recorder.js';
 import type { Session } from './session.js';
 import { Checks } from './state/checks.js';
@@ -52,6 +53,8 @@ export class Machine {
   frame: Frame;
   /** Absent while a declaration is worked out, which reports nothing. */
   recorder: Recorder | undefined;
+  /** Present only if someone has asked what the tensors of the function are. */
+  observations: Observations | undefined;
 
   /** False once the current path has returned, thrown or jumped. */
   live = true;
@@ -75,10 +78,10 @@ export class Machine {
   expressionDepth = 0;
 
   /** This run's view of the variables of scopes that did not run. */
-  readonly overlay = new Map<Binding, Variable>();
+  overlay: Map<Binding, Variable> | undefined;
   /** This run's `this` for each class whose method is analysed alone. */
-  readonly selves = new Map<TS.Node, ObjectValue>();
-  readonly underConstruction = new Set<ObjectValue>();
+  readonly selves: ObjectValue[] = [];
+  readonly underConstruction: ObjectValue[] = [];
 
   constructor(
     readonly session: Session,
@@ -115,7 +118,7 @@ export class Machine {
 
   /** Work here seldom pays: it is in a call that may not be made with these values, or in a loop of unknown length. */
   get doubtful(): boolean {
-    return (!this.frame.inRoot && this.doubt > 0) || this.openEndedLoops > 0;
+    return this.openEndedLoops > 0 || (this.undecided + this.skipped > 0 && !this.frame.inRoot);
   }
 
   spend(steps: number): void {
@@ -153,7 +156,7 @@ export class Machine {
   /** Notes that code which is not followed runs here. */
   runUnknownCode(): void {
     this.epoch++;
-    if (this.selves.size > 0) for (const self of this.selves.values()) forgetChangeableFields(this, self);
+    for (let index = 0; index < this.selves.length; index++) forgetChangeableFields(this, this.selves[index]!);
   }
 
   newScope(node: TS.Node, parent: Scope | undefined, owner?: Pick<Scope, 'self' | 'home'>): Scope {

@@ -9,15 +9,16 @@ import { executeAll } from './evaluate/statements.js';
 import { Machine } from './machine.js';
 import type { Nearness } from './program/signs.js';
 import { containerOf, hasBody } from './program/syntax.js';
-import type { Observed } from './report/observations.js';
-import { type Candidate, Recorder } from './report/recorder.js';
+import { Observations, type Observed } from './report/observations.js';
+import { type Candidate, type OpRun, Recorder } from './report/recorder.js';
 import type { Session } from './session.js';
 import { Target } from './state/paths.js';
 
 /** What analysing one function, class or file alone gave. */
 export interface RootResult {
   readonly candidates: readonly Candidate[];
-  /** Absent if it was not run. */
+  readonly ops: readonly OpRun[];
+  /** Absent if it was not run, or not observed. */
   readonly observations: Observed | undefined;
   readonly parameters: readonly TensorParameter[];
   readonly ranInPlace: ReadonlySet<TS.Node>;
@@ -45,12 +46,15 @@ function run(m: Machine, unit: TS.Node): void {
     bindParameters(m, unit, undefined);
     runBody(m, unit);
   } else if (ts.isClassStaticBlockDeclaration(unit)) executeAll(m, unit.body.statements);
-  else if (ts.isPropertyDeclaration(unit) && unit.initializer)
-    m.recorder!.observations.bound(unit.name, evaluate(m, unit.initializer));
+  else if (ts.isPropertyDeclaration(unit) && unit.initializer) {
+    const value = evaluate(m, unit.initializer);
+    m.observations?.bound(unit.name, value);
+  }
 }
 
-const NOTHING: RootResult = {
+export const NOT_RUN: RootResult = {
   candidates: [],
+  ops: [],
   observations: undefined,
   parameters: [],
   ranInPlace: new Set(),
@@ -62,6 +66,7 @@ function interpret(session: Session, unit: TS.Node, nearness: Nearness): RootRes
   const outer = session.detachedScope(ts.isSourceFile(unit) ? unit : containerOf(ts, unit));
   const m = new Machine(session, unit, outer, BUDGETS.stepsWithoutTensors + (unit.end - unit.pos) / 4);
   const recorder = (m.recorder = new Recorder(m, unit));
+  if (session.observes) m.observations = new Observations(m);
   const start = m.store.mark();
   let interruption: Interruption | undefined;
   let parameters: TensorParameter[] = [];
@@ -75,19 +80,25 @@ function interpret(session: Session, unit: TS.Node, nearness: Nearness): RootRes
   }
   // The values that declarations were worked out to have serve the next function too.
   m.store.rollback(start);
-  const { ranInPlace } = recorder;
-  const { tensors, numbers, ops } = recorder.observations;
   // The rest of the run's state can be freed.
-  const observations = { tensors, numbers, ops };
-  return { candidates: recorder.candidates(), observations, parameters, ranInPlace, interruption };
+  const observations = m.observations && { tensors: m.observations.tensors, numbers: m.observations.numbers };
+  const { ranInPlace, ops } = recorder;
+  return {
+    candidates: recorder.candidates(),
+    ops: [...ops.values()],
+    observations,
+    parameters,
+    ranInPlace,
+    interruption,
+  };
 }
 
 /** Analyses a function, a class's construction or a file's top level, with nothing known of who runs it. */
 export function analyseAlone(session: Session, unit: TS.Node): RootResult {
   try {
     const nearness = session.project.signs.ofUnit(unit);
-    return nearness === 'none' && !session.force ? NOTHING : interpret(session, unit, nearness);
+    return nearness === 'none' && !session.force ? NOT_RUN : interpret(session, unit, nearness);
   } catch (error) {
-    return { ...NOTHING, interruption: { node: unit, error } };
+    return { ...NOT_RUN, interruption: { node: unit, error } };
   }
 }

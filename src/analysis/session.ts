@@ -21,6 +21,8 @@ export class Session {
     readonly project: Project,
     readonly file: TS.SourceFile,
     readonly force: boolean,
+    /** It notes the tensor that each expression gives, which findings have no need of. */
+    readonly observes: boolean,
   ) {
     this.ts = project.ts;
     this.evaluators = evaluatorsFor(this.ts);

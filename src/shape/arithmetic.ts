@@ -1,43 +1,71 @@
 import {
   type Atom,
+  compareAtoms,
+  compareTerms,
   fromAtom,
+  fromOrderedTerms,
   fromTerms,
   isNatural,
   isWhole,
   keyOf,
   opaque,
+  same,
   type Size,
   soleAtom,
   type Term,
   termsOf,
 } from './polynomial.js';
 
+/** `a + sign * b`. Both lists are in order, so one pass merges them. */
+function merge(a: readonly Term[], b: readonly Term[], sign: 1 | -1): Size {
+  const terms: Term[] = [];
+  let next = 0;
+  for (let index = 0; index < b.length; index++) {
+    const term = b[index]!;
+    let order = 1;
+    while (next < a.length && (order = compareTerms(a[next]!, term)) < 0) terms.push(a[next++]!);
+    const coefficient = sign * term.coefficient + (order === 0 ? a[next++]!.coefficient : 0);
+    if (coefficient !== 0) terms.push(coefficient === term.coefficient ? term : { coefficient, atoms: term.atoms });
+  }
+  while (next < a.length) terms.push(a[next++]!);
+  return fromOrderedTerms(terms);
+}
+
 export function add(a: Size, b: Size): Size {
   if (typeof a === 'number' && typeof b === 'number') return a + b;
   if (a === 0 || b === 0) return a === 0 ? b : a;
-  return fromTerms(termsOf(a).concat(termsOf(b)));
+  return merge(termsOf(a), termsOf(b), 1);
 }
 
 export function subtract(a: Size, b: Size): Size {
   if (typeof b === 'number') return add(a, -b);
-  if (a === b) return 0;
-  return fromTerms(termsOf(a).concat(b.terms.map(({ coefficient, atoms }) => ({ coefficient: -coefficient, atoms }))));
+  return a === b ? 0 : merge(termsOf(a), b.terms, -1);
+}
+
+function multiplyTerms(left: Term, right: Term): Term {
+  const coefficient = left.coefficient * right.coefficient;
+  if (left.atoms.length === 0) return { coefficient, atoms: right.atoms };
+  return {
+    coefficient,
+    atoms: right.atoms.length === 0 ? left.atoms : left.atoms.concat(right.atoms).sort(compareAtoms),
+  };
 }
 
 export function multiply(a: Size, b: Size): Size {
   if (typeof a === 'number' && typeof b === 'number') return a * b;
   if (a === 1 || b === 1) return a === 1 ? b : a;
-  const terms: Term[] = [];
-  for (const left of termsOf(a)) {
-    for (const right of termsOf(b))
-      terms.push({ coefficient: left.coefficient * right.coefficient, atoms: left.atoms.concat(right.atoms) });
-  }
-  return (terms.length === 1 ? undoDivision(terms[0]!) : undefined) ?? fromTerms(terms);
+  const left = termsOf(a);
+  const right = termsOf(b);
+  if (left.length !== 1 || right.length !== 1)
+    return fromTerms(left.flatMap((term) => right.map((other) => multiplyTerms(term, other))));
+  const term = multiplyTerms(left[0]!, right[0]!);
+  return undoDivision(term) ?? fromTerms([term]);
 }
 
 /** Turns `heads * (width / heads)` back into `width`. */
 function undoDivision({ coefficient, atoms }: Term): Size | undefined {
-  for (const [index, atom] of atoms.entries()) {
+  for (let index = 0; index < atoms.length; index++) {
+    const atom = atoms[index]!;
     if (atom.operation !== 'divide') continue;
     const [numerator, denominator] = atom.operands as [Size, Size];
     const rest = divideExactly(fromTerms([{ coefficient, atoms: atoms.toSpliced(index, 1) }]), denominator);
@@ -56,7 +84,7 @@ export function product(sizes: readonly Size[]): Size {
 
 function divideTerm(term: Term, divisor: Term): Term | undefined {
   if (term.coefficient % divisor.coefficient !== 0) return undefined;
-  const atoms = [...term.atoms];
+  const atoms = term.atoms.slice();
   for (const { key } of divisor.atoms) {
     const index = atoms.findIndex((atom) => atom.key === key);
     if (index < 0) return undefined;
@@ -67,12 +95,12 @@ function divideTerm(term: Term, divisor: Term): Term | undefined {
 
 /** `a / b` when that leaves no remainder for any value of the symbols. */
 export function divideExactly(a: Size, b: Size): Size | undefined {
-  const [divisor, ...others] = termsOf(b);
-  if (!divisor) return undefined;
-  const quotients = termsOf(a).map((term) => divideTerm(term, divisor));
-  if (others.length === 0) return quotients.includes(undefined) ? undefined : fromTerms(quotients as Term[]);
+  if (b === 0) return undefined;
+  const divisors = termsOf(b);
+  const quotients = termsOf(a).map((term) => divideTerm(term, divisors[0]!));
+  if (divisors.length === 1) return quotients.includes(undefined) ? undefined : fromTerms(quotients as Term[]);
   const candidates = quotients.filter((term) => term !== undefined).map((term) => fromTerms([term]));
-  return candidates.find((candidate) => keyOf(multiply(candidate, b)) === keyOf(a));
+  return candidates.find((candidate) => same(multiply(candidate, b), a));
 }
 
 /** JavaScript's `/`. */
@@ -102,15 +130,15 @@ export function ceil(size: Size): Size {
 /** The size of an axis on which `a` and `b` were broadcast together: whichever is not 1. */
 export function stretch(a: Size, b: Size): Size {
   if (a === 1) return b;
-  if (b === 1 || typeof a === 'number' || keyOf(a) === keyOf(b)) return a;
+  if (b === 1 || typeof a === 'number' || same(a, b)) return a;
   if (typeof b === 'number' || wasStretchedWith(b, a)) return b;
   if (wasStretchedWith(a, b)) return a;
-  return opaque('stretch', a.key < b.key ? [a, b] : [b, a], { natural: true, whole: true });
+  return opaque('stretch', keyOf(a) < keyOf(b) ? [a, b] : [b, a], { natural: true, whole: true });
 }
 
 function wasStretchedWith(size: Size, operand: Size): boolean {
   const atom = soleAtom(size);
-  return atom?.operation === 'stretch' && atom.operands!.some((inner) => keyOf(inner) === keyOf(operand));
+  return atom?.operation === 'stretch' && atom.operands!.some((inner) => same(inner, operand));
 }
 
 const OPERATIONS = { floor, ceil, divide, stretch } as const;
@@ -120,13 +148,25 @@ export function substitute(size: Size, replace: (atom: Atom) => Size | undefined
   if (typeof size === 'number') return size;
   const sole = soleAtom(size);
   if (sole) return substituteAtom(sole, replace) ?? size;
-  const replaced = size.terms.map((term) => term.atoms.map((atom) => substituteAtom(atom, replace)));
-  if (replaced.every((atoms) => atoms.every((atom) => atom === undefined))) return size;
-  return sum(
-    size.terms.map(({ coefficient, atoms }, term) =>
-      product([coefficient, ...atoms.map((atom, index) => replaced[term]![index] ?? fromAtom(atom))]),
-    ),
-  );
+  let result: Size | undefined;
+  for (let index = 0; index < size.terms.length; index++) {
+    const term = size.terms[index]!;
+    const replaced = substituteTerm(term, replace);
+    if (replaced === undefined && result === undefined) continue;
+    result = add(result ?? fromOrderedTerms(size.terms.slice(0, index)), replaced ?? fromOrderedTerms([term]));
+  }
+  return result ?? size;
+}
+
+function substituteTerm({ coefficient, atoms }: Term, replace: (atom: Atom) => Size | undefined): Size | undefined {
+  let result: Size | undefined;
+  for (let index = 0; index < atoms.length; index++) {
+    const replaced = substituteAtom(atoms[index]!, replace);
+    if (replaced === undefined && result === undefined) continue;
+    result ??= fromOrderedTerms([{ coefficient, atoms: atoms.slice(0, index) }]);
+    result = multiply(result, replaced ?? fromAtom(atoms[index]!));
+  }
+  return result;
 }
 
 function substituteAtom(atom: Atom, replace: (atom: Atom) => Size | undefined): Size | undefined {

@@ -1,19 +1,16 @@
 import { divideExactly, subtract } from './arithmetic.js';
-import { fromAtom, isWhole, type Size, soleAtom, termsOf } from './polynomial.js';
+import { fromAtom, isWhole, same, type Size, soleAtom, termsOf } from './polynomial.js';
 
 // Each function here answers "for every value of the symbols?", so false means "not proven".
-
-export function same(a: Size, b: Size): boolean {
-  return a === b || (typeof a !== 'number' && typeof b !== 'number' && a.key === b.key);
-}
 
 export function sameShape(a: readonly Size[], b: readonly Size[]): boolean {
   return a.length === b.length && a.every((size, axis) => same(size, b[axis]!));
 }
 
 function lowerBound(size: Size): number {
+  if (typeof size === 'number') return size;
   let bound = 0;
-  for (const { coefficient, atoms } of termsOf(size)) {
+  for (const { coefficient, atoms } of size.terms) {
     if (atoms.length === 0) bound = coefficient;
     else if (coefficient < 0 || !atoms.every((atom) => atom.natural)) return -Infinity;
   }
@@ -55,6 +52,8 @@ export function differs(a: Size, b: Size): boolean {
   if (couldBeAnySize(a) && couldBeAnySize(b)) return false;
   const difference = subtract(a, b);
   if (typeof difference === 'number') return difference !== 0;
+  // With no constant term, it is zero where all its symbols are.
+  if (difference.terms.at(-1)!.atoms.length > 0) return false;
   return exceeds(a, b) || exceeds(b, a) || neverDivisible(difference, 0);
 }
 

@@ -1,6 +1,6 @@
-import { differs, same } from './compare.js';
+import { differs } from './compare.js';
 import { fail } from './fault.js';
-import type { Size } from './polynomial.js';
+import { same, type Size } from './polynomial.js';
 
 export type Shape = readonly Size[];
 

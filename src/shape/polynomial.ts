@@ -1,7 +1,7 @@
 /** A quantity that sizes are built from: a symbol, or a term such as `floor(n / 2)` that is not expanded. */
 export interface Atom {
-  /** Equal keys mean equal values. Keys sort by age, so a normal form does not depend on what was analysed before. */
-  readonly key: string;
+  /** Equal keys mean equal values: a symbol's id, or the text of an operation. */
+  readonly key: number | string;
   /** The newest symbol inside. */
   readonly id: number;
   /** True for axis sizes and lengths: whole, and never negative. */
@@ -18,13 +18,12 @@ export type Operation = 'floor' | 'ceil' | 'divide' | 'stretch';
 
 export interface Term {
   readonly coefficient: number;
-  /** Sorted by key; empty for the constant term. */
+  /** Oldest first; empty for the constant term. */
   readonly atoms: readonly Atom[];
 }
 
 /** A sum of terms in normal form, with at least one atom. */
 export interface Polynomial {
-  readonly key: string;
   readonly terms: readonly Term[];
   /** The atom that it consists of, if it is nothing more. Most sizes are that. */
   readonly atom: Atom | undefined;
@@ -34,9 +33,10 @@ export type Size = number | Polynomial;
 
 const MAX_TERMS = 12;
 const MAX_KEY_LENGTH = 600;
-
-/** Keys of one length sort as their numbers do. A larger one would be no small integer, and slow to print. */
+/** Symbols print at one length, so that keys sort by age, and their length does not depend on what ran before. */
 const FIRST_KEY = 1e9;
+const SYMBOL_KEY_LENGTH = 10;
+
 let symbolCount = 0;
 
 /** Symbols made from now on have an id of at least this. */
@@ -45,14 +45,13 @@ export function nextSymbolId(): number {
 }
 
 export function fromAtom(atom: Atom): Polynomial {
-  return { key: `1*${atom.key}`, terms: [{ coefficient: 1, atoms: [atom] }], atom };
+  return { terms: [{ coefficient: 1, atoms: [atom] }], atom };
 }
 
 function symbol(natural: boolean, name: string | undefined): Polynomial {
   const id = symbolCount++;
-  const key = `${FIRST_KEY + id}`;
   return fromAtom({
-    key,
+    key: id,
     id,
     natural,
     whole: natural,
@@ -73,8 +72,20 @@ export function freshNumber(name?: string): Polynomial {
   return symbol(false, name);
 }
 
+function keyOfTerm({ coefficient, atoms }: Term): string {
+  return `${coefficient}*${atoms.map(({ key }) => (typeof key === 'number' ? FIRST_KEY + key : key)).join('*')}`;
+}
+
+/** Equal for equal sizes. */
 export function keyOf(size: Size): string {
-  return typeof size === 'number' ? String(size) : size.key;
+  return typeof size === 'number' ? String(size) : size.terms.map(keyOfTerm).join('+');
+}
+
+/** Whether `size` has an atom in it, however deep. */
+export function involves(size: Size, wanted: Atom): boolean {
+  const isOrHas = ({ key, operands }: Atom): boolean =>
+    key === wanted.key || (operands?.some((operand) => involves(operand, wanted)) ?? false);
+  return typeof size !== 'number' && size.terms.some(({ atoms }) => atoms.some(isOrHas));
 }
 
 export function termsOf(size: Size): readonly Term[] {
@@ -109,45 +120,62 @@ export function isNatural(size: Size): boolean {
   return isWhole(size) && size.terms.every((term) => term.coefficient > 0 && term.atoms.every((a) => a.natural));
 }
 
-function keyOfProduct(atoms: readonly Atom[]): string {
-  if (atoms.length === 0) return '';
-  return atoms.length === 1 ? atoms[0]!.key : atoms.map(({ key }) => key).join('*');
+/** Symbols by age, and then operations. */
+export function compareAtoms({ key: a }: Atom, { key: b }: Atom): number {
+  if (a === b) return 0;
+  return (typeof a === typeof b ? a < b : typeof a === 'number') ? -1 : 1;
 }
 
-/** Sorted by their atoms, with like terms added up and the constant last. Some may have come to zero. */
-function collect(given: readonly Term[]): Term[] {
-  const terms: Term[] = [];
-  for (let index = 0; index < given.length; index++) {
-    let term = given[index]!;
-    if (term.atoms.length > 1)
-      term = { coefficient: term.coefficient, atoms: term.atoms.toSorted((a, b) => (a.key < b.key ? -1 : 1)) };
-    const key = keyOfProduct(term.atoms);
-    let place = terms.length;
-    while (place > 0 && comesBefore(key, keyOfProduct(terms[place - 1]!.atoms))) place--;
-    const earlier = place > 0 ? terms[place - 1] : undefined;
-    if (earlier && keyOfProduct(earlier.atoms) === key)
-      terms[place - 1] = { coefficient: earlier.coefficient + term.coefficient, atoms: term.atoms };
-    else if (place === terms.length) terms.push(term);
-    else terms.splice(place, 0, term);
+/** The order of the terms of a sum: by their atoms, with the constant last. */
+export function compareTerms({ atoms: a }: Term, { atoms: b }: Term): number {
+  for (let index = 0; index < a.length && index < b.length; index++) {
+    if (a[index]!.key !== b[index]!.key) return compareAtoms(a[index]!, b[index]!);
   }
-  return terms;
+  return a.length === 0 || b.length === 0 ? b.length - a.length : a.length - b.length;
 }
 
-function comesBefore(key: string, other: string): boolean {
-  return key !== '' && (other === '' || key < other);
+/** Whether two sizes are equal for every value of their symbols. */
+export function same(a: Size, b: Size): boolean {
+  if (a === b) return true;
+  if (typeof a === 'number' || typeof b === 'number' || a.terms.length !== b.terms.length) return false;
+  for (let index = 0; index < a.terms.length; index++) {
+    const term = a.terms[index]!;
+    if (term.coefficient !== b.terms[index]!.coefficient || compareTerms(term, b.terms[index]!) !== 0) return false;
+  }
+  return true;
 }
 
-/** Brings a sum of terms into normal form. One that is too large to be useful becomes a fresh symbol. */
-export function fromTerms(given: readonly Term[]): Size {
-  const terms = collect(given).filter(({ coefficient }) => coefficient !== 0);
-  const first = terms[0];
-  if (!first || first.atoms.length === 0) return first?.coefficient ?? 0;
-  const key = terms.map(({ coefficient, atoms }) => `${coefficient}*${keyOfProduct(atoms)}`).join('+');
+/** The sum of terms that are in order, distinct and not zero. One too large to be useful becomes a fresh symbol. */
+export function fromOrderedTerms(terms: readonly Term[]): Size {
+  if (terms.length === 0) return 0;
+  const first = terms[0]!;
+  if (first.atoms.length === 0) return first.coefficient;
+  let isExact = true;
+  let length = 0;
+  for (let index = 0; index < terms.length; index++) {
+    const { coefficient, atoms } = terms[index]!;
+    isExact &&= Number.isSafeInteger(coefficient);
+    for (let at = 0; at < atoms.length; at++) {
+      const { key } = atoms[at]!;
+      length += typeof key === 'number' ? SYMBOL_KEY_LENGTH : key.length;
+    }
+  }
   const atom = terms.length === 1 && first.coefficient === 1 && first.atoms.length === 1 ? first.atoms[0] : undefined;
-  const polynomial = { key, terms, atom };
-  const exact = terms.every((term) => Number.isSafeInteger(term.coefficient));
-  if (exact && terms.length <= MAX_TERMS && key.length <= MAX_KEY_LENGTH) return polynomial;
+  const polynomial = { terms, atom };
+  if (isExact && terms.length <= MAX_TERMS && length <= MAX_KEY_LENGTH) return polynomial;
   return isNatural(polynomial) ? freshSize() : freshNumber();
+}
+
+/** Brings a sum of terms into normal form. */
+export function fromTerms(given: readonly Term[]): Size {
+  if (given.length === 1) return given[0]!.coefficient === 0 ? 0 : fromOrderedTerms(given);
+  const terms: Term[] = [];
+  for (const term of given.toSorted(compareTerms)) {
+    const like = terms.length > 0 && compareTerms(terms.at(-1)!, term) === 0 ? terms.pop() : undefined;
+    const coefficient = term.coefficient + (like?.coefficient ?? 0);
+    if (coefficient !== 0) terms.push({ coefficient, atoms: term.atoms });
+  }
+  return fromOrderedTerms(terms);
 }
 
 /** A term that is kept unexpanded. The same operation on the same operands gives an equal term. */

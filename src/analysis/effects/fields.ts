@@ -118,7 +118,7 @@ export function settleField(m: Machine, object: ObjectValue, name: string, value
     return false;
   }
   for (const access of isMutable(value) && value.kind !== 'unknown' ? usesOfField(m, owner, name).accesses : []) {
-    const hasRun = !m.underConstruction.has(object) && isInConstruction(m.ts, owner, access);
+    const hasRun = !m.underConstruction.includes(object) && isInConstruction(m.ts, owner, access);
     if (!hasRun && !isWriteTarget(m.ts, access)) taint(m, value, access);
   }
   return true;

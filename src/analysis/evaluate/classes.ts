@@ -41,7 +41,7 @@ function initialiseFields(m: Machine, home: ClassValue, self: ObjectValue): void
     if (!ts.isPropertyDeclaration(member) || !member.initializer || isStatic(ts, member)) continue;
     const name = evaluateName(m, member.name);
     const value = m.inScope(m.newScope(member, home.scope, { self, home }), () => evaluate(m, member.initializer!));
-    m.recorder?.observations.bound(member.name, value);
+    m.observations?.bound(member.name, value);
     if (name === undefined) escape(m, value);
     else setField(m, self, name, value);
   }
@@ -84,9 +84,9 @@ export function callSuper(m: Machine, application: Application): Value {
 function instantiate(m: Machine, owner: ClassValue, run: (self: ObjectValue) => void): ObjectValue {
   const hasUnknownBase = classChain(owner).at(-1)!.base !== undefined;
   const self = makeObject(m, { fields: new Map(), open: hasUnknownBase }, { class: owner });
-  m.underConstruction.add(self);
+  m.underConstruction.push(self);
   run(self);
-  m.underConstruction.delete(self);
+  m.underConstruction.pop();
   return self;
 }
 

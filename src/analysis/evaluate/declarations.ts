@@ -9,7 +9,7 @@ import { indexOf } from '../program/binder.js';
 import type { Binding } from '../program/file-index.js';
 import { assignmentTo, contains, containerOf, isAccess, isWriteTarget, thisContainerOf } from '../program/syntax.js';
 import { escape, isMutable } from '../state/escape.js';
-import { joinAll, VARIABLE } from '../state/join.js';
+import { joinAll } from '../state/join.js';
 import { isNullish, optional, present, unknown } from '../values/make.js';
 import { constantOf, nameValue } from '../values/numbers.js';
 import { loseField, ownField } from '../values/objects.js';
@@ -20,6 +20,7 @@ import { importedValue } from './modules.js';
 import { pickElement } from './patterns.js';
 import { execute } from './statements.js';
 import { symbolicParameter } from './typed.js';
+import { overlayVariable } from './variables.js';
 
 /** The statements right after `write` that go on to fill its value in: `model.add(...)`, or a loop that pushes. */
 function fillingStatements(ts: typeof TS, write: TS.Node, uses: readonly TS.Node[]): TS.Statement[] {
@@ -46,7 +47,8 @@ function fillingStatements(ts: typeof TS, write: TS.Node, uses: readonly TS.Node
 /** Runs what fills a new value in, then gives up what its other uses could change. */
 function complete(m: Machine, value: Value, write: TS.Node, uses: readonly TS.Node[]): void {
   const { ts } = m;
-  if (!isMutable(value) || value.kind === 'unknown') return;
+  const isCode = value.kind === 'closure' || value.kind === 'class';
+  if (isCode ? value.scope.detached : !isMutable(value) || value.kind === 'unknown') return;
   const filling = 'cell' in value ? fillingStatements(ts, write, uses) : [];
   m.inScope(m.newScope(write, m.scope), () => filling.forEach((statement) => m.live && execute(m, statement)));
   for (const use of uses) {
@@ -115,7 +117,7 @@ function writtenValue({ ts, session }: Machine, binding: Binding, write: TS.Iden
     nameValue(m, value, write.text);
     publish(value);
     // The statements that fill it in find it by its name.
-    if (key !== binding) m.overlay.set(binding, m.store.cell(VARIABLE, { value, epoch: Infinity }));
+    if (key !== binding) overlayVariable(m, binding, value, Infinity);
     complete(m, value, write, binding.references);
     return binding.writes.length > 0 ? optional(value) : value;
   });

@@ -84,6 +84,6 @@ export function evaluate(m: Machine, node: TS.Expression): Value {
   m.expressionDepth++;
   const value = (m.session.evaluators[node.kind] ?? evaluateOpaque)(m, node as never);
   m.expressionDepth--;
-  if (m.frame.inRoot) m.recorder?.observations.saw(node, value);
+  m.observations?.saw(node, value);
   return value;
 }

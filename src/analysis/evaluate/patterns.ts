@@ -117,6 +117,6 @@ export function assign(m: Machine, target: TS.Expression, value: Value): void {
     }
   } else {
     placeOf(m, target).write(value);
-    m.recorder?.observations.saw(target, value);
+    m.observations?.saw(target, value);
   }
 }

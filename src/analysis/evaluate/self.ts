@@ -21,10 +21,11 @@ export function selfOfMember(m: Machine, member: TS.Node): Value {
   const owner = classOfMember(m, member);
   if (!owner) return unknown('it is not known what this is', 'this');
   if (isStatic(m.ts, member)) return owner;
-  if (!m.selves.has(owner.node)) {
-    m.selves.set(owner.node, makeObject(m, { fields: new Map(), open: true }, { class: owner, symbolic: true }));
-  }
-  return m.selves.get(owner.node)!;
+  const known = m.selves.find((self) => self.class === owner);
+  if (known) return known;
+  const self = makeObject(m, { fields: new Map(), open: true }, { class: owner, symbolic: true });
+  m.selves.push(self);
+  return self;
 }
 
 function thisScope(m: Machine, from: Scope): Scope {

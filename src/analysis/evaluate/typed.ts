@@ -127,7 +127,7 @@ export function typeDestructured(
     const value = readName(m, element.name);
     const type = isAnnotated && value.kind === 'unknown' ? declaredTensor(m.project, element.name) : undefined;
     if (type && !type.nullable && value.kind === 'unknown')
-      m.recorder?.observations.bound(element.name, believe(m, value, type));
+      m.observations?.bound(element.name, believe(m, value, type));
     return [[element, value]];
   });
 }

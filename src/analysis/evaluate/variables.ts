@@ -35,7 +35,7 @@ function findVariable(m: Machine, from: Scope, binding: Binding): Variable | und
   for (let scope: Scope | undefined = from; scope; scope = scope.parent) {
     const variable = scope.variables.get(binding);
     if (variable) return variable;
-    if (scope.node === binding.container) return scope.detached ? m.overlay.get(binding) : hoist(m, scope, binding);
+    if (scope.node === binding.container) return scope.detached ? m.overlay?.get(binding) : hoist(m, scope, binding);
   }
   return undefined;
 }
@@ -45,9 +45,10 @@ export function peekVariable(m: Machine, from: Scope, binding: Binding): Value |
   return findVariable(m, from, binding)?.content.value;
 }
 
-function overlayVariable(m: Machine, binding: Binding, value: Value): Variable {
-  m.overlay.set(binding, m.store.cell(VARIABLE, { value, epoch: m.epoch }, 0));
-  return m.overlay.get(binding)!;
+export function overlayVariable(m: Machine, binding: Binding, value: Value, epoch: number = m.epoch): Variable {
+  const variable = m.store.cell(VARIABLE, { value, epoch }, 0);
+  (m.overlay ??= new Map()).set(binding, variable);
+  return variable;
 }
 
 function reassigned({ text }: Binding): Value {
@@ -59,7 +60,7 @@ function isShared(m: Machine, binding: Binding, variable: Variable): boolean {
   if (binding.writes.length === 0 && !binding.isVar) return false;
   const owner = scopeOf(m.scope, binding);
   if (owner?.shared?.has(binding)) return true;
-  return m.overlay.get(binding) === variable && givingWrites(m.ts, binding).length !== 1;
+  return m.overlay?.get(binding) === variable && givingWrites(m.ts, binding).length !== 1;
 }
 
 export function readGlobal(m: Machine, name: string): Value {
@@ -131,7 +132,7 @@ export function writeName(m: Machine, node: TS.Identifier, value: Value): void {
 export function declareName(m: Machine, node: TS.Identifier, value: Value): void {
   const binding = m.frame.index.bindings.get(node);
   if (!binding) return;
-  m.recorder?.observations.bound(node, value);
+  m.observations?.bound(node, value);
   // A `var` may also declare a parameter again.
   if (
     binding.isVar ||

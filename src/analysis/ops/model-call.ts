@@ -44,8 +44,8 @@ export class ModelCall implements Call, Facts {
   readonly args: readonly Argument[];
   /** The arguments whose shape was read. */
   readonly operands: Argument[] = [];
-  readonly equalities: (readonly [Size, Size])[] = [];
-  readonly reports: Report[] = [];
+  equalities: (readonly [Size, Size])[] = [];
+  reports: Report[] = [];
   readonly facts: Facts = this;
   hasInvoked = false;
   /** Why the model could not tell its result's shape. */
@@ -57,13 +57,15 @@ export class ModelCall implements Call, Facts {
     readonly choices: RankChoices,
   ) {
     ({ library: this.library, name: this.name, node: this.node } = site);
-    const { receiver, args = [] } = site;
+    const { receiver, args } = site;
     this.ts = m.ts;
     this.isMethod = receiver !== undefined;
-    const given = args.map(
-      ({ value, node }, index) => new Argument(this, value, node, POSITIONS[index] ?? 'an argument'),
-    );
-    this.args = receiver ? [new Argument(this, receiver.value, receiver.node, 'the tensor')].concat(given) : given;
+    const first = receiver ? 1 : 0;
+    const all = new Array<Argument>(first + (args?.length ?? 0));
+    if (receiver) all[0] = new Argument(this, receiver.value, receiver.node, 'the tensor');
+    for (let index = 0; args && index < args.length; index++)
+      all[first + index] = new Argument(this, args[index]!.value, args[index]!.node, POSITIONS[index] ?? 'an argument');
+    this.args = all;
   }
 
   get isAssertion(): boolean {
@@ -83,12 +85,9 @@ export class ModelCall implements Call, Facts {
     const args: readonly Arg[] = this.args;
     if (args.length >= count) return args;
     const missing = this.arg(this.site.rest ? unknown('it is spread from a list') : UNDEFINED);
-    return args.concat(Array<Arg>(count - args.length).fill(missing));
-  }
-
-  forEachOperand(visit: (value: Value) => void): void {
-    this.operands.forEach(({ value }) => visit(value));
-    this.args.forEach(({ value }) => value.kind === 'tensor' && visit(value));
+    const all = new Array<Arg>(count);
+    for (let index = 0; index < count; index++) all[index] = args[index] ?? missing;
+    return all;
   }
 
   toValue(given: Value | Literal): Value {
@@ -119,7 +118,7 @@ export class ModelCall implements Call, Facts {
 
   private settled(shape: TensorShape | undefined): TensorShape {
     if (!shape) return new OpenShape(this.reason ?? `the shape that ${this.name} gives depends on values`);
-    return isOpen(shape) ? shape : shape.map((size) => (typeof size === 'number' ? size : this.m.facts.asAxis(size)));
+    return isOpen(shape) ? shape : this.m.facts.asAxes(shape);
   }
 
   tensor(shape: TensorShape | undefined, dtype?: string): Value {

@@ -5,7 +5,7 @@ import { elementOf, lengthOf, stateOf } from '../values/arrays.js';
 import { present } from '../values/make.js';
 import { isOpen, leastRank, OpenShape, type TensorShape } from '../values/open-shape.js';
 import { closeShape, shapeOf, shapeView } from '../values/tensors.js';
-import type { Value } from '../values/value.js';
+import type { ArrayValue, Value } from '../values/value.js';
 
 const MAX_DEPTH = 8;
 
@@ -29,8 +29,9 @@ function prepend(length: Size, inner: TensorShape): TensorShape {
 /** Reads numbers, or arrays of them nested to any depth, as a tensor's values. */
 export function readNestedData(m: Machine, given: Value, depth: number = 0): NestedData {
   const value = present(given);
-  if (['number', 'bigint', 'string', 'boolean'].includes(value.kind)) {
-    return { shape: [], ragged: false, count: 1, leaf: value.kind as NestedData['leaf'], arrayType: undefined };
+  const { kind } = value;
+  if (kind === 'number' || kind === 'bigint' || kind === 'string' || kind === 'boolean') {
+    return { shape: [], ragged: false, count: 1, leaf: kind, arrayType: undefined };
   }
   if (value.kind === 'tensor')
     return unreadable(depth === 0 ? shapeOf(m, value) : new OpenShape('its items are tensors'), 'tensor');
@@ -41,6 +42,10 @@ export function readNestedData(m: Machine, given: Value, depth: number = 0): Nes
   if (value.kind !== 'array' || value.type === 'ArrayBuffer' || depth > MAX_DEPTH)
     return unreadable(new OpenShape('it is not an array of numbers'));
 
+  return readList(m, value, depth);
+}
+
+function readList(m: Machine, value: ArrayValue, depth: number): NestedData {
   const state = stateOf(m, value);
   const length = lengthOf(state);
   if (length === 0) return { ...unreadable([0]), count: 0, arrayType: value.type };

@@ -19,9 +19,18 @@ export interface Report {
 /** How one run of a model ended: with a value, a fault, or a reason for giving up. */
 export interface Outcome {
   readonly call: ModelCall;
-  readonly value?: Value;
-  readonly fault?: Report;
-  readonly reason?: string;
+  readonly value: Value | undefined;
+  readonly fault: Report | undefined;
+  readonly reason: string | undefined;
+}
+
+export function success(call: ModelCall, value: Value): Outcome {
+  return { call, value, fault: undefined, reason: undefined };
+}
+
+export function failure(call: ModelCall, cause: Report | string): Outcome {
+  const isReason = typeof cause === 'string';
+  return { call, value: undefined, fault: isReason ? undefined : cause, reason: isReason ? cause : undefined };
 }
 
 // These two end a model. Neither is an Error, since no stack is wanted.

@@ -8,7 +8,8 @@ import { makeObject, ownFields } from '../values/objects.js';
 import { isOpen, leastRank, OpenShape, type TensorShape } from '../values/open-shape.js';
 import { makeTensor, sizesAtRank } from '../values/tensors.js';
 import type { TensorValue, Value } from '../values/value.js';
-import { GiveUp, type Outcome } from './outcome.js';
+import { failure, GiveUp, type Outcome, success } from './outcome.js';
+import { type OpSite, runModel } from './run-op.js';
 
 interface Choice {
   readonly open: OpenShape;
@@ -38,7 +39,9 @@ export class RankChoices {
     const rank = this.ranks[this.made.length] ?? Math.max(open.minRank, this.triesAll ? 0 : least);
     const shape = sizesAtRank(m, open, rank);
     this.made.push({ open, shape, most: this.triesAll ? Infinity : most });
-    this.impossible ||= shape.some((size, axis) => differs(size, m.facts.resolve(open.at(axis))));
+    // Only a size known from the back can disagree with one from the front.
+    this.impossible ||=
+      open.back.length > 0 && shape.some((size, axis) => differs(size, m.facts.resolve(open.at(axis))));
     if (this.impossible) throw new GiveUp('it cannot have this rank');
     return shape;
   }
@@ -64,18 +67,14 @@ export class RankChoices {
   }
 }
 
-interface Trial extends Outcome {
-  readonly choices: RankChoices;
-}
-
 /** The size that every trial has at one place, counted from the operands' first axes or from their last. */
-function commonSize(trials: readonly Trial[], sizes: readonly Size[]): Size | undefined {
+function commonSize(trials: readonly Outcome[], sizes: readonly Size[]): Size | undefined {
   if (sizes.every((size) => same(size, sizes[0]!))) return sizes[0];
-  const first = trials[0]!.choices.fromBack(sizes[0]!);
-  return sizes.every((size, index) => same(trials[index]!.choices.fromBack(size), first)) ? first : undefined;
+  const first = trials[0]!.call.choices.fromBack(sizes[0]!);
+  return sizes.every((size, index) => same(trials[index]!.call.choices.fromBack(size), first)) ? first : undefined;
 }
 
-function mergeShapes(trials: readonly Trial[], shapes: readonly TensorShape[]): TensorShape {
+function mergeShapes(trials: readonly Outcome[], shapes: readonly TensorShape[]): TensorShape {
   const minRank = Math.min(...shapes.map(leastRank));
   const end = (offset: number): Size[] =>
     Array.from(
@@ -87,10 +86,10 @@ function mergeShapes(trials: readonly Trial[], shapes: readonly TensorShape[]): 
         ) ?? freshSize(),
     );
   if (shapes.every((shape) => !isOpen(shape) && shape.length === minRank)) return end(0);
-  return new OpenShape(trials[0]!.choices.made[0]!.open.reason, { front: end(0), back: end(minRank) });
+  return new OpenShape(trials[0]!.call.choices.made[0]!.open.reason, { front: end(0), back: end(minRank) });
 }
 
-function mergeValues(m: Machine, trials: readonly Trial[], values: readonly Value[]): Value {
+function mergeValues(m: Machine, trials: readonly Outcome[], values: readonly Value[]): Value {
   const first = values[0]!;
   if (values.every((value) => value === first)) return first;
   if (first.kind === 'tensor' && values.every((value) => value.kind === 'tensor' && value.library === first.library)) {
@@ -144,21 +143,22 @@ function mergeValues(m: Machine, trials: readonly Trial[], values: readonly Valu
 }
 
 /** The equalities that every trial established, including the rank of an operand that only one rank suits. */
-function commonEqualities(trials: readonly Trial[], highest: number): (readonly [Size, Size])[] {
-  const [first] = trials as [Trial];
+function commonEqualities(trials: readonly Outcome[], highest: number): (readonly [Size, Size])[] {
+  const [first] = trials as [Outcome];
   const common: (readonly [Size, Size])[] = [];
-  for (const [index, { open, shape }] of first.choices.made.entries()) {
+  for (const [index, { open, shape }] of first.call.choices.made.entries()) {
     const isOnlyRank = trials.every(
-      ({ choices }) => choices.made[index]?.open === open && choices.made[index].shape.length === shape.length,
+      ({ call: { choices } }) =>
+        choices.made[index]?.open === open && choices.made[index].shape.length === shape.length,
     );
     if (isOnlyRank && shape.length < highest) common.push([open.rank, shape.length]);
   }
   const views = [
-    (_: Trial, size: Size): Size => size,
-    ({ choices }: Trial, size: Size): Size => choices.fromBack(size),
+    (_: Outcome, size: Size): Size => size,
+    ({ call }: Outcome, size: Size): Size => call.choices.fromBack(size),
   ];
   for (const view of first.call.equalities.length > 0 ? views : []) {
-    const seen = (trial: Trial): (readonly [Size, Size])[] =>
+    const seen = (trial: Outcome): (readonly [Size, Size])[] =>
       trial.call.equalities.map(([a, b]) => [view(trial, a), view(trial, b)]);
     const others = trials.slice(1).map((trial) => seen(trial).map((pair) => pair.map(keyOf).join('=')));
     common.push(...seen(first).filter((pair) => others.every((keys) => keys.includes(pair.map(keyOf).join('=')))));
@@ -166,57 +166,50 @@ function commonEqualities(trials: readonly Trial[], highest: number): (readonly 
   return common;
 }
 
-function runTrials(
-  m: Machine,
-  run: (choices: RankChoices) => Outcome,
-  highest: number,
-  limit: number,
-): Trial[] | Outcome {
-  const trials: Trial[] = [];
+/** Gives one outcome instead of a list if no rank was chosen, or if nothing can be said for some rank. */
+function runTrials(m: Machine, site: OpSite, highest: number, limit: number): Outcome[] | Outcome {
+  const trials: Outcome[] = [];
   for (let ranks: number[] | undefined = [], count = 0; ranks; count++) {
     const choices: RankChoices = new RankChoices(m, ranks, highest > BUDGETS.rank);
-    const outcome = run(choices);
+    const outcome = runModel(m, site, choices);
     m.spend(BUDGETS.opSteps);
     if (choices.made.length === 0) return outcome;
+    const { call } = outcome;
     const reason = choices.impossible ? undefined : outcome.reason;
-    if (reason !== undefined || count >= limit || outcome.call.hasInvoked) {
-      outcome.call.equalities.length = outcome.call.reports.length = 0;
-      return { call: outcome.call, reason: reason ?? choices.made[0]!.open.reason };
+    if (reason !== undefined || count >= limit || call.hasInvoked) {
+      call.equalities.length = call.reports.length = 0;
+      return failure(call, reason ?? choices.made[0]!.open.reason);
     }
-    if (!choices.impossible) trials.push({ call: outcome.call, value: outcome.value, fault: outcome.fault, choices });
+    if (!choices.impossible) trials.push(outcome);
     ranks = choices.next(highest);
   }
   return trials;
 }
 
-/** What a model says for every rank that its operands could have. */
-export function tryEveryRank(m: Machine, run: (choices: RankChoices) => Outcome): Outcome {
-  let highest: number = BUDGETS.rank;
-  let trials = runTrials(m, run, highest, BUDGETS.rankTrials);
-  // Before blaming an op for every rank, make sure that it does not simply want a higher one.
-  if (Array.isArray(trials) && trials.every(({ fault }) => fault))
-    trials = runTrials(m, run, (highest *= 2), BUDGETS.rankTrials * 4);
-  if (!Array.isArray(trials)) return trials;
+function blameEveryRank(trials: readonly Outcome[]): Outcome {
+  const { call, fault } = trials.find((trial) => !/rank|axis/.test(trial.fault!.kind)) ?? trials.at(-1)!;
+  call.reports.length = 0;
+  return failure(call, { ...fault!, repairs: fault!.repairs.map((repair) => ({ ...repair, safe: false })) });
+}
 
+function mergeTrials(m: Machine, trials: readonly Outcome[], highest: number): Outcome {
   const passed = trials.filter(({ value }) => value);
-  if (passed.length === 0) {
-    const { call, fault } = trials.find((trial) => !/rank|axis/.test(trial.fault!.kind)) ?? trials.at(-1)!;
-    call.reports.length = 0;
-    return { call, fault: { ...fault!, repairs: fault!.repairs.map((repair) => ({ ...repair, safe: false })) } };
-  }
+  if (passed.length === 0) return blameEveryRank(trials);
   const { call } = passed[0]!;
-  const equalities = commonEqualities(passed, highest);
-  const reports = call.reports.filter(({ kind }) =>
+  call.equalities = commonEqualities(passed, highest);
+  call.reports = call.reports.filter(({ kind }) =>
     passed.every((trial) => trial.call.reports.some((other) => other.kind === kind)),
   );
-  call.equalities.splice(0, Infinity, ...equalities);
-  call.reports.splice(0, Infinity, ...reports);
-  return {
-    call,
-    value: mergeValues(
-      m,
-      passed,
-      passed.map(({ value }) => value!),
-    ),
-  };
+  const values = passed.map(({ value }) => value!);
+  return success(call, mergeValues(m, passed, values));
+}
+
+/** What a model says for every rank that its operands could have. */
+export function tryEveryRank(m: Machine, site: OpSite): Outcome {
+  let highest: number = BUDGETS.rank;
+  let trials = runTrials(m, site, highest, BUDGETS.rankTrials);
+  // Before blaming an op for every rank, make sure that it does not simply want a higher one.
+  if (Array.isArray(trials) && trials.every(({ fault }) => fault))
+    trials = runTrials(m, site, (highest *= 2), BUDGETS.rankTrials * 4);
+  return Array.isArray(trials) ? mergeTrials(m, trials, highest) : trials;
 }

@@ -10,8 +10,8 @@ import { hasKnownSize } from '../values/tensors.js';
 import { assume, testOf, truthOf } from '../values/truth.js';
 import type { ArrayState, Value } from '../values/value.js';
 import { ModelCall } from './model-call.js';
-import { GiveUp, type Outcome, Refusal } from './outcome.js';
-import { RankChoices, tryEveryRank } from './ranks.js';
+import { failure, GiveUp, type Outcome, Refusal, success } from './outcome.js';
+import { type RankChoices, tryEveryRank } from './ranks.js';
 
 export interface Operand {
   readonly value: Value;
@@ -34,16 +34,16 @@ export interface OpSite extends Partial<Arguments> {
   readonly foreign?: boolean;
 }
 
-function runModel(m: Machine, site: OpSite, choices: RankChoices): Outcome {
+export function runModel(m: Machine, site: OpSite, choices: RankChoices): Outcome {
   const call = new ModelCall(m, site, choices);
   const { model, options } = site.op;
   try {
     if (site.rest && !options.variadic) call.giveUp('its arguments are spread from a list of unknown length');
-    return { call, value: call.toValue(model(call, ...call.argumentsUpTo(model.length - 1))) };
+    return success(call, call.toValue(model(call, ...call.argumentsUpTo(model.length - 1))));
   } catch (error) {
-    if (error instanceof GiveUp) return { call, reason: error.reason };
-    if (error instanceof Refusal) return { call, fault: error.report };
-    if (error instanceof Fault) return { call, fault: call.describe(error.kind, error.text) };
+    if (error instanceof GiveUp) return failure(call, error.reason);
+    if (error instanceof Refusal) return failure(call, error.report);
+    if (error instanceof Fault) return failure(call, call.describe(error.kind, error.text));
     throw error;
   }
 }
@@ -65,9 +65,9 @@ function noteCoincidence(m: Machine, call: ModelCall, a: Size, b: Size): void {
 function applyOutcome(m: Machine, site: OpSite, outcome: Outcome): Value {
   const { call, fault, value, reason } = outcome;
   const { role } = site.op.options;
-  for (const report of call.reports) m.recorder?.report(report, site.node, false);
+  if (call.reports.length > 0) for (const report of call.reports) m.recorder?.report(report, site.node, false);
   if (fault) m.recorder?.report(fault, site.node, true);
-  else {
+  else if (call.equalities.length > 0) {
     for (const [a, b] of call.equalities) {
       if (role !== 'assertion') noteCoincidence(m, call, a, b);
       m.facts.assumeEqual(a, b);
@@ -87,7 +87,7 @@ export function runOp(m: Machine, site: OpSite): Value {
   const { role } = site.op.options;
   const isScope = Number(role === 'scope');
   m.scopeDepth += isScope;
-  const outcome = tryEveryRank(m, (choices) => runModel(m, site, choices));
+  const outcome = tryEveryRank(m, site);
   m.scopeDepth -= isScope;
   if (site.foreign) {
     for (const report of [...outcome.call.reports, ...(outcome.fault ? [outcome.fault] : [])])

@@ -15,6 +15,13 @@ const HOUSEKEEPING =
 /** A class may extend itself through a cycle of imports. */
 const MAX_BASES = 32;
 
+/** Repeats come close together, and a long list would make the search for one quadratic. */
+const RECENT = 64;
+
+function addOnce<T>(list: T[], item: T): void {
+  if (!list.includes(item, -RECENT)) list.push(item);
+}
+
 /** What the text of one piece of code shows of where running it may lead. */
 export class Leads {
   /** It calls a library itself. */
@@ -40,7 +47,8 @@ export class Leads {
     mentions: readonly Mention[],
     private readonly isLocal: (binding: Binding) => boolean,
   ) {
-    for (const mention of mentions) {
+    for (let index = 0; index < mentions.length; index++) {
+      const mention = mentions[index]!;
       const { kind, use } = mention;
       if (kind === 'type') this.hasOp ||= isTensorType(project, mention.node as TS.TypeNode);
       else if (kind === 'member') this.addMember(mention);
@@ -48,6 +56,10 @@ export class Leads {
       else if (kind === 'name') this.addName(mention);
       else this.addSelf(mention);
     }
+  }
+
+  addCode(code: readonly TS.Node[]): void {
+    for (let index = 0; index < code.length; index++) addOnce(this.runs, code[index]!);
   }
 
   private addName(mention: Mention): void {
@@ -63,14 +75,14 @@ export class Leads {
       this.addOrigin(origin, mention, member);
     } else {
       if (member === undefined && (use === 'called' || use === 'constructed')) this.addCall(origin, undefined);
-      if (!this.isLocal(binding)) this.runs.push(...origin.code);
+      if (!this.isLocal(binding)) this.addCode(origin.code);
     }
   }
 
   private addCall(receiver: Origin | undefined, name: string | undefined): void {
-    this.calls.push(name);
+    addOnce(this.calls, name);
     // A receiver that is no plain name may be a field, which the constructor's caller gave.
-    if (!receiver || (receiver.kind === 'variable' && receiver.isParameter)) this.callsOnGiven.push(name);
+    if (!receiver || (receiver.kind === 'variable' && receiver.isParameter)) addOnce(this.callsOnGiven, name);
   }
 
   /** One that a variable is declared with is found by way of that variable. */
@@ -101,13 +113,14 @@ export class Leads {
     } else if (origin.kind !== 'class') {
       // A function that a file exports, or puts in a table, is not called by that.
       const isTabled = use === 'stored' && origin.kind === 'function' && mention.container === this.file;
-      (isTabled ? this.tabled : this.runs).push(...origin.code);
+      if (isTabled) this.tabled.push(...origin.code);
+      else this.addCode(origin.code);
     } else if (member !== undefined && member !== 'prototype') {
       this.addClassMember(origin.node, member);
     } else if (use !== 'read' || mention.member !== undefined) {
-      this.classes.push(origin.node);
+      addOnce(this.classes, origin.node);
       if (use === 'constructed') this.addClassMember(origin.node, undefined);
-      if (use === 'constructed') this.runs.push(...origin.node.members.filter(ts.isGetAccessor));
+      if (use === 'constructed') this.addCode(origin.node.members.filter(ts.isGetAccessor));
     }
   }
 
@@ -119,22 +132,22 @@ export class Leads {
     const base = kind === 'super' ? origins.baseOf(owner) : undefined;
     if (base?.kind === 'class') this.addClassMember(base.node, member);
     if (base) return;
-    if (member === undefined && use !== 'passed') this.classes.push(owner);
+    if (member === undefined && use !== 'passed') addOnce(this.classes, owner);
     if (member !== undefined || use === 'stored') this.addClassMember(owner, member);
     // The method may be that of a class which extends this one.
-    if (use === 'called' || use === 'constructed') this.callsOnGiven.push(member);
+    if (use === 'called' || use === 'constructed') addOnce(this.callsOnGiven, member);
   }
 
   /** Without a name, it is about constructing an instance. */
   addClassMember(owner: TS.ClassLikeDeclaration, name: string | undefined, depth: number = 0): void {
     const { ts, origins, reach } = this.project;
     const { code, isFunction } = sourcesOfMember(ts, owner, name);
-    this.runs.push(...code);
+    this.addCode(code);
     if (isFunction || depth > MAX_BASES) return;
     const base = origins.baseOf(owner);
     if (base.kind === 'class') this.addClassMember(base.node, name, depth + 1);
     else if ('file' in base) this.hasOp ||= reach.includes(base.file);
-    else if ('code' in base) this.runs.push(...base.code);
+    else if ('code' in base) this.addCode(base.code);
   }
 
   /** A method that only tensors have is a sign, as are a `shape` that they may lack and a library kept in a field. */

@@ -73,7 +73,8 @@ export class Signs {
     // A method that is found this way may make or call more.
     for (let round = 0, found = 0; round < BUDGETS.signRounds; round++) {
       const near = this.around(leads, steps);
-      if (leads.calls.length > 0 && near.some(({ holdsModule }) => holdsModule)) return 'goal';
+      const callsValue = leads.calls.length > 0;
+      if (near.some(({ hasOp, holdsModule }) => hasOp || (callsValue && holdsModule))) return 'goal';
       const methods = this.methodsCalled(leads, near);
       if (methods?.hasOp) return 'goal';
       if (!methods || methods.runs.length === found) break;
@@ -84,19 +85,21 @@ export class Signs {
   }
 
   private methodsCalled(leads: Leads, near: readonly Leads[]): Leads | undefined {
-    const callsValue = leads.calls.length > 0;
-    if (!near.some(({ classes, tabled }) => classes.length > 0 || (callsValue && tabled.length > 0))) return undefined;
-    const methods = new Leads(this.project, leads.file, [], () => true);
     const classes = new Set<TS.ClassLikeDeclaration>();
-    const names = new Set(leads.calls);
-    for (const other of near) {
-      for (const owner of other.classes) classes.add(owner);
-      for (const name of other.callsOnGiven) names.add(name);
-      if (callsValue) methods.runs.push(...other.tabled);
+    const tabled: TS.Node[] = [];
+    for (let index = 0; index < near.length; index++) {
+      const other = near[index]!;
+      if (other.classes.length > 0) for (const owner of other.classes) classes.add(owner);
+      if (other.tabled.length > 0 && leads.calls.length > 0) tabled.push(...other.tabled);
     }
-    for (const owner of classes) {
+    if (classes.size + tabled.length === 0) return undefined;
+    const methods = new Leads(this.project, leads.file, [], () => true);
+    methods.addCode(tabled);
+    const names = leads.calls.concat(...near.map(({ callsOnGiven }) => callsOnGiven));
+    for (const owner of names.length > 0 ? classes : []) {
       const declared = this.project.origins.memberNamesOf(owner);
-      for (const name of names) if (declared?.has(name) ?? true) methods.addClassMember(owner, name);
+      for (const name of new Set(declared ? names.filter((one) => declared.has(one)) : names))
+        methods.addClassMember(owner, name);
     }
     return methods;
   }
@@ -105,8 +108,9 @@ export class Signs {
   private around(leads: Leads, steps: readonly TS.Node[] = leads.runs): Leads[] {
     const near = [leads];
     for (let index = 0; index < near.length; index++) {
-      for (const code of index === 0 ? steps : near[index]!.runs) {
-        const next = this.leadsOf(code);
+      const runs = index === 0 ? steps : near[index]!.runs;
+      for (let at = 0; at < runs.length; at++) {
+        const next = this.leadsOf(runs[at]!);
         if (!near.includes(next) && near.push(next) >= BUDGETS.signBreadth) return near;
       }
     }

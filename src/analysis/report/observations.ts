@@ -1,9 +1,8 @@
 import type TS from 'typescript';
 import { formatShape, freshSize, same, type Shape, type Size } from '../../shape/index.js';
 import type { Library } from '../contract/library.js';
-import type { InferredTensor, OpUse } from '../contract/result.js';
+import type { InferredTensor } from '../contract/result.js';
 import type { Machine } from '../machine.js';
-import type { OpSite } from '../ops/run-op.js';
 import { present } from '../values/make.js';
 import { sizeOf } from '../values/numbers.js';
 import { formatTensorShape, isOpen, knownEnds, OpenShape, type TensorShape } from '../values/open-shape.js';
@@ -75,7 +74,6 @@ export function inferredTensor({ library, shape, dtype }: Sighting): InferredTen
 export class Observations {
   readonly tensors = new Map<TS.Node, Sighting>();
   readonly numbers = new Map<TS.Node, Size | undefined>();
-  readonly ops = new Map<TS.Node, Omit<OpUse, 'result'>>();
   /** Places in loops that gave something other than a tensor. */
   private readonly others = new Set<TS.Node>();
 
@@ -101,18 +99,6 @@ export class Observations {
     const earlier = this.numbers.has(name) ? this.numbers.get(name) : size;
     this.numbers.set(name, earlier !== undefined && same(earlier, size) ? size : undefined);
   }
-
-  opRan({ node, library, name, op, receiver }: OpSite): void {
-    const inScope = this.m.scopeDepth > 0;
-    this.ops.set(node, {
-      node: node as OpUse['node'],
-      library,
-      name,
-      role: op.options.role,
-      isMethod: receiver !== undefined,
-      inScope,
-    });
-  }
 }
 
-export type Observed = Pick<Observations, 'tensors' | 'numbers' | 'ops'>;
+export type Observed = Pick<Observations, 'tensors' | 'numbers'>;

@@ -1,8 +1,9 @@
 import type TS from 'typescript';
-import { keyOf, type Size, termsOf } from '../../shape/index.js';
+import { involves, type Size, soleAtom } from '../../shape/index.js';
 import type { Library } from '../contract/library.js';
 import type { PatternSlot, TensorParameter } from '../contract/result.js';
 import type { Machine } from '../machine.js';
+import type { ModelCall } from '../ops/model-call.js';
 import { indexOf } from '../program/binder.js';
 import { contains } from '../program/syntax.js';
 import { ON_EVERY_PATH } from '../state/join.js';
@@ -61,10 +62,6 @@ export class Parameters {
 
   constructor(private readonly m: Machine) {}
 
-  get areAllAsserted(): boolean {
-    return this.tracked.every(({ asserted, library }) => asserted.content && library);
-  }
-
   /** Marks the start of a condition, for `checked`. */
   get position(): number {
     return this.inspections.length;
@@ -89,9 +86,12 @@ export class Parameters {
 
   private find(given: Value): Tracked | undefined {
     const wanted = present(given);
-    return this.tracked.find(
-      ({ value }) => present(value) === wanted || (value.kind === 'unknown' && value.views?.tensor === wanted),
-    );
+    for (let index = 0; index < this.tracked.length; index++) {
+      const { value } = this.tracked[index]!;
+      if (present(value) === wanted || (value.kind === 'unknown' && value.views?.tensor === wanted))
+        return this.tracked[index];
+    }
+    return undefined;
   }
 
   inspected(value: Value): void {
@@ -99,7 +99,7 @@ export class Parameters {
     if (parameter) this.inspections.push(parameter);
   }
 
-  assert(value: Value): void {
+  private assert(value: Value): void {
     const parameter = this.find(value);
     if (!parameter) return;
     this.m.store.write(parameter.asserted, true);
@@ -113,6 +113,7 @@ export class Parameters {
 
   /** `if (x) assertShape(x, ...)` asserts all that can be asserted of `x`. */
   guarded(condition: TS.Expression, since: number): void {
+    if (since === this.assertions) return;
     for (const { declaration, asserted } of this.assertedInOrder.slice(since)) {
       const uses = indexOf(this.m.ts, declaration.getSourceFile()).bindings.get(declaration.name)?.references ?? [];
       if (this.m.frame.inRoot && uses.some((use) => contains(condition, use))) this.m.store.write(asserted, true);
@@ -122,17 +123,22 @@ export class Parameters {
   /** A check that throws was made. It counts for the shapes that it compared, and those read `since` it began. */
   checked(test: Test | undefined, since: number | undefined): void {
     if (this.tracked.length === 0) return;
-    const compared = sizesIn(test)
-      .flatMap((size) => termsOf(size).flatMap(({ atoms }) => atoms.map(({ key }) => key)))
-      .join();
+    const compared = sizesIn(test);
+    const isPartOfTest = (size: Size): boolean => {
+      const atom = soleAtom(size);
+      return atom !== undefined && compared.some((side) => involves(side, atom));
+    };
     const isCompared = (parameter: Tracked): boolean => {
       const shape = shapeOnEntry(parameter) ?? [];
       const sizes = (isOpen(shape) ? [shape.rank, ...shape.front, ...shape.back] : shape).map((size) =>
         this.m.facts.resolve(size),
       );
-      return sizes.some((size) => typeof size !== 'number' && compared.includes(keyOf(size).replace(/^1\*/, '')));
+      return sizes.some(isPartOfTest);
     };
-    for (const parameter of [...this.inspections.slice(since ?? Infinity), ...this.tracked.filter(isCompared)]) {
+    for (const parameter of [
+      ...this.inspections.slice(since ?? Infinity),
+      ...(test ? this.tracked.filter(isCompared) : []),
+    ]) {
       this.m.store.write(parameter.asserted, true);
     }
   }
@@ -145,7 +151,16 @@ export class Parameters {
     return result;
   }
 
-  used(value: Value, node: TS.Node, library: Library | undefined): void {
+  givenToOp({ operands, args, node, library }: ModelCall, isAssertion: boolean): void {
+    for (let index = 0; this.tracked.length > 0 && index < operands.length + args.length; index++) {
+      const { value } = operands[index] ?? args[index - operands.length]!;
+      if (index >= operands.length && value.kind !== 'tensor') continue;
+      if (isAssertion) this.assert(value);
+      else this.used(value, node, library);
+    }
+  }
+
+  private used(value: Value, node: TS.Node, library: Library | undefined): void {
     const parameter = this.find(value);
     if (!parameter) return;
     parameter.library ??= library;

@@ -1,7 +1,8 @@
 import type TS from 'typescript';
-import { countOfAxes, formatShape, type Shape, type Size, soleAtom } from '../../shape/index.js';
+import { type Atom, countOfAxes, formatShape, type Shape, type Size, soleAtom } from '../../shape/index.js';
 import type { Finding, Span } from '../contract/finding.js';
 import type { Library } from '../contract/library.js';
+import type { OpUse } from '../contract/result.js';
 import type { Machine } from '../machine.js';
 import type { ModelCall } from '../ops/model-call.js';
 import type { Report } from '../ops/outcome.js';
@@ -9,7 +10,6 @@ import type { OpSite } from '../ops/run-op.js';
 import { fileAndLine } from '../ops/wording.js';
 import { throwIsExpected } from '../program/expected-throws.js';
 import { containerOf, isInlineCallback, isInvocation, lastName, unitOf } from '../program/syntax.js';
-import { Observations } from './observations.js';
 import { Parameters } from './parameters.js';
 
 /** A finding, with what is needed to tell whether a function that was called on the way is to blame instead. */
@@ -19,6 +19,8 @@ export interface Candidate {
   /** The functions between the anchor and the op. */
   readonly callees: readonly TS.Node[];
 }
+
+export type OpRun = Omit<OpUse, 'result'>;
 
 interface Entry extends Candidate {
   /** It was found under an undecided condition in a loop, which may hold only in other iterations. */
@@ -46,21 +48,20 @@ function titlesOf({ repairs }: Pick<Report, 'repairs'>): string {
   return repairs.map(({ title, safe }) => `${title}${safe}`).join();
 }
 
-/** Collects what the analysis of one function finds and infers. */
+/** Collects what the analysis of one function finds. */
 export class Recorder {
-  readonly observations: Observations;
+  readonly ops = new Map<TS.Node, OpRun>();
   readonly parameters: Parameters;
   /** Callbacks that were analysed where they are written, and so need no analysis alone. */
   readonly ranInPlace = new Set<TS.Node>();
   private readonly entries: Entry[] = [];
   private readonly runs = new Map<TS.Node, number>();
-  private readonly asserted = new Map<string, TS.Node>();
+  private readonly asserted = new Map<Atom['key'], TS.Node>();
 
   constructor(
     private readonly m: Machine,
     private readonly root: TS.Node,
   ) {
-    this.observations = new Observations(m);
     this.parameters = new Parameters(m);
   }
 
@@ -135,17 +136,14 @@ export class Recorder {
     if (this.m.mayRepeat && !this.m.unsure) this.runs.set(node, (this.runs.get(node) ?? 0) + 1);
   }
 
-  opRan(site: OpSite, call: ModelCall): void {
-    const { role } = site.op.options;
-    this.countRun(site.node);
-    if (!isInvocation(this.m.ts, site.node)) return;
-    const { parameters } = this;
-    if (role !== 'inert' && !parameters.areAllAsserted) {
-      call.forEachOperand((operand) =>
-        role === 'assertion' ? parameters.assert(operand) : parameters.used(operand, site.node, site.library),
-      );
-    }
-    if (this.m.frame.inRoot) this.observations.opRan(site);
+  opRan({ node, library, name, op, receiver }: OpSite, call: ModelCall): void {
+    const { m, parameters } = this;
+    const { role } = op.options;
+    this.countRun(node);
+    if (!isInvocation(m.ts, node)) return;
+    if (role !== 'inert') parameters.givenToOp(call, role === 'assertion');
+    if (m.frame.inRoot)
+      this.ops.set(node, { node, library, name, role, isMethod: receiver !== undefined, inScope: m.scopeDepth > 0 });
   }
 
   noteAsserted(sizes: readonly Size[], node: TS.Node): void {

@@ -3,8 +3,9 @@ import {
   divideExactly,
   freshSize,
   fromTerms,
-  keyOf,
+  involves,
   same,
+  type Shape,
   type Size,
   soleAtom,
   substitute,
@@ -36,13 +37,13 @@ function byDispensability({ atoms: [a] }: Term, { atoms: [b] }: Term): number {
 
 /** What is known of symbols on the current path, as substitutions. */
 export class SizeFacts {
-  private readonly cells = new Map<string, Cell<Size | undefined>>();
+  private cells: Map<Atom['key'], Cell<Size | undefined>> | undefined;
 
   constructor(private readonly store: Store) {}
 
   /** `size` with every fact applied: those of the current path, or of a snapshot. */
   resolve(size: Size, path?: Snapshot, depth: number = 0): Size {
-    if (typeof size === 'number' || this.cells.size === 0 || depth > MAX_FACT_CHAIN) return size;
+    if (typeof size === 'number' || !this.cells || depth > MAX_FACT_CHAIN) return size;
     const { atom } = size;
     if (atom && !atom.operation) return this.factAbout(atom, path, depth) ?? size;
     return this.resolveParts(size, path, depth);
@@ -53,7 +54,7 @@ export class SizeFacts {
   }
 
   private factAbout({ key }: Atom, path: Snapshot | undefined, depth: number): Size | undefined {
-    const cell = this.cells.get(key);
+    const cell = this.cells!.get(key);
     const value = cell && contentIn(path, cell);
     return value === undefined ? undefined : this.resolve(value, path, depth + 1);
   }
@@ -67,16 +68,32 @@ export class SizeFacts {
     const difference = subtract(left, right);
     if (typeof difference === 'number') return;
     for (const term of difference.terms.filter(({ atoms }) => atoms.length === 1).sort(byDispensability)) {
-      const { key } = term.atoms[0]!;
       const value = divideExactly(fromTerms(difference.terms.filter((other) => other !== term)), -term.coefficient);
-      if (value === undefined || keyOf(value).includes(key)) continue;
+      if (value === undefined || involves(value, term.atoms[0]!)) continue;
       return this.remember(term.atoms[0]!, value);
     }
   }
 
   private remember({ key }: Atom, value: Size): void {
+    this.cells ??= new Map();
     if (!this.cells.has(key)) this.cells.set(key, this.store.cell(FACT, undefined, 0));
     this.store.write(this.cells.get(key)!, value === 0 ? 0 : value);
+  }
+
+  resolveAll(sizes: Shape, path?: Snapshot): Shape {
+    let resolved: Size[] | undefined;
+    for (let axis = 0; this.cells && axis < sizes.length; axis++) {
+      const size = this.resolve(sizes[axis]!, path);
+      if (size !== sizes[axis]) (resolved ??= sizes.slice())[axis] = size;
+    }
+    return resolved ?? sizes;
+  }
+
+  asAxes(sizes: Shape): Shape {
+    const axes = sizes.slice();
+    for (let axis = 0; axis < axes.length; axis++)
+      if (typeof axes[axis] !== 'number') axes[axis] = this.asAxis(axes[axis]!);
+    return axes;
   }
 
   /** A number that has become a tensor's size is whole and not negative from then on. */
@@ -86,7 +103,7 @@ export class SizeFacts {
     if (!atom || atom.natural || atom.operation) return resolved;
     const axis = freshSize(atom.name);
     soleAtom(axis)!.namedByUser = atom.namedByUser;
-    this.assumeEqual(resolved, axis);
+    this.remember(atom, axis);
     return axis;
   }
 }

@@ -24,11 +24,12 @@ export class OpenShape {
 
   /** The size of an axis, which counts from the back if negative. */
   at(axis: number): Size {
-    const [sizes, index] = axis < 0 ? [this.back, -axis - 1] : [this.front, axis];
+    const sizes = axis < 0 ? this.back : this.front;
+    const index = axis < 0 ? -axis - 1 : axis;
     const { owner } = this.ends;
     while (sizes.length <= index) {
-      const position = axis < 0 ? `.at(${-sizes.length - 1})` : `[${sizes.length}]`;
-      sizes.push(freshSize(owner && `${owner}.shape${position}`));
+      const name = owner && (axis < 0 ? `${owner}.shape.at(${-sizes.length - 1})` : `${owner}.shape[${sizes.length}]`);
+      sizes.push(freshSize(name));
     }
     return sizes[index]!;
   }

@@ -14,21 +14,20 @@ export function makeTensor(m: Machine, library: Library, state: TensorState, ori
 
 /** The sizes of an open shape if it had `rank` axes. One axis has a symbol from each end; a known size wins. */
 export function sizesAtRank(m: Machine, shape: OpenShape, rank: number, path?: Snapshot): Shape {
-  return Array<Size>(rank)
-    .fill(0)
-    .map((_, axis) => {
-      const front = m.facts.resolve(shape.at(axis), path);
-      const back = shape.back[rank - 1 - axis];
-      const known = back === undefined ? front : m.facts.resolve(back, path);
-      return typeof known === 'number' ? known : front;
-    });
+  const sizes = new Array<Size>(rank);
+  for (let axis = 0; axis < rank; axis++) {
+    const front = m.facts.resolve(shape.at(axis), path);
+    const back = rank - 1 - axis < shape.back.length ? m.facts.resolve(shape.back[rank - 1 - axis]!, path) : front;
+    sizes[axis] = typeof back === 'number' ? back : front;
+  }
+  return sizes;
 }
 
 const MAX_RANK = 32;
 
 /** A shape with every fact applied, which closes an open shape whose rank has been learned. */
 export function closeShape(m: Machine, shape: TensorShape, path?: Snapshot): TensorShape {
-  if (!isOpen(shape)) return shape.map((size) => m.facts.resolve(size, path));
+  if (!isOpen(shape)) return m.facts.resolveAll(shape, path);
   const rank = m.facts.resolve(shape.rank, path);
   return typeof rank === 'number' && rank >= 0 && rank <= MAX_RANK ? sizesAtRank(m, shape, rank, path) : shape;
 }
@@ -43,12 +42,14 @@ export function shapeOf(m: Machine, tensor: TensorValue): TensorShape {
   return closeShape(m, tensor.cell.content.shape);
 }
 
+const isConstant = (size: Size): boolean => typeof size === 'number';
+
 /** Whether a value is a layer, a model, or a tensor with a size that an op could refuse. */
 export function hasKnownSize(m: Machine, given: Value): boolean {
   const value = certainTensor(given);
   if (value.kind !== 'tensor') return value.kind === 'instance';
   const shape = shapeOf(m, value);
-  return (isOpen(shape) ? shape.back : shape).some((size) => typeof m.facts.resolve(size) === 'number');
+  return (isOpen(shape) ? m.facts.resolveAll(shape.back) : shape).some(isConstant);
 }
 
 export function rankOf(m: Machine, shape: TensorShape): Size {
