@@ -7,7 +7,7 @@ import { indexOf } from '../program/binder.js';
 import { type Binding, type Mention, mentionsWithin } from '../program/file-index.js';
 import { contains, thisContainerOf } from '../program/syntax.js';
 import { escape } from '../state/escape.js';
-import type { ClassValue, ClosureValue, Scope } from '../values/value.js';
+import type { ClassValue, ClosureValue, ObjectValue, Scope } from '../values/value.js';
 import { exposeFields } from './fields.js';
 import { taint } from './taint.js';
 
@@ -20,14 +20,16 @@ function forEachOuterUse(
 ): void {
   const { ts } = m;
   const ownHead = ts.isForStatement(node) ? node : undefined;
+  let hasExposedFields = false;
   for (const mention of mentionsWithin(indexOf(ts, node.getSourceFile()), node)) {
     const { binding, kind, use } = mention;
     if (binding) {
       const isLocal = binding.block !== ownHead && contains(node, binding.block);
       if (use !== 'declared' && !isLocal) visit(binding, mention);
-    } else if (kind === 'this' && !contains(node, thisContainerOf(ts, mention.node))) {
+    } else if (kind === 'this' && !hasExposedFields && !contains(node, thisContainerOf(ts, mention.node))) {
       const self = selfAt(m, scope);
-      if (self.kind === 'object' && self.symbolic) exposeFields(m, self, node);
+      hasExposedFields = self.kind === 'object' && self.symbolic === true;
+      if (hasExposedFields) exposeFields(m, self as ObjectValue, node);
       else taint(m, self, mention.node);
     }
   }

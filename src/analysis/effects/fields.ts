@@ -3,7 +3,7 @@ import type TS from 'typescript';
 import type { Machine } from '../machine.js';
 import { memoised, remembered } from '../memo.js';
 import { indexOf } from '../program/binder.js';
-import { classIndexOf, classOfThis, runningUnitOf } from '../program/class-index.js';
+import { type ClassIndex, classIndexOf, classOfThis, runningUnitOf } from '../program/class-index.js';
 import type { Project } from '../program/project.js';
 import { type Access, assignmentTo, contains, isWriteTarget, memberName, unwrap } from '../program/syntax.js';
 import { escape, hasEscaped, isMutable } from '../state/escape.js';
@@ -41,67 +41,92 @@ export interface FieldUses {
   readonly cleared: boolean;
 }
 
-const outsideAccesses = memoised((_project: Project) => new Map<readonly Access[] | undefined, Access[]>());
+const outsideAccesses = memoised((_project: Project) => new Map<readonly Access[], Access[]>());
 
 /** A file's uses of a field's name on something other than a class's `this`, which may be an instance of any class. */
 function accessesFromOutside(m: Machine, file: TS.SourceFile, name: string): Access[] {
   const { ts } = m;
+  const all = indexOf(ts, file).accesses.get(name);
+  if (!all) return [];
   const isOnThis = ({ expression }: Access): boolean =>
     unwrap(ts, expression).kind === ts.SyntaxKind.ThisKeyword && classOfThis(expression, ts) !== undefined;
-  return remembered(outsideAccesses(m.project), indexOf(ts, file).accesses.get(name), () =>
+  return remembered(outsideAccesses(m.project), all, () =>
     fieldAccesses(m, file, name).filter((access) => !isOnThis(access)),
   );
 }
 
+/** A decorator lets a framework set the field. */
+function isLaterWrite(ts: typeof TS, owner: ClassValue, write: TS.Node): boolean {
+  if (ts.canHaveDecorators(write) && ts.getDecorators(write)) return true;
+  return !isInConstruction(ts, owner, ts.isPropertyDeclaration(write) ? write.name : write);
+}
+
 function findUses(m: Machine, owner: ClassValue, name: string): FieldUses {
   const { ts } = m;
-  const classes = classChain(owner).map(({ node }) => node);
-  const family = [...classes, ...classIndexOf(owner.node, ts).subclasses];
-  const accesses = [
-    ...family.flatMap((node) => classIndexOf(node, ts).accesses.get(name) ?? []),
-    ...[...new Set(classes.map((node) => node.getSourceFile()))].flatMap((file) => accessesFromOutside(m, file, name)),
-  ];
-  const all = [
-    ...family.flatMap((node) => classIndexOf(node, ts).declarations.get(name) ?? []),
-    ...accesses.filter((access) => isWriteTarget(ts, access)),
-  ];
-  const writes = all.filter((write) => {
+  const { indexes, files, wholesaleWrites, destructured } = familyOf(owner, m.project);
+  let accesses: TS.Node[] = [];
+  const writes: TS.Node[] = [];
+  for (const { accesses: own, declarations } of indexes) {
+    if (own.has(name)) accesses = accesses.concat(own.get(name)!);
+    if (declarations.has(name)) writes.push(declarations.get(name)!);
+  }
+  for (const file of files) accesses = accesses.concat(accessesFromOutside(m, file, name));
+  for (const access of accesses) if (isWriteTarget(ts, access)) writes.push(access);
+  for (const element of destructured) {
+    if (memberName(ts, element.propertyName ?? element.name) !== name) continue;
+    accesses = accesses.concat(indexOf(ts, element.getSourceFile()).bindings.get(element.name)?.references ?? []);
+  }
+  const giving = writes.filter((write) => {
     const value = ts.isPropertyDeclaration(write) ? write.initializer : assignmentTo(ts, write)?.right;
     return !value || !isNullishLiteral(ts, value);
   });
-  const wholesale = classes.flatMap((node) => classIndexOf(node, ts).wholesaleWrites);
-  const aliases = family
-    .flatMap((node) => classIndexOf(node, ts).destructured)
-    .filter((element) => memberName(ts, element.propertyName ?? element.name) === name)
-    .flatMap((element) => indexOf(ts, element.getSourceFile()).bindings.get(element.name)?.references ?? []);
-  // A decorator lets a framework set the field.
-  const isDecorated = (write: TS.Node): boolean => ts.canHaveDecorators(write) && ts.getDecorators(write) !== undefined;
-  const isLater = (write: TS.Node): boolean =>
-    isDecorated(write) || !isInConstruction(ts, owner, ts.isPropertyDeclaration(write) ? write.name : write);
+  const later = giving.filter((write) => isLaterWrite(ts, owner, write));
   return {
-    accesses: [...accesses, ...aliases],
-    constructed: !writes.every(isLater),
-    later: [...writes, ...wholesale].filter(isLater),
-    cleared: writes.length < all.length,
+    accesses,
+    constructed: later.length < giving.length,
+    later: later.concat(wholesaleWrites),
+    cleared: giving.length < writes.length,
   };
 }
 
-/** By project, and then by each class of a chain in turn: one class can extend different ones, as a mixin does. */
-interface UsesOfChain {
+/** What the text of a class, its bases and its subclasses shows. */
+interface Family {
+  readonly indexes: readonly ClassIndex[];
+  /** Those of the class and its bases. */
+  readonly files: readonly TS.SourceFile[];
+  /** Those that may run after construction. */
+  readonly wholesaleWrites: readonly TS.Node[];
+  readonly destructured: readonly TS.BindingElement[];
   readonly byName: Map<string, FieldUses>;
-  readonly heirs: Map<TS.Node, UsesOfChain>;
+  readonly heirs: Map<TS.Node, Family>;
 }
 
-const noUses = (): UsesOfChain => ({ byName: new Map(), heirs: new Map() });
-const usesInProject = memoised((_project: Project) => noUses());
+function findFamily(ts: typeof TS, owner: ClassValue): Family {
+  const classes = classChain(owner).map(({ node }) => node);
+  const indexes = classes.concat(classIndexOf(owner.node, ts).subclasses).map((node) => classIndexOf(node, ts));
+  return {
+    indexes,
+    files: [...new Set(classes.map((node) => node.getSourceFile()))],
+    wholesaleWrites: classes
+      .flatMap((node) => classIndexOf(node, ts).wholesaleWrites)
+      .filter((write) => isLaterWrite(ts, owner, write)),
+    destructured: indexes.flatMap(({ destructured }) => destructured),
+    byName: new Map(),
+    heirs: new Map(),
+  };
+}
 
-const usesOfChain = memoised(({ node, base }: ClassValue, project: Project): UsesOfChain => {
-  const inherited = base?.kind === 'class' ? usesOfChain(base, project) : usesInProject(project);
-  return remembered(inherited.heirs, node, noUses);
+const familiesWithoutBase = memoised((_project: Project) => new Map<TS.Node, Family>());
+
+/** Kept by project, and then by each class of a chain in turn: one class can extend different ones, as a mixin does. */
+const familyOf = memoised((owner: ClassValue, project: Project): Family => {
+  const { node, base } = owner;
+  const known = base?.kind === 'class' ? familyOf(base, project).heirs : familiesWithoutBase(project);
+  return remembered(known, node, () => findFamily(project.ts, owner));
 });
 
 export function usesOfField(m: Machine, owner: ClassValue, name: string): FieldUses {
-  const { byName } = usesOfChain(owner, m.project);
+  const { byName } = familyOf(owner, m.project);
   return byName.get(name) ?? remembered(byName, name, () => findUses(m, owner, name));
 }
 

@@ -33,7 +33,7 @@ const DIFFERS_BY_PATH = 'it differs from one path to another';
 export function joining<T>(m: Machine, join: (sides: Sides) => T): T {
   const sides: Sides = { m, left: undefined, right: undefined, depth: 0, dropped: [] };
   const result = join(sides);
-  for (const value of sides.dropped) escape(m, value);
+  for (let index = 0; index < sides.dropped.length; index++) escape(m, sides.dropped[index]!);
   return result;
 }
 
@@ -43,7 +43,8 @@ export function joinAll(m: Machine, values: readonly Value[]): Value | undefined
 
 function joinSizes({ m: { facts }, left, right }: Sides, a: Size, b: Size): Size {
   if (same(a, b)) return a;
-  const [onLeft, onRight] = [facts.resolve(a, left), facts.resolve(b, right)];
+  const onLeft = facts.resolve(a, left);
+  const onRight = facts.resolve(b, right);
   if (same(onLeft, onRight)) return onLeft;
   if (same(facts.resolve(a, right), onRight)) return a;
   if (same(facts.resolve(b, left), onLeft)) return b;
@@ -105,12 +106,14 @@ export const ARRAY: CellKind<ArrayState> = {
 export const OBJECT: CellKind<ObjectState> = {
   join(sides, a, b) {
     const fields = new Map<string, Value>();
-    for (const name of new Set([...a.fields.keys(), ...b.fields.keys()])) {
-      const [left, right] = [a.fields.get(name), b.fields.get(name)];
-      if (left && right) fields.set(name, joinValues(sides, left, right));
-      else if ((left ? b : a).open) sides.dropped.push((left ?? right)!);
-      else fields.set(name, optional((left ?? right)!));
-    }
+    const keepOneSided = (value: Value, name: string, other: ObjectState): void =>
+      void (other.open ? sides.dropped.push(value) : fields.set(name, optional(value)));
+    a.fields.forEach((left, name) => {
+      const right = b.fields.get(name);
+      if (right) fields.set(name, left === right ? left : joinValues(sides, left, right));
+      else keepOneSided(left, name, b);
+    });
+    b.fields.forEach((right, name) => a.fields.has(name) || keepOneSided(right, name, a));
     const lost =
       a.lost === b.lost ? a.lost : new Map([...(a.lost ?? []), ...(b.lost ?? [])].map(([name]) => [name, undefined]));
     return { fields, lost, open: a.open || b.open, escaped: a.escaped || b.escaped };
@@ -118,7 +121,8 @@ export const OBJECT: CellKind<ObjectState> = {
 };
 
 function joinCells<V extends HeapValue>(sides: Sides, a: V, b: V): V {
-  const [left, right] = [a.cell as Cell<unknown>, b.cell as Cell<unknown>];
+  const left = a.cell as Cell<unknown>;
+  const right = b.cell as Cell<unknown>;
   const inner = { m: sides.m, left: sides.left, right: sides.right, depth: sides.depth + 1, dropped: sides.dropped };
   const content = left.kind.join(inner, contentIn(sides.left, left), contentIn(sides.right, right));
   const cell = sides.m.store.cell(left.kind, content);

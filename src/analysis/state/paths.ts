@@ -11,8 +11,11 @@ export interface PathEnd {
 }
 
 function joinEnds(base: Sides, a: PathEnd, b: PathEnd): PathEnd {
-  const [left, right] = [a.snapshot, b.snapshot];
+  const left = a.snapshot;
+  const right = b.snapshot;
   const sides = { m: base.m, left, right, depth: 0, dropped: base.dropped };
+  if (left.contents.size + right.contents.size === 0)
+    return { snapshot: left.time > right.time ? left : right, value: joinValues(sides, a.value, b.value) };
   const { store } = base.m;
   const contents = new Map<Cell<unknown>, unknown>();
   const joinCell = (_: unknown, cell: Cell<unknown>): void => {
@@ -31,6 +34,7 @@ function joinEnds(base: Sides, a: PathEnd, b: PathEnd): PathEnd {
 function continueFrom(m: Machine, ends: readonly PathEnd[]): Value {
   m.live = ends.length > 0;
   if (!m.live) return UNDEFINED;
+  if (ends.length === 1) return (m.store.replay(ends[0]!.snapshot), ends[0]!.value);
   return joining(m, (sides) => {
     const { snapshot, value } = ends.reduce((a, b) => joinEnds(sides, a, b));
     m.store.replay(snapshot);
@@ -42,10 +46,10 @@ function continueFrom(m: Machine, ends: readonly PathEnd[]): Value {
 export function fork(m: Machine, alternatives: readonly (() => Value | void)[]): Value {
   const mark = m.store.mark();
   const ends: PathEnd[] = [];
-  for (const alternative of alternatives) {
+  for (let index = 0; index < alternatives.length; index++) {
     m.live = true;
     m.undecided++;
-    const value = alternative() ?? UNDEFINED;
+    const value = alternatives[index]!() ?? UNDEFINED;
     m.undecided--;
     if (m.live) ends.push({ snapshot: m.store.snapshot(mark), value });
     m.store.rollback(mark);

@@ -25,7 +25,7 @@ export interface Mark {
 
 /** What one path has written since a mark. */
 export interface Snapshot {
-  readonly contents: Map<Cell<unknown>, unknown>;
+  readonly contents: ReadonlyMap<Cell<unknown>, unknown>;
   readonly time: number;
 }
 
@@ -33,6 +33,8 @@ export interface Write {
   readonly cell: Cell<unknown>;
   readonly content: unknown;
 }
+
+const NO_WRITES: Snapshot['contents'] = new Map();
 
 /** The state of one path, with a trail of writes. A fork costs as much as its branches write, whatever the heap's size. */
 export class Store {
@@ -67,12 +69,12 @@ export class Store {
 
   /** `withYoung` includes the cells made since the mark, which matter if other paths branched off after them. */
   snapshot(mark: Mark, withYoung: boolean = false): Snapshot {
-    const contents = new Map<Cell<unknown>, unknown>();
+    let contents: Map<Cell<unknown>, unknown> | undefined;
     for (let index = mark.length; index < this.trail.length; index++) {
       const { cell } = this.trail[index]!;
-      if (withYoung || !this.bornSince(cell, mark.time)) contents.set(cell, cell.content);
+      if (withYoung || !this.bornSince(cell, mark.time)) (contents ??= new Map()).set(cell, cell.content);
     }
-    return { contents, time: ++this.time };
+    return { contents: contents ?? NO_WRITES, time: ++this.time };
   }
 
   /** Cells made since the mark keep their contents unless `withYoung` is set: only the undone path can reach them. */
@@ -85,7 +87,7 @@ export class Store {
   }
 
   replay(snapshot: Snapshot): void {
-    for (const [cell, content] of snapshot.contents) this.write(cell, content);
+    if (snapshot.contents.size > 0) snapshot.contents.forEach((content, cell) => this.write(cell, content));
   }
 }
 

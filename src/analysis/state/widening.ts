@@ -63,7 +63,7 @@ function withMeasure(cell: Cell<unknown>, content: unknown, size: Size): unknown
 class GeneralState {
   readonly index = freshSize();
   private readonly floor = nextSymbolId();
-  private readonly general: Snapshot = { contents: new Map(), time: Infinity };
+  private readonly general = { contents: new Map<Cell<unknown>, unknown>(), time: Infinity };
   private readonly trends = new Map<Cell<unknown>, Trend>();
   private readonly freeSymbols: [from: number, to: number][] = [];
 
