@@ -15,6 +15,8 @@ export const BUDGETS = {
   declarationDepth: 40,
   /** Uses of a value, and of its aliases, that are looked at to see whether they could change it. */
   aliasUses: 200,
+  /** Objects that a write may go to, and that are still followed after it. */
+  aliases: 16,
   /** Pieces of code around a function that are searched for the classes whose methods it calls, and how often. */
   signBreadth: 24,
   signRounds: 3,

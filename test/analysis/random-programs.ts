@@ -180,12 +180,25 @@ const shared = body.map(
 
 const STATE_NAME = /(?<![.\w]|const )(a|b|xs|ys|o|r|f|box|items|map)\b|(?<=\.\.\.)(xs|ys|o|r|box|items)\b/g;
 const onThis = (lines: string) => lines.replace(STATE_NAME, 'this.$&');
+const START_OF_FIELDS = onThis(START.replace(/^let |const i = 0, /gm, ''));
 
 /** The same with the state in fields. */
 const fields = body.map((lines) => {
-  const start = onThis(START.replace(/^let |const i = 0, /gm, ''));
-  const members = `constructor() { ${start} }\nchange(i = 0) {\n${onThis(lines)}\n}\nread() {\n${onThis(END)}\n}`;
+  const members = `constructor() { ${START_OF_FIELDS} }\nchange(i = 0) {\n${onThis(lines)}\n}\nread() {\n${onThis(END)}\n}`;
   return `class State { ${members} }\nconst state = new State();\nhost.call(() => state.change());\nstate.read();`;
 });
 
-export const functionBody = fc.oneof(inline, inline, shared, fields);
+const filler = fc.oneof(change, change, code`${loopHead} {\n${block(0, ['break', 'continue'])}\n}`);
+
+/** The statements right after the declarations fill their values in, and a function analysed alone reads them. */
+const declared = code`${filler}\nconst seen = ${reading};\n${filler}\n${filler}`.map(
+  (lines) => `${START}\n${lines}\nfunction read() {\n${END}\ntf.zeros([seen]);\n}\nhost.call(read);`,
+);
+
+/** The same in a constructor. */
+const constructed = code`${filler}\n${filler}\n${filler}`.map((lines) => {
+  const members = `constructor(i = 0) { ${START_OF_FIELDS}\n${onThis(lines)}\n}\nread() {\n${onThis(END)}\n}`;
+  return `class State { ${members} }\nconst state = new State();\nhost.call(() => state.read());`;
+});
+
+export const functionBody = fc.oneof(inline, inline, shared, fields, declared, constructed);

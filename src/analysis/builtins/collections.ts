@@ -9,7 +9,8 @@ import { FieldSet, keyOf } from '../evaluate/literals.js';
 import { readMember } from '../evaluate/members.js';
 import type { Machine } from '../machine.js';
 import { indexOf } from '../program/binder.js';
-import { escape, mutate } from '../state/escape.js';
+import { escape } from '../state/escape.js';
+import { mutate } from '../state/mutate.js';
 import { itemInside, lengthOf, listOf, makeArray, someItems, stateOf } from '../values/arrays.js';
 import {
   awaited,

@@ -8,7 +8,7 @@ import { type Arguments, type Operand, runOp } from '../ops/run-op.js';
 import { type Access, accessedName, calleeName, type Invocation, isAccess, unwrap } from '../program/syntax.js';
 import { isCommonMethod } from '../program/vocabulary.js';
 import { escape } from '../state/escape.js';
-import { fork } from '../state/paths.js';
+import { fork, presuming } from '../state/paths.js';
 import { concatStates, heldValues } from '../values/arrays.js';
 import { isNullish, optional, present, promise, UNDEFINED, unknown } from '../values/make.js';
 import { certainTensor } from '../values/tensors.js';
@@ -196,8 +196,11 @@ function evaluateInvocation(m: Machine, node: TS.CallExpression, name: string): 
   const owner = evaluate(m, callee.expression);
   if (!ts.isOptionalChain(callee)) return callMethod(m, owner, callee, node);
   if (isNullish(owner)) return UNDEFINED;
-  const result = callMethod(m, owner, callee, node);
-  return owner.kind === 'optional' ? optional(result) : result;
+  if (owner.kind !== 'optional') return callMethod(m, owner, callee, node);
+  const call = (): Value => callMethod(m, owner, callee, node);
+  // Another name for a list or an object must see that the call may not be made.
+  const isData = owner.value.kind === 'array' || owner.value.kind === 'object';
+  return isData ? fork(m, [() => presuming(m, call), () => UNDEFINED]) : optional(call());
 }
 
 export function evaluateCall(m: Machine, node: TS.CallExpression): Value {

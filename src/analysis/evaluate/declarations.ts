@@ -2,13 +2,12 @@
 import type TS from 'typescript';
 import { fieldAccesses } from '../effects/declared-callee.js';
 import { isNullishLiteral, usesOfField } from '../effects/fields.js';
-import { taint } from '../effects/taint.js';
 import type { Machine } from '../machine.js';
 import { memoised } from '../memo.js';
 import { indexOf } from '../program/binder.js';
 import type { Binding } from '../program/file-index.js';
-import { assignmentTo, contains, containerOf, isAccess, isWriteTarget, thisContainerOf } from '../program/syntax.js';
-import { escape, isMutable } from '../state/escape.js';
+import { assignmentTo, contains, isAccess, isWriteTarget, thisContainerOf } from '../program/syntax.js';
+import { escape } from '../state/escape.js';
 import { joinAll } from '../state/join.js';
 import { isNullish, optional, present, unknown } from '../values/make.js';
 import { constantOf, nameValue } from '../values/numbers.js';
@@ -16,47 +15,11 @@ import { loseField, ownField } from '../values/objects.js';
 import type { ClassValue, Value } from '../values/value.js';
 import { constructAlone, evaluateDeclaration } from './classes.js';
 import { evaluate } from './expressions.js';
+import { complete } from './filling.js';
 import { importedValue } from './modules.js';
 import { pickElement } from './patterns.js';
-import { execute } from './statements.js';
 import { symbolicParameter } from './typed.js';
 import { overlayVariable } from './variables.js';
-
-/** The statements right after `write` that go on to fill its value in: `model.add(...)`, or a loop that pushes. */
-function fillingStatements(ts: typeof TS, write: TS.Node, uses: readonly TS.Node[]): TS.Statement[] {
-  const first = ts.findAncestor(write, (node) => ts.isStatement(node) || ts.isFunctionLike(node));
-  const siblings: readonly TS.Statement[] =
-    first && (ts.isBlock(first.parent) || ts.isSourceFile(first.parent)) ? first.parent.statements : [];
-  const startsWithUse = (node: TS.Node): boolean => {
-    if (uses.includes(node)) return true;
-    if (ts.isBinaryExpression(node)) return isAccess(ts, node.left) && startsWithUse(node.left.expression);
-    return (
-      (isAccess(ts, node) || ts.isCallExpression(node) || ts.isExpressionStatement(node)) &&
-      startsWithUse(node.expression)
-    );
-  };
-  const filling: TS.Statement[] = [];
-  for (const statement of siblings.slice(siblings.indexOf(first as TS.Statement) + 1)) {
-    const isLoop = ts.isIterationStatement(statement, false);
-    if (isLoop ? uses.some((use) => contains(statement, use)) : startsWithUse(statement)) filling.push(statement);
-    else if (!ts.isVariableStatement(statement) && !ts.isFunctionDeclaration(statement)) break;
-  }
-  return filling;
-}
-
-/** Runs what fills a new value in, then gives up what its other uses could change. */
-function complete(m: Machine, value: Value, write: TS.Node, uses: readonly TS.Node[]): void {
-  const { ts } = m;
-  const isCode = value.kind === 'closure' || value.kind === 'class';
-  if (isCode ? value.scope.detached : !isMutable(value) || value.kind === 'unknown') return;
-  const filling = 'cell' in value ? fillingStatements(ts, write, uses) : [];
-  m.inScope(m.newScope(write, m.scope), () => filling.forEach((statement) => m.live && execute(m, statement)));
-  for (const use of uses) {
-    const hasRun =
-      filling.some((statement) => contains(statement, use)) && containerOf(ts, use) === containerOf(ts, write);
-    if (!hasRun && !isWriteTarget(ts, use)) taint(m, value, use);
-  }
-}
 
 function isPlaceholder(m: Machine, value: Value): boolean {
   if (value.kind === 'array') return value.cell.content.items?.length === 0;

@@ -99,8 +99,10 @@ export function assign(m: Machine, target: TS.Expression, value: Value): void {
   if (ts.isOmittedExpression(target)) return;
   if (ts.isBinaryExpression(target)) return assign(m, target.left, withDefault(m, value, target.right));
   if (ts.isArrayLiteralExpression(target)) {
-    const list = iterate(m, value, target);
+    let list = iterate(m, value, target);
     for (const [index, element] of target.elements.entries()) {
+      // An earlier target may be an item of the list itself.
+      if (index > 0 && present(value).kind === 'array') list = iterate(m, value, target);
       assign(
         m,
         ts.isSpreadElement(element) ? element.expression : element,

@@ -7,7 +7,7 @@ import { hasModifier } from '../program/syntax.js';
 import { annotationOf } from '../program/tensor-types.js';
 import { escape } from '../state/escape.js';
 import { joining } from '../state/join.js';
-import { fork, Target } from '../state/paths.js';
+import { fork, presuming, Target } from '../state/paths.js';
 import { isFact } from '../state/size-facts.js';
 import type { Write } from '../state/store.js';
 import { UNDEFINED, unknown } from '../values/make.js';
@@ -72,9 +72,7 @@ function executeTryCatch(m: Machine, tryBlock: TS.Block, { variableDeclaration, 
   const attempt = (): void => {
     store.journal = writes;
     // Unlike the `catch`, the `try` runs for certain.
-    m.undecided--;
-    execute(m, tryBlock);
-    m.undecided++;
+    presuming(m, () => execute(m, tryBlock));
     store.journal = outer;
     for (const write of writes) outer?.push(write);
   };

@@ -2,11 +2,10 @@ import { freshSize, nextSymbolId } from '../../shape/index.js';
 import { exposeClass, exposeClosure } from '../effects/exposure.js';
 import { exposeFields, settleField } from '../effects/fields.js';
 import type { Machine } from '../machine.js';
-import { heldValues, lengthOf, someNumbers } from '../values/arrays.js';
+import { heldValues } from '../values/arrays.js';
 import { unknown } from '../values/make.js';
 import { OpenShape } from '../values/open-shape.js';
 import type { HeapValue, InstanceState, ObjectValue, UnknownValue, Value } from '../values/value.js';
-import { joining } from './join.js';
 import type { Cell } from './store.js';
 
 export const ESCAPED = 'code that is not followed may change it';
@@ -68,7 +67,7 @@ export function weakened({ type, state }: InstanceState): InstanceState {
 }
 
 /** Forgets what one heap value holds. */
-function blur(m: Machine, value: HeapValue): void {
+export function blur(m: Machine, value: HeapValue): void {
   if (!isMutable(value)) return;
   if (value.kind === 'object') escapeObject(m, value);
   else if (value.kind === 'instance') {
@@ -83,17 +82,18 @@ function blur(m: Machine, value: HeapValue): void {
   }
 }
 
-/** Forgets the values that `value` was joined from or into, since they may be the same object. */
-function blurAliases(m: Machine, value: HeapValue, forget: typeof blur = blur): void {
-  if (!value.cell.aliases) return;
-  const cells = new Set<Cell<unknown>>([value.cell]);
-  const pending = [...value.cell.aliases];
+/** The values that `value` was joined from or into, however indirectly. Any of them may be the same object. */
+export function aliasesOf({ cell }: HeapValue): HeapValue[] {
+  const cells = new Set<Cell<unknown>>([cell]);
+  const aliases: HeapValue[] = [];
+  const pending = cell.aliases?.slice() ?? [];
   for (let alias = pending.pop(); alias; alias = pending.pop()) {
     if (cells.has(alias.cell)) continue;
     cells.add(alias.cell);
     pending.push(...(alias.cell.aliases ?? []));
-    forget(m, alias);
+    aliases.push(alias);
   }
+  return aliases;
 }
 
 /** Hands `value` to code that is not followed, which may keep it and change it at any time. */
@@ -119,28 +119,7 @@ export function escape(m: Machine, value: Value): void {
     case 'instance': {
       const before: unknown = value.cell.content;
       blur(m, value);
-      if (value.cell.content !== before) blurAliases(m, value);
+      if (value.cell.aliases && value.cell.content !== before) for (const alias of aliasesOf(value)) blur(m, alias);
     }
   }
-}
-
-/** A list of numbers keeps its length when one of them is replaced. */
-function blurNumbers(m: Machine, value: HeapValue): void {
-  const state = value.kind === 'array' ? value.cell.content : undefined;
-  const items = state && (state.items ?? (state.element && !state.escaped ? [state.element] : undefined));
-  if (value.kind !== 'array' || !items?.every(({ kind }) => kind === 'number')) return blur(m, value);
-  m.store.write(value.cell, someNumbers(lengthOf(state!)));
-}
-
-/** Changes a heap value as the program does: weakly if it stands for several, and minding its aliases. */
-export function mutate<V extends HeapValue>(
-  m: Machine,
-  value: V,
-  content: V['cell']['content'],
-  replacesNumber: boolean = false,
-): void {
-  const cell = value.cell as Cell<unknown>;
-  if (cell.floor === undefined) m.store.write(cell, content);
-  else joining(m, (sides) => m.store.write(cell, cell.kind.join(sides, cell.content, content)));
-  blurAliases(m, value, replacesNumber ? blurNumbers : blur);
 }

@@ -128,8 +128,8 @@ function joinCells<V extends HeapValue>(sides: Sides, a: V, b: V): V {
   const cell = sides.m.store.cell(left.kind, content);
   const merged = { ...a, cell };
   if (a.kind === 'tensor' && !a.library.tensor.mutable) return merged;
-  // Changes to an escaped value are not tracked, so they would not reach the side that had not escaped.
-  if (hasEscaped(merged)) sides.dropped.push(a, b);
+  // Changes to an escaped value or a lost field are not tracked, so they would not reach the side that still is.
+  if (hasEscaped(merged) || (a.kind === 'object' && (content as ObjectState).lost)) sides.dropped.push(a, b);
   cell.aliases = [a, b];
   if (left.floor !== undefined || right.floor !== undefined)
     cell.floor = Math.min(left.floor ?? Infinity, right.floor ?? Infinity);

@@ -57,6 +57,14 @@ export function fork(m: Machine, alternatives: readonly (() => Value | void)[]):
   return continueFrom(m, ends);
 }
 
+/** Runs one alternative of a fork as the path that the code is written for, so that faults on it count. */
+export function presuming<T>(m: Machine, run: () => T): T {
+  m.undecided--;
+  const result = run();
+  m.undecided++;
+  return result;
+}
+
 /** A place that paths jump to: the end of a function, a loop or a loop's body. */
 export class Target {
   private readonly ends: PathEnd[] = [];

@@ -127,7 +127,8 @@ function rehearse(m: Machine, run: () => void, andThen?: () => void): Snapshot |
   const mark = m.store.mark();
   run();
   const after = m.live ? m.store.snapshot(mark) : undefined;
-  if (after?.contents.size) andThen?.();
+  // Its own mark undoes what it does to the cells that `run` made, which `after` refers to.
+  if (after?.contents.size && andThen) rehearse(m, andThen);
   m.store.rollback(mark);
   m.live = true;
   return after;

@@ -1,7 +1,8 @@
 import { add, freshNumber, freshSize, isNatural, nextSymbolId, same, type Size, subtract } from '../../shape/index.js';
 import type { Machine } from '../machine.js';
-import { escape, mutate } from '../state/escape.js';
+import { escape } from '../state/escape.js';
 import { ARRAY, joinAll, joining, summarise } from '../state/join.js';
+import { mutate } from '../state/mutate.js';
 import { number, optional, present, UNDEFINED, unknown } from './make.js';
 import { isOpen, OpenShape, type TensorShape } from './open-shape.js';
 import { renew, renewSize } from './renew.js';

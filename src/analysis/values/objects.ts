@@ -1,8 +1,9 @@
 import type TS from 'typescript';
 import { isSetOnlyByConstruction, settleField } from '../effects/fields.js';
 import type { Machine } from '../machine.js';
-import { escape, ESCAPED, mutate } from '../state/escape.js';
+import { escape, ESCAPED } from '../state/escape.js';
 import { OBJECT } from '../state/join.js';
+import { mutate } from '../state/mutate.js';
 import { isNullish, unknown } from './make.js';
 import { renew } from './renew.js';
 import type { ObjectState, ObjectValue, Value } from './value.js';
