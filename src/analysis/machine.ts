@@ -2,6 +2,7 @@ import type TS from 'typescript';
 import type { Size } from '../shape/index.js';
 import { BUDGETS } from './budgets.js';
 import { forgetChangeableFields } from './effects/fields.js';
+import { type Handout, settleHandout } from './effects/handouts.js';
 import type { Operand } from './ops/run-op.js';
 import { indexOf } from './program/binder.js';
 import type { Binding, FileIndex } from './program/file-index.js';
@@ -12,7 +13,7 @@ import type { Session } from './session.js';
 import { Checks } from './state/checks.js';
 import type { Target } from './state/paths.js';
 import { SizeFacts } from './state/size-facts.js';
-import { Store } from './state/store.js';
+import { type Cell, Store } from './state/store.js';
 import type { ObjectValue, Scope, Value, Variable } from './values/value.js';
 
 /** Where `break` and `continue` lead. */
@@ -65,8 +66,8 @@ export class Machine {
   doubtAtLoop: number | undefined;
   /** For each loop being summarised, the symbol for its iteration's index, and its count. */
   readonly counters: { readonly index: Size; readonly count: Size }[] = [];
-  /** Counts the points at which unknown code may have run. */
-  epoch = 1;
+  /** Changes wherever unknown code may have run. No two machines have one in common. */
+  epoch: number;
 
   /** Open callbacks of ops that free their tensors. */
   scopeDepth = 0;
@@ -81,6 +82,9 @@ export class Machine {
   overlay: Map<Binding, Variable> | undefined;
   /** This run's `this` for each class whose method is analysed alone. */
   readonly selves: ObjectValue[] = [];
+  /** The places in code that may run at any time where each list or object is used. */
+  laterUses: Map<Cell<unknown>, Set<TS.Node>> | undefined;
+  readonly handouts: Handout[] = [];
   readonly underConstruction: ObjectValue[] = [];
 
   constructor(
@@ -91,6 +95,7 @@ export class Machine {
   ) {
     this.ts = session.ts;
     this.project = session.project;
+    this.epoch = ++session.epochs;
     const index = indexOf(this.ts, unit.getSourceFile());
     this.frame = {
       unit,
@@ -155,8 +160,10 @@ export class Machine {
 
   /** Notes that code which is not followed runs here. */
   runUnknownCode(): void {
-    this.epoch++;
+    this.epoch = ++this.session.epochs;
     for (let index = 0; index < this.selves.length; index++) forgetChangeableFields(this, this.selves[index]!);
+    for (let index = 0; index < this.handouts.length; index++)
+      if (!this.handouts[index]!.isSettled.content) settleHandout(this, this.handouts[index]!);
   }
 
   newScope(node: TS.Node, parent: Scope | undefined, owner?: Pick<Scope, 'self' | 'home'>): Scope {

@@ -16,6 +16,7 @@ export class Session {
   private readonly scopes = new Map<TS.Node, Scope>();
   private readonly declared = new Map<object, Value>();
   private depth = 0;
+  epochs = 0;
 
   constructor(
     readonly project: Project,

@@ -17,13 +17,22 @@ function code(parts: TemplateStringsArray, ...holes: Code[]): Code {
 
 const digit = pick('0', '1', '2', '3');
 const variable = pick('a', 'b');
-const array = pick('xs', 'xs', 'ys', 'o.list');
+const array = pick('xs', 'xs', 'xs', 'ys', 'ys', 'o.list', 'o.list', 'grid[0]', 'grid[1]');
 const object = pick('o', 'o', 'r', 'box', 'items[0]', 'items[1]');
 const place = fc.oneof(variable, code`${object}.n`, code`${array}[${pick('0', '1')}]`);
 const reading = fc.oneof(
   place,
   code`${array}.length`,
   pick('xs[p]', 'box.size', 'f()', 'items.length', "map.get('k')"),
+  pick(
+    'grid.length',
+    'grid.flat().length',
+    'grid.at(-1).length',
+    'Object.keys(o).length',
+    'map.size',
+    'box.area()',
+    'counter.read()',
+  ),
 );
 const atom = fc.oneof(digit, reading, reading, pick('p', 'q', 'i', 'list.length'));
 
@@ -33,6 +42,15 @@ const number = fc.oneof(
   code`(${atom} ${pick('<', '===')} ${atom} ? ${atom} : ${atom})`,
   code`Math.${pick('min', 'max')}(${atom}, ${atom})`,
   code`${variable}++`,
+  fc.oneof(
+    code`${array}.indexOf(${atom})`,
+    code`${array}.${pick('pop()', 'shift()', 'at(-1)', 'reduce((u, v) => u + v, 0)', 'join("").length')}`,
+    code`Math.${pick('floor', 'ceil', 'round', 'trunc', 'abs')}(${atom} / 2)`,
+    code`(${atom} ${pick('*', '%', '>>', '|', '**')} ${digit})`,
+    code`${pick('total', 'countArguments', 'Math.max')}(${atom}, ...${array})`,
+    code`${pick('orTwo', 'depth')}(${pick('', 'undefined', '3', 'p')})`,
+    code`counter.next()`,
+  ),
 );
 
 const comparison = fc.oneof(
@@ -53,14 +71,38 @@ const arrayValue = fc.oneof(
   code`new Array(${pick('3', 'q')}).fill(${atom})`,
   code`items.map((item) => item.n)`,
   code`(p ? ${array} : ${array})`,
+  fc.oneof(
+    code`${array}.${pick('sort()', 'reverse()', 'fill(1)', 'splice(1)', 'slice(0, 3).flatMap((i) => [i, i])', 'flat()')}`,
+    code`${pick('Array.from', 'structuredClone', 'same', 'appended')}(${array})`,
+    code`[...${pick('new Set(xs)', 'xs.keys()', 'upTo(2)', 'upTo(p)', 'map.values()')}]`,
+    code`${array}.slice(0, 3).reduce((all, i) => ${pick('all.concat(i)', '(all.push(i), all)', '[i, ...all]')}, ${pick('[]', 'ys')})`,
+    pick(
+      '[]',
+      'grid[p % 2]',
+      'grid.flat().slice(0, 4)',
+      'grid.pop()',
+      '(o.list ?? xs)',
+      '(o.list ||= [])',
+      'Object.values({ one: a, two: b })',
+    ),
+  ),
 );
 const objectValue = fc.oneof(
   object,
   code`{ n: ${atom}, list: ${array} }`,
   code`{ ...${object} }`,
-  code`new Box(${atom})`,
+  code`new ${pick('Box', 'BigBox')}(${atom})`,
   code`(q ? ${object} : ${object})`,
-  pick('items[p]', 'items.at(-1)', 'items.find((item) => item.n > 1)', 'host.same(o)'),
+  pick(
+    'items[p]',
+    'items.at(-1)',
+    'items.pop()',
+    'box.self()',
+    'Object.create(o)',
+    'Object.assign({}, o)',
+    'items.find((item) => item.n > 1)',
+    'host.same(o)',
+  ),
 );
 
 const change = fc.oneof(
@@ -85,6 +127,23 @@ const change = fc.oneof(
   code`for (const key in ${object}) if (key === 'n') ${object}[key] = ${atom};`,
   code`${pick('same', '((v) => v)')}(${object})${pick('.n++', '.list?.pop()')};`,
   code`host.${pick('change', 'keep')}(${fc.oneof(array, object, pick('f', 'items'))});`,
+  code`${pick('grid.push', 'grid.unshift', 'grid.fill', 'appended', 'box.drain')}(${arrayValue});`,
+  code`${pick('grid', 'grid.slice()', '[xs, ys]', 'Object.values({ one: xs, two: ys })')}.forEach((row) => row.${pick('push(1)', 'pop()')});`,
+  code`grid = ${pick('new Array(2).fill(xs)', 'Array.from({ length: 2 }, () => [1])', 'Array(40).fill(0).map(() => [1, 2])', '[xs, ys]', 'grid.map((row) => row.slice(1))')};`,
+  fc.oneof(
+    code`${array}.${pick('push(', 'unshift(', 'splice(1, 0, ')}...${array}.slice(0, 3));`,
+    code`${pick('Array.prototype', '[]')}.push.${pick('apply', 'call')}(${array}, [1, 2]);`,
+    code`${array}${pick('[xs.length] = 1', '.length -= 1', '.length = 3', '.copyWithin(0, 1)', "['push'](1)")};`,
+    code`(${objectValue})?.list?.${pick('pop()', 'push(1)')};`,
+  ),
+  fc.oneof(
+    code`delete ${object}.${pick('n', 'list')};`,
+    code`${object}[${pick("p ? 'n' : 'm'", "'n'", '`n`')}] = ${number};`,
+    code`${pick('Reflect.set', 'setField')}(${object}, 'n', ${number});`,
+    code`${pick('bump.call(null, ', 'bump.bind(null)(', 'box.grow.call(', 'bumpAll(o, ', 'bumpNested({ target: r }, ')}${object});`,
+    code`for (const [, item] of ${pick('items.entries()', 'Object.entries({ one: o, two: r })', 'new Map([[1, o]])')}) item.n++;`,
+    pick("map.delete('k');", 'map.clear();', 'counter.next();', 'host.keep(counter.next);', 'box = new BigBox(1);'),
+  ),
   pick('f();', 'box.grow();', 'host.runKept();', 'host.mayThrow();'),
 );
 
@@ -100,6 +159,9 @@ const loopHead = pick(
   'for (const i of list)',
   'for (const i of xs.slice(0, 4))',
   'for (const r of items.slice(0, 3))',
+  'for (const xs of grid.slice(0, 3))',
+  'for (const [i, n] of xs.slice(0, 3).entries())',
+  'for (const i of upTo(q))',
   'for (let i = 0; i < xs.length && i < 5; i++)',
   'for (let i = 0; a < 3 && i < 5; i++)',
 );
@@ -121,6 +183,8 @@ function nested(depth: number, exits: readonly string[]): Code {
     code`if (${condition}) {\n${inner}\n} else {\n${inner}\n}`,
     { weight: 3, arbitrary: code`${loopHead} {\n${loop}\n}` },
     code`{ let i = 0; do {\n${loop}\n} while (++i < p); }`,
+    code`{ let i = 0; while (i++ < 5 && (${condition})) {\n${loop}\n} }`,
+    code`(() => { outer: for (let j = 0; j < 2; j++) ${loopHead} {\n${block(depth, ['continue outer', 'break outer', 'return'])}\n} })();`,
     code`switch (${atom}) {\ncase 1:\n${inner}\ncase 2:\n${inner}\nbreak;\ndefault:\n${inner}\n}`,
     code`try {\n${inner}\nhost.mayThrow();\n${change}\n} catch {\n${inner}\n}`,
     code`try {\n${inner}\n} finally {\n${change}\n}`,
@@ -136,14 +200,33 @@ class Box {
   get size() { return this.n + 1; }
   set size(size) { this.n = size - 1; }
   grow() { this.n += 2; }
+  area() { return this.n * this.height(); }
+  height() { return 1; }
+  self() { return this; }
+  drain(list) { while (list.length > 1) this.n += list.pop(); }
 }
+class BigBox extends Box {
+  constructor(n) { super(n + 1); }
+  grow() { super.grow(); this.n++; }
+  height() { return 2; }
+}
+function makeCounter() { let count = 1; return { next: () => ++count, read() { return count; } }; }
+function* upTo(end) { for (let i = 0; i < end; i++) yield i; }
+function appended(list, item = 1) { list.push(item); return list; }
+function total(first, ...others) { return others.reduce((sum, one) => sum + one, first); }
+function countArguments() { return arguments.length; }
+function orTwo(size = 2) { return size; }
+function depth(n) { return n > 0 ? depth(n - 1) + 1 : 0; }
+function setField(target, name, value) { target[name] = value; }
+function bumpAll(...targets) { targets.forEach(bump); }
+function bumpNested({ target }, other) { target.n += other.n; }
 function bump(target) { target.n += 1; }
 function same(value) { return value; }
 function twice(action) { action(); action(); }
 `;
 
-const START = `let a = 1, b = 2, xs = [1, 2], ys = [3], o = { n: 1, list: [2, 3] }, r = o, f = () => a;
-const i = 0, box = new Box(2), items = [{ n: 3 }, o], map = new Map([['k', 1]]);`;
+const START = `let a = 1, b = 2, xs = [1, 2], ys = [3], o = { n: 1, list: [2, 3] }, r = o, f = () => a, box = new Box(2), grid = [[1, 2], [3]];
+const i = 0, counter = makeCounter(), items = [{ n: 3 }, o], map = new Map([['k', 1]]);`;
 
 const END = [
   'a',
@@ -159,6 +242,11 @@ const END = [
   'o.list.length',
   'items[0].n',
   'items.length',
+  'grid.length',
+  'grid[0].length',
+  'grid[1][0]',
+  'box.area()',
+  'counter.read()',
   "map.get('k')",
   // These are constant where a size is known in terms of a parameter, or of another size.
   ...['a - p', 'a - b', 'o.n - q', 'xs.length - p', 'xs.length - list.length', 'xs.length - ys.length'].map(
@@ -178,9 +266,11 @@ const shared = body.map(
     `${START}\nfunction change() {\n${lines}\n}\nfunction read() {\n${END}\n}\nhost.call(change);\nhost.call(read);`,
 );
 
-const STATE_NAME = /(?<![.\w]|const )(a|b|xs|ys|o|r|f|box|items|map)\b|(?<=\.\.\.)(xs|ys|o|r|box|items)\b/g;
+const STATE_NAME =
+  /(?<![.\w]|const )(a|b|xs|ys|o|r|f|box|items|map|grid|counter)\b|(?<=\.\.\.)(xs|ys|o|r|box|items|map|grid)\b/g;
 const onThis = (lines: string) => lines.replace(STATE_NAME, 'this.$&');
-const START_OF_FIELDS = onThis(START.replace(/^let |const i = 0, /gm, ''));
+const ASSIGNMENTS = START.replace(/^let |const i = 0, /gm, '');
+const START_OF_FIELDS = onThis(ASSIGNMENTS);
 
 /** The same with the state in fields. */
 const fields = body.map((lines) => {
@@ -201,4 +291,42 @@ const constructed = code`${filler}\n${filler}\n${filler}`.map((lines) => {
   return `class State { ${members} }\nconst state = new State();\nhost.call(() => state.read());`;
 });
 
-export const functionBody = fc.oneof(inline, inline, shared, fields, declared, constructed);
+const changes = code`${change}\n${change}\n${change}`;
+
+/** A callback is handed out, and runs only after other changes. */
+const deferred = code`host.keep(() => {\n${changes}\n});\nhost.mayThrow();\n${changes}\nhost.runKept();`.map(
+  (lines) => `${START}\n${lines}\n${END}`,
+);
+
+const WAYS_TO_CALL = [
+  'change()',
+  'host.call(change)',
+  'host.call(() => change())',
+  'host.keep(change), host.runKept()',
+];
+
+/** A function analysed alone sets the variables around it up, and another changes them before they are read. */
+const assigned = fc.tuple(body, pick(...WAYS_TO_CALL)).map(([lines, call]) => {
+  const names = 'let i = 0, a, b, xs, ys, o, r, f, box, grid, counter, items, map;';
+  return `${names}\nfunction change() {\n${lines}\n}\nfunction read() {\n${ASSIGNMENTS}\n${call};\n${END}\n}\nhost.call(read);`;
+});
+
+/** The same with a method and its fields. */
+const assignedFields = fc
+  .tuple(body, pick('this.change()', 'host.call(() => this.change())', 'host.runKept()'))
+  .map(([lines, call]) => {
+    const members = `change(i = 0) {\n${onThis(lines)}\n}\nread() {\n${START_OF_FIELDS}\n${call};\n${onThis(END)}\n}`;
+    return `class State { ${members} }\nconst state = host.same(new State());\nhost.keep(() => state.change());\nstate.read();`;
+  });
+
+export const functionBody = fc.oneof(
+  inline,
+  inline,
+  shared,
+  fields,
+  declared,
+  constructed,
+  deferred,
+  assigned,
+  assignedFields,
+);

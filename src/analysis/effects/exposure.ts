@@ -9,7 +9,7 @@ import { contains, thisContainerOf } from '../program/syntax.js';
 import { escape } from '../state/escape.js';
 import type { ClassValue, ClosureValue, ObjectValue, Scope } from '../values/value.js';
 import { exposeFields } from './fields.js';
-import { taint } from './taint.js';
+import { taint, taintFromNowOn } from './taint.js';
 
 /** Visits what `node` uses from outside itself. Its uses of `this` are accounted for here. */
 function forEachOuterUse(
@@ -49,7 +49,7 @@ export function exposeCode(m: Machine, node: TS.Node, scope: Scope): void {
     owner.exposed ??= new Map();
     owner.exposed.set(binding, (owner.exposed.get(binding) ?? new Set<TS.Node>()).add(name));
     const value = peekVariable(m, scope, binding);
-    if (value) taint(m, value, name);
+    if (value) taintFromNowOn(m, value, name);
   });
 }
 

@@ -5,6 +5,7 @@ import { ARRAY_MUTATORS } from '../builtins/array-mutators.js';
 import { NON_RETAINING_BUILTINS } from '../builtins/globals.js';
 import { ownMember } from '../contract/library.js';
 import type { Machine } from '../machine.js';
+import { remembered } from '../memo.js';
 import { indexOf } from '../program/binder.js';
 import { classIndexOf } from '../program/class-index.js';
 import { isModuleExports } from '../program/exports.js';
@@ -28,13 +29,13 @@ import { escape, hasEscaped, isMutable } from '../state/escape.js';
 import { heldValues, listOf } from '../values/arrays.js';
 import { awaited, present } from '../values/make.js';
 import { loseField, makeObject, recordOf } from '../values/objects.js';
-import type { ObjectValue, Value } from '../values/value.js';
+import type { HeapValue, ObjectValue, Value } from '../values/value.js';
 import { declaredCallee, fieldAccesses } from './declared-callee.js';
 import { classChain } from './fields.js';
 
 /** Aliases of aliases are followed this far. */
 const MAX_DEPTH = 24;
-const COPYING_BUILTIN = /^(Object\.(assign|values|entries)|Array\.from|Promise\.all)$/;
+const COPYING_BUILTIN = /^(Object\.(assign|values)|Array\.from|Promise\.all)$/;
 const READING_METHOD = /^(includes|indexOf|lastIndexOf|has|join|toString|keys|log|hasOwnProperty)$/;
 
 function childrenOf(value: Value, name?: string): readonly Value[] {
@@ -46,7 +47,7 @@ function childrenOf(value: Value, name?: string): readonly Value[] {
   return heldValues(value.cell.content);
 }
 
-function canLoseMore(value: Value): boolean {
+export function canLoseMore(value: Value): boolean {
   if (value.kind === 'closure' || value.kind === 'class') return !value.escaped && !value.scope.detached;
   // What an escaped object keeps has been weighed against the whole file already.
   return value.kind !== 'unknown' && isMutable(value) && !hasEscaped(value);
@@ -59,7 +60,7 @@ function hasAccessor({ ts }: Machine, object: ObjectValue, name: string): boolea
 
 class Tainter {
   private readonly ts: typeof TS;
-  private readonly seen = new Map<Value, Set<TS.Node>>();
+  readonly seen = new Map<Value, Set<TS.Node>>();
   private depth = 0;
   private visits = 0;
 
@@ -235,6 +236,14 @@ class Tainter {
       if (callee.path === 'Object.assign' && position === 0) return escape(m, value);
       if (callee.path === 'Object.assign' && !ts.isObjectLiteralExpression(call.arguments![0]!))
         return childrenOf(value).forEach((child) => escape(m, child));
+      if (callee.path === 'Object.entries')
+        return this.follow(
+          listOf(
+            m,
+            childrenOf(value).map((child) => listOf(m, [child])),
+          ),
+          call,
+        );
       if (COPYING_BUILTIN.test(callee.path))
         return this.follow(callee.path === 'Object.assign' ? this.copy(value) : listOf(m, childrenOf(value)), call);
       if (NON_RETAINING_BUILTINS.test(callee.path)) return;
@@ -254,4 +263,23 @@ class Tainter {
 /** Gives up whatever the code around `use`, which evaluates to `value`, could change in it. */
 export function taint(m: Machine, value: Value, use: TS.Node): void {
   if (canLoseMore(present(awaited(value)))) new Tainter(m).follow(value, use);
+}
+
+/** The same for code that may run at any time from now on, and so also reaches what is put into `value` later. */
+export function taintFromNowOn(m: Machine, value: Value, use: TS.Node): void {
+  if (!canLoseMore(present(awaited(value)))) return;
+  const tainter = new Tainter(m);
+  tainter.follow(value, use);
+  tainter.seen.forEach((nodes, reached) => {
+    if (!('cell' in reached) || hasEscaped(reached)) return;
+    const known = remembered((m.laterUses ??= new Map()), reached.cell, () => new Set<TS.Node>());
+    for (const node of nodes) known.add(node);
+  });
+}
+
+/** Weighs what has just been put into a list or an object against the code that may use that later. */
+export function taintAdded(m: Machine, container: HeapValue, added: readonly Value[]): void {
+  const uses = m.laterUses?.get(container.cell);
+  if (uses && added.some((value) => canLoseMore(present(awaited(value)))))
+    for (const use of [...uses]) taintFromNowOn(m, container, use);
 }

@@ -86,5 +86,7 @@ export function complete(m: Machine, value: Value, write: TS.Node, uses: readonl
   const filling = 'cell' in value ? fillingStatements(m, write, uses) : [];
   copyOthersFilled(m, write, filling);
   m.inScope(m.newScope(write, m.scope), () => filling.forEach((statement) => execute(m, statement)));
+  // They may have put the value in another variable.
+  if (filling.length > 0) m.runUnknownCode();
   taintByOtherUses(m, value, uses, filling);
 }

@@ -2,6 +2,8 @@ import type TS from 'typescript';
 import { arrayMember, writeItem } from '../builtins/array-members.js';
 import { builtinMember } from '../builtins/globals.js';
 import { type Library, type Members, type Op, ownMember } from '../contract/library.js';
+import { usesOfField } from '../effects/fields.js';
+import { handOut } from '../effects/handouts.js';
 import type { Machine } from '../machine.js';
 import { noteMissingAwait, runOp } from '../ops/run-op.js';
 import { type Access, isAccess, textOf, unwrap } from '../program/syntax.js';
@@ -213,6 +215,7 @@ export function writeMember(m: Machine, owner: Value, key: Value, value: Value, 
   if (target.kind === 'array') return writeItem(m, target, key, value);
   if (target.kind === 'object' && name !== undefined && !target.isMap) {
     const setter = target.class && findSetter(m, target.class, name);
+    if (target.symbolic && !setter) handOut(m, value, node, usesOfField(m, target.class!, name).accesses);
     return setter
       ? void callClosure(m, setter, { self: target, args: [{ value }], site: node })
       : setField(m, target, name, value);

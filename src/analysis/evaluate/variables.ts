@@ -1,6 +1,7 @@
 import type TS from 'typescript';
 import { globalValue } from '../builtins/globals.js';
-import { taint } from '../effects/taint.js';
+import { handOut } from '../effects/handouts.js';
+import { taintFromNowOn } from '../effects/taint.js';
 import type { Machine } from '../machine.js';
 import type { Binding } from '../program/file-index.js';
 import { mainModule } from '../program/specifiers.js';
@@ -57,7 +58,7 @@ function reassigned({ text }: Binding): Value {
 
 /** Whether code that was not followed may write a variable. */
 function isShared(m: Machine, binding: Binding, variable: Variable): boolean {
-  if (binding.writes.length === 0 && !binding.isVar) return false;
+  if ((binding.writes.length === 0 && !binding.isVar) || variable.content.epoch === Infinity) return false;
   const owner = scopeOf(m.scope, binding);
   if (owner?.shared?.has(binding)) return true;
   return m.overlay?.get(binding) === variable && givingWrites(m.ts, binding).length !== 1;
@@ -74,7 +75,7 @@ function readBinding(m: Machine, binding: Binding): Value {
   const { ts } = m;
   const variable = findVariable(m, m.scope, binding);
   if (variable) {
-    if (variable.content.epoch < m.epoch && isShared(m, binding, variable)) forgetVariable(m, binding);
+    if (variable.content.epoch !== m.epoch && isShared(m, binding, variable)) forgetVariable(m, binding);
     return variable.content.value;
   }
   const { parent } = binding.name;
@@ -103,10 +104,10 @@ export function readName(m: Machine, node: TS.Identifier): Value {
 function noteBound(m: Machine, binding: Binding, value: Value): void {
   nameValue(m, value, binding.text);
   const uses = scopeOf(m.scope, binding)?.exposed?.get(binding);
-  if (uses) for (const use of uses) taint(m, value, use);
+  if (uses) for (const use of uses) taintFromNowOn(m, value, use);
 }
 
-function writeBinding(m: Machine, binding: Binding, value: Value): void {
+function writeBinding(m: Machine, binding: Binding, value: Value, write?: TS.Node): void {
   const variable =
     findVariable(m, m.scope, binding) ??
     (scopeOf(m.scope, binding)?.detached
@@ -115,6 +116,7 @@ function writeBinding(m: Machine, binding: Binding, value: Value): void {
   if (!variable) return escape(m, value);
   m.store.write(variable, { value, epoch: m.epoch });
   noteBound(m, binding, value);
+  if (write && m.overlay?.get(binding) === variable) handOut(m, value, write, binding.references);
 }
 
 export function forgetVariable(m: Machine, binding: Binding): void {
@@ -125,7 +127,7 @@ export function forgetVariable(m: Machine, binding: Binding): void {
 
 export function writeName(m: Machine, node: TS.Identifier, value: Value): void {
   const binding = m.frame.index.bindings.get(node);
-  if (binding && !binding.isAmbient) writeBinding(m, binding, value);
+  if (binding && !binding.isAmbient) writeBinding(m, binding, value, node);
   else escape(m, value);
 }
 

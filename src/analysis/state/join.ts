@@ -72,7 +72,7 @@ export function summarise(sides: Sides, state: ArrayState): ArraySummary {
 export const ON_EVERY_PATH: CellKind<boolean> = { join: (_, a, b) => a && b };
 
 export const VARIABLE: CellKind<VariableState> = {
-  join: (sides, a, b) => ({ value: joinValues(sides, a.value, b.value), epoch: Math.min(a.epoch, b.epoch) }),
+  join: (sides, a, b) => ({ value: joinValues(sides, a.value, b.value), epoch: a.epoch === b.epoch ? a.epoch : 0 }),
 };
 
 export const TENSOR: CellKind<TensorState> = {

@@ -1,4 +1,5 @@
 import { add, freshNumber, freshSize, isNatural, nextSymbolId, same, type Size, subtract } from '../../shape/index.js';
+import { taintAdded } from '../effects/taint.js';
 import type { Machine } from '../machine.js';
 import { escape } from '../state/escape.js';
 import { ARRAY, joinAll, joining, summarise } from '../state/join.js';
@@ -143,14 +144,10 @@ function allNatural(shape: OpenShape): boolean {
 /** Replaces what an array holds. `added` is what the change puts into it. */
 export function updateArray(m: Machine, array: ArrayValue, state: ArrayState, added: readonly Value[] = []): void {
   const { content } = array.cell;
-  if (!content.items && content.escaped) for (const value of added) escape(m, value);
-  else
-    mutate(
-      m,
-      array,
-      state,
-      added.length === 1 && added[0]!.kind === 'number' && same(lengthOf(state), lengthOf(stateOf(m, array))),
-    );
+  if (!content.items && content.escaped) return added.forEach((value) => escape(m, value));
+  const isOneNumber = added.length === 1 && added[0]!.kind === 'number';
+  mutate(m, array, state, isOneNumber && same(lengthOf(state), lengthOf(stateOf(m, array))));
+  taintAdded(m, array, added);
 }
 
 /** The item at an index that is known to be in range. */

@@ -105,7 +105,7 @@ export interface Scope {
 
 export interface VariableState {
   readonly value: Value;
-  /** When it was written, counted in calls of unknown code. */
+  /** The machine's epoch when it was written; Infinity if nothing else can write it. */
   readonly epoch: number;
 }
 

@@ -1,0 +1,40 @@
+// A value that is put in an outer variable or a field can be changed by the rest of the file, once that gets to run.
+import type TS from 'typescript';
+import { BUDGETS } from '../budgets.js';
+import type { Machine } from '../machine.js';
+import { containerOf, contains, isWriteTarget } from '../program/syntax.js';
+import { escape } from '../state/escape.js';
+import { ON_EVERY_PATH } from '../state/join.js';
+import type { Cell } from '../state/store.js';
+import { awaited, present } from '../values/make.js';
+import type { Value } from '../values/value.js';
+import { canLoseMore, taintFromNowOn } from './taint.js';
+
+export interface Handout {
+  readonly value: Value;
+  readonly write: TS.Node;
+  /** Those of the variable or field. */
+  readonly uses: readonly TS.Node[];
+  /** False on the paths where it has been handed out and its uses have not been weighed yet. */
+  readonly isSettled: Cell<boolean>;
+}
+
+export function handOut(m: Machine, value: Value, write: TS.Node, uses: readonly TS.Node[]): void {
+  if (!canLoseMore(present(awaited(value)))) return;
+  const isSettled = m.store.cell(ON_EVERY_PATH, true, 0);
+  m.store.write(isSettled, false);
+  m.handouts.push({ value, write, uses, isSettled });
+}
+
+export function settleHandout(m: Machine, { value, write, uses, isSettled }: Handout): void {
+  const { ts } = m;
+  m.store.write(isSettled, true);
+  if (uses.length > BUDGETS.aliasUses) return escape(m, value);
+  const container = containerOf(ts, write);
+  const block = ts.findAncestor(write, ts.isStatement)?.parent ?? write;
+  for (const use of uses) {
+    // What follows the write in its block meets, in any other run, the value of that run.
+    const followsWrite = use.pos >= write.end && contains(block, use) && containerOf(ts, use) === container;
+    if (!followsWrite && !isWriteTarget(ts, use)) taintFromNowOn(m, value, use);
+  }
+}
