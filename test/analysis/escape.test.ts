@@ -112,3 +112,18 @@ it('gives up an object that may be assigned unknown fields', () => {
     }
   `);
 });
+
+it('lets a handler in JSX run at any time', () => {
+  expectJs(
+    `
+    export async function main(render, done) {
+      let size = 1;
+      render(<button onClick={() => size++} />);
+      size = 2;
+      await done;
+      tf.zeros([size]).reshape([3]);
+    }
+  `,
+    { fileName: 'main.jsx' },
+  );
+});

@@ -25,7 +25,7 @@ function forEachOuterUse(
     const { binding, kind, use } = mention;
     if (binding) {
       const isLocal = binding.block !== ownHead && contains(node, binding.block);
-      if (use !== 'declared' && !isLocal) visit(binding, mention);
+      if ((use !== 'declared' || binding.isVar) && !isLocal) visit(binding, mention);
     } else if (kind === 'this' && !hasExposedFields && !contains(node, thisContainerOf(ts, mention.node))) {
       const self = selfAt(m, scope);
       hasExposedFields = self.kind === 'object' && self.symbolic === true;
@@ -41,7 +41,7 @@ export function exposeCode(m: Machine, node: TS.Node, scope: Scope): void {
   if (scope.detached) return;
   forEachOuterUse(m, node, scope, (binding, { use, node: name }) => {
     const owner = scopeOf(scope, binding);
-    if (!owner || owner.detached) return;
+    if (!owner || owner.detached || use === 'declared') return;
     if (use === 'written') {
       (owner.shared ??= new Set()).add(binding);
       return m.runUnknownCode();
@@ -71,8 +71,17 @@ export function exposeClass(m: Machine, value: ClassValue): void {
 export function forgetEffects(m: Machine, node: TS.Node): void {
   forEachOuterUse(m, node, m.scope, (binding, { use, node: name }) => {
     const value = peekVariable(m, m.scope, binding);
-    if (use === 'written') forgetVariable(m, binding);
+    if (use === 'written' || use === 'declared') forgetVariable(m, binding);
     else if (value) taint(m, value, name);
   });
   m.runUnknownCode();
+}
+
+/** The same for code that is never run, so that the closures it makes and its use of `arguments` are not seen either. */
+export function passOver(m: Machine, node: TS.Node): void {
+  const { index, unit, args } = m.frame;
+  const mentions = mentionsWithin(index, node);
+  forgetEffects(m, node);
+  if (mentions.some(({ container }) => container !== unit)) exposeCode(m, node, m.scope);
+  if (mentions.some(({ text }) => text === 'arguments')) for (const { value } of args) escape(m, value);
 }

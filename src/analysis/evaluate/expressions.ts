@@ -1,6 +1,6 @@
 import type TS from 'typescript';
 import { BUDGETS } from '../budgets.js';
-import { forgetEffects } from '../effects/exposure.js';
+import { passOver } from '../effects/exposure.js';
 import type { Machine } from '../machine.js';
 import { memoised } from '../memo.js';
 import { byKind } from '../program/fast-api.js';
@@ -19,7 +19,7 @@ import { readName } from './variables.js';
 
 /** An expression with no model of its own, such as JSX: whatever is inside it escapes. */
 function evaluateOpaque(m: Machine, node: TS.Node): Value {
-  forgetEffects(m, node);
+  passOver(m, node);
   return opaqueCall(m, [], 'this kind of expression is not modelled');
 }
 

@@ -2,17 +2,17 @@
 import type TS from 'typescript';
 import { ARRAY_READERS } from '../builtins/array-readers.js';
 import { ownMember } from '../contract/library.js';
-import { exposeCode, forgetEffects } from '../effects/exposure.js';
+import { passOver } from '../effects/exposure.js';
 import type { Machine } from '../machine.js';
 import { type Mention, mentionsWithin } from '../program/file-index.js';
-import { escape, hasEscaped, isMutable } from '../state/escape.js';
+import { hasEscaped, isMutable } from '../state/escape.js';
 import type { Idleness } from '../state/widening.js';
 import { heldValues } from '../values/arrays.js';
 import { awaited, present } from '../values/make.js';
 import type { Value } from '../values/value.js';
 import { declaredValue } from './declarations.js';
 import { selfAt } from './self.js';
-import { forgetVariable, peekVariable, scopeOf } from './variables.js';
+import { peekVariable, scopeOf } from './variables.js';
 
 const MAX_DEPTH = 3;
 const JUMP = /\b(return|yield)\b|\b(break|continue)[ \t]+[^\s;}]/;
@@ -44,18 +44,6 @@ function valueOf(m: Machine, { kind, binding, use, member }: Mention): Value | u
     return undefined;
   const isUnseen = scopeOf(m.scope, binding)?.detached && !m.ts.isSourceFile(binding.container);
   return peekVariable(m, m.scope, binding) ?? (isUnseen ? declaredValue(m, binding) : undefined);
-}
-
-/** Forgets what a statement could change, instead of running it. */
-export function passOver(m: Machine, node: TS.Statement): void {
-  const { index, unit, args } = m.frame;
-  const mentions = mentionsWithin(index, node);
-  forgetEffects(m, node);
-  if (mentions.some(({ container }) => container !== unit)) exposeCode(m, node, m.scope);
-  for (const { use, binding, text } of mentions) {
-    if (use === 'declared' && binding?.isVar && binding.container === unit) forgetVariable(m, binding);
-    if (text === 'arguments') for (const { value } of args) escape(m, value);
-  }
 }
 
 /** Whether running a statement can lead to no op, and to no return or labelled jump. */

@@ -1,6 +1,6 @@
 import type TS from 'typescript';
 import { add, ceil, divide, floor, same, type Size, subtract } from '../../shape/index.js';
-import { forgetEffects } from '../effects/exposure.js';
+import { forgetEffects, passOver } from '../effects/exposure.js';
 import type { JumpTargets, Machine } from '../machine.js';
 import { contains, unwrap } from '../program/syntax.js';
 import { VARIABLE } from '../state/join.js';
@@ -15,7 +15,7 @@ import type { ArrayState, Value } from '../values/value.js';
 import { branch } from './branches.js';
 import { evaluate } from './expressions.js';
 import { suspend } from './functions.js';
-import { idlenessOf, isAfterLastOp, isIdle, passOver } from './idle.js';
+import { idlenessOf, isAfterLastOp, isIdle } from './idle.js';
 import { iterate } from './iteration.js';
 import { assign, declare } from './patterns.js';
 import { execute, executeDeclarations } from './statements.js';
