@@ -37,7 +37,7 @@ describe('a list that is filled where it is declared', () => {
     expectJs(`
       const sizes = [1, 2];
       let rows;
-      for (let i = 0; i < 3; i++) rows = [sizes];
+      for (let i = 0; i < 3; i++) rows = new Array(2).fill(sizes);
       rows[0].pop();
       export const build = () => tf.tensor1d(sizes).reshape([1]);
     `);

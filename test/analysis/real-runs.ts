@@ -1,5 +1,5 @@
 import { analyseSource } from '../support/analyse.js';
-import { HELPERS } from './random-programs.js';
+import { HELPERS } from './random-statements.js';
 
 const ARGUMENTS = [0, 1, 2, 3].flatMap((p) =>
   [0, 1, 2].flatMap((q) => [[], [1], [2, 0, 3]].map((list) => ({ p, q, list }))),
