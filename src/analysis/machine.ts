@@ -7,7 +7,6 @@ import type { Operand } from './ops/run-op.js';
 import { indexOf } from './program/binder.js';
 import type { Binding, FileIndex } from './program/file-index.js';
 import type { Project } from './program/project.js';
-import type { Observations } from './report/observations.js';
 import type { Recorder } from './report/recorder.js';
 import type { Session } from './session.js';
 import { Checks } from './state/checks.js';
@@ -24,6 +23,12 @@ export interface JumpTargets {
   next?: Target;
 }
 
+export interface Yield {
+  readonly value: Value;
+  /** What a list or an object held at the time. */
+  readonly content: unknown;
+}
+
 export interface Frame {
   /** The function, class or file that is running. */
   readonly unit: TS.Node;
@@ -38,9 +43,16 @@ export interface Frame {
   readonly jumps: JumpTargets[];
   readonly args: readonly Operand[];
   exit?: Target;
-  yields?: Value[];
+  yields?: Yield[];
   /** Set for an async function that nothing waits for. Its caller goes on once it is suspended. */
   floating?: 'running' | 'suspended';
+}
+
+/** Is told of the values that a run comes upon. */
+export interface Watcher {
+  saw(node: TS.Node, value: Value): void;
+  /** A variable, field or parameter gets its first value. */
+  bound(name: TS.Node, value: Value): void;
 }
 
 /** The state of one run of the interpreter: a function analysed alone, or a declaration worked out on demand. */
@@ -54,8 +66,7 @@ export class Machine {
   frame: Frame;
   /** Absent while a declaration is worked out, which reports nothing. */
   recorder: Recorder | undefined;
-  /** Present only if someone has asked what the tensors of the function are. */
-  observations: Observations | undefined;
+  watcher: Watcher | undefined;
 
   /** False once the current path has returned, thrown or jumped. */
   live = true;

@@ -48,7 +48,7 @@ function run(m: Machine, unit: TS.Node): void {
   } else if (ts.isClassStaticBlockDeclaration(unit)) executeAll(m, unit.body.statements);
   else if (ts.isPropertyDeclaration(unit) && unit.initializer) {
     const value = evaluate(m, unit.initializer);
-    m.observations?.bound(unit.name, value);
+    m.watcher?.bound(unit.name, value);
   }
 }
 
@@ -66,7 +66,7 @@ function interpret(session: Session, unit: TS.Node, nearness: Nearness): RootRes
   const outer = session.detachedScope(ts.isSourceFile(unit) ? unit : containerOf(ts, unit));
   const m = new Machine(session, unit, outer, BUDGETS.stepsWithoutTensors + (unit.end - unit.pos) / 4);
   const recorder = (m.recorder = new Recorder(m, unit));
-  if (session.observes) m.observations = new Observations(m);
+  const watcher = (m.watcher = session.observes ? new Observations(m) : undefined);
   const start = m.store.mark();
   let interruption: Interruption | undefined;
   let parameters: TensorParameter[] = [];
@@ -81,7 +81,7 @@ function interpret(session: Session, unit: TS.Node, nearness: Nearness): RootRes
   // The values that declarations were worked out to have serve the next function too.
   m.store.rollback(start);
   // The rest of the run's state can be freed.
-  const observations = m.observations && { tensors: m.observations.tensors, numbers: m.observations.numbers };
+  const observations = watcher && { tensors: watcher.tensors, numbers: watcher.numbers };
   const { ranInPlace, ops } = recorder;
   return {
     candidates: recorder.candidates(),

@@ -1,13 +1,23 @@
 // The array methods that run a callback for each item.
-import { freshSize, nextSymbolId, type Size, subtract } from '../../shape/index.js';
+import { freshSize, nextSymbolId, same, type Size, subtract } from '../../shape/index.js';
 import { branch } from '../evaluate/branches.js';
 import { type Application, apply } from '../evaluate/calls.js';
 import type { Machine } from '../machine.js';
+import { boundedBy } from '../state/bounds.js';
 import { escape, isMutable } from '../state/escape.js';
 import { joinAll, VARIABLE } from '../state/join.js';
 import { Target } from '../state/paths.js';
 import { repeat } from '../state/widening.js';
-import { elementOf, itemInside, lengthOf, makeArray, someNumbers, stateOf, summaryOf } from '../values/arrays.js';
+import {
+  currentItem,
+  elementOf,
+  itemInside,
+  lengthOf,
+  makeArray,
+  someNumbers,
+  stateOf,
+  summaryOf,
+} from '../values/arrays.js';
 import { boolean, number, optional, UNDEFINED, unknown } from '../values/make.js';
 import { not, truthOf } from '../values/truth.js';
 import type { ArrayState, ArrayValue, Value } from '../values/value.js';
@@ -51,14 +61,16 @@ function visit(m: Machine, array: ArrayValue, call: Application, afterEach?: (re
   const state = stateOf(m, array);
   // The holes of `new Array(n)` are skipped.
   if (!state.items && !state.element) return state;
-  return collect(
-    m,
-    lengthOf(state),
-    argumentAt(call, 0),
-    call,
-    (index) => [itemInside(m, state, index), number(index), array],
-    afterEach,
-  );
+  const length = lengthOf(state);
+  const callback = argumentAt(call, 0);
+  const argumentsAt = (index: Size): Value[] => [currentItem(m, array, state, index), number(index), array];
+  const before = array.cell.content;
+  const results = collect(m, array.hasHoles ? freshSize() : length, callback, call, argumentsAt, afterEach);
+  if (array.cell.content === before || same(lengthOf(stateOf(m, array)), length)) return results;
+  // The list may have shrunk on the way, and then some of these calls are never made.
+  escape(m, callback);
+  m.runUnknownCode();
+  return summaryOf(m, results);
 }
 
 /** Visits the items until the callback's answer is `stopOn`. Gives whether it stopped, if that is known. */
@@ -93,12 +105,13 @@ function reduction(backwards: boolean): Method<ArrayValue> {
   };
 }
 
-const find: Method<ArrayValue> = (m, array, call) => {
-  search(m, array, call, true);
-  return optional(elementOf(m, stateOf(m, array)));
-};
+const find: Method<ArrayValue> = (m, array, call) =>
+  search(m, array, call, true) === false ? UNDEFINED : optional(elementOf(m, stateOf(m, array)));
 
-const findIndex: Method<ArrayValue> = (m, array, call) => (search(m, array, call, true), number());
+const findIndex: Method<ArrayValue> = (m, array, call) => {
+  const isFound = search(m, array, call, true);
+  return number(isFound === undefined ? undefined : isFound ? freshSize() : -1);
+};
 
 export const ARRAY_CALLBACKS: Readonly<Record<string, Method<ArrayValue>>> = {
   forEach: (m, array, call) => (visit(m, array, call), UNDEFINED),
@@ -114,7 +127,10 @@ export const ARRAY_CALLBACKS: Readonly<Record<string, Method<ArrayValue>>> = {
       return makeArray(m, { items: state.items.filter((_, index) => answers[index]) }, array.type);
     }
     const { element, floor } = summaryOf(m, state);
-    const length = answers && !answers.includes(undefined) ? answers.filter(Boolean).length : freshSize();
+    const length =
+      answers && !answers.includes(undefined)
+        ? answers.filter(Boolean).length
+        : boundedBy(freshSize(), 0, lengthOf(state));
     return makeArray(m, { length, element, floor }, array.type);
   },
   some: (m, array, call) => boolean(search(m, array, call, true)),

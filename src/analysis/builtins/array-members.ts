@@ -32,7 +32,9 @@ export function writeItem(m: Machine, array: ArrayValue, key: Value, value: Valu
     return updateArray(m, array, { items: state.items.with(index, value) }, [value]);
   }
   const { element, floor } = summaryOf(m, state);
-  const grown = typeof index === 'number' && typeof length === 'number' && index > length ? add(index, 1) : freshSize();
+  const leavesGap = typeof index === 'number' && typeof length === 'number' && index > length;
+  if (leavesGap) array.hasHoles = true;
+  const grown = leavesGap ? index + 1 : freshSize();
   // An array that was filled up front is a table: an index that was looked up is taken to be inside it.
   const isTable = array.prefilled === true && typeof index !== 'number' && !isWhole(index);
   const isInside = isTable || alwaysAtLeast(m, length, add(index, 1));

@@ -37,7 +37,7 @@ import { argumentAt, type Method } from './builtin.js';
 /** Where a bound of `slice` falls, if it is known not to be clamped. */
 function boundIn(m: Machine, length: Size, bound: Size): Size | undefined {
   if (typeof length === 'number' && typeof bound === 'number') {
-    return Math.min(Math.max(Math.trunc(bound) + (bound < 0 ? length : 0), 0), length);
+    return Math.min(Math.max(Math.trunc(bound) + (bound <= -1 ? length : 0), 0), length);
   }
   const position = exceeds(0, bound) ? add(length, bound) : bound;
   return alwaysAtLeast(m, position, 0) && alwaysAtLeast(m, length, position) ? position : undefined;
@@ -130,7 +130,8 @@ export const ARRAY_READERS: Readonly<Record<string, Method<ArrayValue>>> = {
   toString: join,
   at(m, array, call) {
     const state = stateOf(m, array);
-    const index = sizeOf(m, argumentAt(call, 0));
+    const given = sizeOf(m, argumentAt(call, 0));
+    const index = typeof given === 'number' ? Math.trunc(given) + 0 : given;
     return itemAt(m, state, index !== undefined && exceeds(0, index) ? add(lengthOf(state), index) : index);
   },
   concat(m, array, { args, rest }) {

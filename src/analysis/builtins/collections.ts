@@ -2,7 +2,7 @@
 import type TS from 'typescript';
 import { nextSymbolId } from '../../shape/index.js';
 import { callUnknown } from '../evaluate/calls.js';
-import { typeOf } from '../evaluate/comparisons.js';
+import { hasField, typeOf } from '../evaluate/comparisons.js';
 import { evaluate } from '../evaluate/expressions.js';
 import { iterate } from '../evaluate/iteration.js';
 import { FieldSet, keyOf } from '../evaluate/literals.js';
@@ -51,10 +51,10 @@ function listing(pick: (m: Machine, name: string, value: Value) => Value): Built
     const source = present(argumentAt(call, 0));
     const fields = source.kind === 'object' && !source.isMap ? ownFields(m, source) : undefined;
     if (!fields || [...fields.values()].some(({ kind }) => kind === 'optional')) return undefined;
-    // An object puts integer keys first, whatever order they were written in.
+
     return listOf(
       m,
-      Object.keys(Object.fromEntries(fields)).map((name) => pick(m, name, readMember(m, source, name))),
+      [...fields.keys()].map((name) => pick(m, name, readMember(m, source, name))),
     );
   };
 }
@@ -81,6 +81,7 @@ export const COLLECTION_FUNCTIONS: Readonly<Record<string, Builtin>> = {
     keys(m, call) ?? makeArray(m, { ...someItems('it is a key'), element: SOME_STRING }, 'Array'),
   'Object.values': listing((_m, _name, value) => value),
   'Object.entries': listing((m, name, value) => listOf(m, [string(name), value])),
+  'Object.hasOwn': (m, call) => boolean(hasField(m, argumentAt(call, 0), argumentAt(call, 1))),
   'Object.freeze': (_, call) => argumentAt(call, 0),
   'Object.assign'(m, call) {
     const target = present(argumentAt(call, 0));

@@ -3,10 +3,11 @@ import { ownMember } from '../contract/library.js';
 import { noteCheck } from '../evaluate/branches.js';
 import type { Application } from '../evaluate/calls.js';
 import { compare } from '../evaluate/comparisons.js';
+import { stringOf } from '../evaluate/literals.js';
 import type { Machine } from '../machine.js';
 import { noteMissingAwait } from '../ops/run-op.js';
 import { lengthOf, makeArray, someNumbers, stateOf } from '../values/arrays.js';
-import { boolean, number, present, SOME_BOOLEAN, SOME_STRING, UNDEFINED, unknown } from '../values/make.js';
+import { boolean, number, present, SOME_BOOLEAN, SOME_STRING, string, UNDEFINED, unknown } from '../values/make.js';
 import { constantOf, sizeOf } from '../values/numbers.js';
 import { assume, testOf, truthOf } from '../values/truth.js';
 import type { BuiltinValue, Value } from '../values/value.js';
@@ -85,12 +86,34 @@ const toNumber: Builtin = (m, call) => {
   );
 };
 
+/** Computes a function of one number, if that is known. */
+function ofConstant(compute: (value: number) => Value, otherwise: () => Value): Builtin {
+  return (m, call) => {
+    const value = call.args.length === 1 ? constantOf(m, argumentAt(call, 0)) : undefined;
+    return value === undefined ? otherwise() : compute(value);
+  };
+}
+
+const numberTest = (test: (value: number) => boolean): Builtin =>
+  ofConstant(
+    (value) => boolean(test(value)),
+    () => SOME_BOOLEAN,
+  );
+
 const FUNCTIONS: Readonly<Record<string, Builtin>> = {
   Number: toNumber,
-  parseInt: () => number(),
+  isFinite: numberTest(Number.isFinite),
+  'Number.isFinite': numberTest(Number.isFinite),
+  isNaN: numberTest(Number.isNaN),
+  'Number.isNaN': numberTest(Number.isNaN),
+  parseInt: ofConstant((value) => number(parseInt(String(value))), number),
   parseFloat: () => number(),
-  String: () => SOME_STRING,
-  'JSON.stringify': () => SOME_STRING,
+  String: (m, call) => string(stringOf(m, argumentAt(call, 0))),
+  'JSON.stringify'(m, call) {
+    const text =
+      call.args.length === 1 && argumentAt(call, 0).kind === 'array' ? stringOf(m, argumentAt(call, 0)) : undefined;
+    return text === undefined ? SOME_STRING : string(`[${text}]`);
+  },
   Boolean: (m, call) => boolean(truthOf(m, argumentAt(call, 0)), testOf(argumentAt(call, 0))),
   BigInt(m, call) {
     const value = constantOf(m, argumentAt(call, 0));

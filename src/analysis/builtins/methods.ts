@@ -5,9 +5,8 @@ import { forgetWhatFollows, isFloating, suspend } from '../evaluate/functions.js
 import { iterate } from '../evaluate/iteration.js';
 import type { Machine } from '../machine.js';
 import { escape } from '../state/escape.js';
-import { elementOf, makeArray, someItems } from '../values/arrays.js';
+import { elementOf, makeArray } from '../values/arrays.js';
 import { awaited, optional, promise, SOME_BOOLEAN, SOME_STRING, unknown } from '../values/make.js';
-import { lengthView } from '../values/numbers.js';
 import { recordOf } from '../values/objects.js';
 import type { ClosureValue, PromiseValue, UnknownValue, Value } from '../values/value.js';
 import { ARRAY_CALLBACKS } from './array-callbacks.js';
@@ -53,7 +52,7 @@ const FUNCTION_METHODS: Readonly<Record<string, Method<ClosureValue>>> = {
 function unknownMethod(m: Machine, list: UnknownValue, name: string, call: Application): Value | undefined {
   if ((name !== 'map' && name !== 'forEach') || argumentAt(call, 0).kind !== 'closure' || !m.hasTensors)
     return undefined;
-  return ARRAY_CALLBACKS[name]!(m, makeArray(m, someItems(list.reason, lengthView(m, list)), undefined), call);
+  return ARRAY_CALLBACKS[name]!(m, makeArray(m, iterate(m, list, call.site), undefined), call);
 }
 
 export function callValueMethod(m: Machine, self: Value, name: string, call: Application): Value | undefined {

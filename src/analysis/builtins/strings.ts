@@ -4,12 +4,13 @@ import type { Machine } from '../machine.js';
 import type { Operand } from '../ops/run-op.js';
 import { escape } from '../state/escape.js';
 import { listOf, makeArray, MAX_ITEMS, someItems } from '../values/arrays.js';
-import { SOME_STRING, string, unknown } from '../values/make.js';
+import { boolean, SOME_STRING, string, unknown } from '../values/make.js';
 import { constantOf } from '../values/numbers.js';
 import type { Value } from '../values/value.js';
 
 const GIVES_STRING =
   /^(to(Lower|Upper)Case|toString|trim(Start|End)?|pad(Start|End)|substring|slice|replace(All)?|repeat|concat|charAt)$/;
+const GIVES_BOOLEAN = /^(includes|(starts|ends)With)$/;
 /** Nothing longer is computed, so that no call can take much time or memory. */
 const MAX_LENGTH = 2_000;
 
@@ -43,6 +44,7 @@ function compute(m: Machine, text: string | undefined, name: string, call: Appli
 
 export function callStringMethod(m: Machine, text: string | undefined, name: string, call: Application): Value {
   for (const value of valuesOf(call)) escape(m, value);
+  if (GIVES_BOOLEAN.test(name)) return boolean(compute(m, text, name, call) as boolean | undefined);
   if (name !== 'split' && !GIVES_STRING.test(name)) return unknown('it is computed from a string');
   const result = compute(m, text, name, call);
   if (name !== 'split') return typeof result === 'string' && result.length <= MAX_LENGTH ? string(result) : SOME_STRING;

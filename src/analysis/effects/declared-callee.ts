@@ -2,14 +2,18 @@ import type TS from 'typescript';
 import { findMember } from '../evaluate/class-members.js';
 import { evaluate } from '../evaluate/expressions.js';
 import type { Machine } from '../machine.js';
+import { memoised } from '../memo.js';
 import { indexOf } from '../program/binder.js';
 import { classIndexOf } from '../program/class-index.js';
+import type { FileIndex } from '../program/file-index.js';
 import {
   type Access,
   accessedName,
   calleeName,
   hasBody,
+  type Invocation,
   isAccess,
+  memberName,
   thisContainerOf,
   unwrap,
 } from '../program/syntax.js';
@@ -49,6 +53,11 @@ export function fieldAccesses(m: Machine, file: TS.SourceFile, name: string): Ac
   return accesses.get(name)?.filter((access) => !isOnLibrary(access)) ?? [];
 }
 
+const methodNamesOf = memoised(
+  ({ units }: FileIndex, ts: typeof TS) =>
+    new Set(units.filter(ts.isMethodDeclaration).map(({ name }) => memberName(ts, name))),
+);
+
 /** What a callee is, as far as declarations alone tell. */
 export function declaredCallee(m: Machine, expression: TS.Expression): DeclaredCallee | undefined {
   const { ts } = m;
@@ -66,4 +75,14 @@ export function declaredCallee(m: Machine, expression: TS.Expression): DeclaredC
   if (callee.kind === 'builtin') return callee;
   const fn = callee.kind === 'class' ? findMember(m, callee, 'constructor') : callee;
   return fn?.kind === 'closure' ? { kind: 'function', node: fn.node } : undefined;
+}
+
+/** Whether a method call has the name of a tensor's, and nothing says that it is the user's own or a set's. */
+export function mayBeOp({ ts, project }: Machine, call: Invocation, name: string): boolean {
+  if (!project.vocabulary.methods.has(name) || name === 'add') return false;
+  const index = indexOf(ts, call.getSourceFile());
+  const callee = unwrap(ts, call.expression) as Access;
+  const declaration = index.bindings.get(callee.expression)?.name.parent;
+  const initializer = declaration && ts.isVariableDeclaration(declaration) ? declaration.initializer : undefined;
+  return !(initializer && ts.isNewExpression(initializer)) && !methodNamesOf(index, ts).has(name);
 }

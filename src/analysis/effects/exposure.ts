@@ -72,6 +72,7 @@ export function forgetEffects(m: Machine, node: TS.Node): void {
   forEachOuterUse(m, node, m.scope, (binding, { use, node: name }) => {
     const value = peekVariable(m, m.scope, binding);
     if (use === 'written' || use === 'declared') forgetVariable(m, binding);
+    else if (value?.kind === 'unknown' && use !== 'read') escape(m, value);
     else if (value) taint(m, value, name);
   });
   m.runUnknownCode();

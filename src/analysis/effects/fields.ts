@@ -5,7 +5,7 @@ import { memoised, remembered } from '../memo.js';
 import { indexOf } from '../program/binder.js';
 import { type ClassIndex, classIndexOf, classOfThis, runningUnitOf } from '../program/class-index.js';
 import type { Project } from '../program/project.js';
-import { type Access, assignmentTo, contains, isWriteTarget, memberName, unwrap } from '../program/syntax.js';
+import { type Access, assignmentTo, contains, isWriteTarget, unwrap } from '../program/syntax.js';
 import { escape, hasEscaped, isMutable } from '../state/escape.js';
 import type { ClassValue, ObjectState, ObjectValue, Value } from '../values/value.js';
 import { fieldAccesses } from './declared-callee.js';
@@ -21,6 +21,13 @@ export function isNullishLiteral(ts: typeof TS, node: TS.Expression): boolean {
     node.kind === ts.SyntaxKind.NullKeyword ||
     ts.isVoidExpression(node) ||
     (ts.isIdentifier(node) && node.text === 'undefined')
+  );
+}
+
+/** Whether one of these uses of a list changes its length. */
+export function isResized(ts: typeof TS, uses: readonly TS.Node[]): boolean {
+  return uses.some(
+    ({ parent }) => ts.isPropertyAccessExpression(parent) && /^(push|pop|shift|unshift|splice)$/.test(parent.name.text),
   );
 }
 
@@ -63,8 +70,8 @@ function isLaterWrite(ts: typeof TS, owner: ClassValue, write: TS.Node): boolean
 
 function findUses(m: Machine, owner: ClassValue, name: string): FieldUses {
   const { ts } = m;
-  const { indexes, files, wholesaleWrites, destructured } = familyOf(owner, m.project);
-  let accesses: TS.Node[] = [];
+  const { indexes, files, wholesaleWrites, computedReads } = familyOf(owner, m.project);
+  let accesses = computedReads;
   const writes: TS.Node[] = [];
   for (const { accesses: own, declarations } of indexes) {
     if (own.has(name)) accesses = accesses.concat(own.get(name)!);
@@ -72,10 +79,7 @@ function findUses(m: Machine, owner: ClassValue, name: string): FieldUses {
   }
   for (const file of files) accesses = accesses.concat(accessesFromOutside(m, file, name));
   for (const access of accesses) if (isWriteTarget(ts, access)) writes.push(access);
-  for (const element of destructured) {
-    if (memberName(ts, element.propertyName ?? element.name) !== name) continue;
-    accesses = accesses.concat(indexOf(ts, element.getSourceFile()).bindings.get(element.name)?.references ?? []);
-  }
+  for (const file of files) accesses = accesses.concat(indexOf(ts, file).destructured.get(name) ?? []);
   const giving = writes.filter((write) => {
     const value = ts.isPropertyDeclaration(write) ? write.initializer : assignmentTo(ts, write)?.right;
     return !value || !isNullishLiteral(ts, value);
@@ -96,7 +100,7 @@ interface Family {
   readonly files: readonly TS.SourceFile[];
   /** Those that may run after construction. */
   readonly wholesaleWrites: readonly TS.Node[];
-  readonly destructured: readonly TS.BindingElement[];
+  readonly computedReads: readonly TS.Node[];
   readonly byName: Map<string, FieldUses>;
   readonly heirs: Map<TS.Node, Family>;
 }
@@ -107,10 +111,10 @@ function findFamily(ts: typeof TS, owner: ClassValue): Family {
   return {
     indexes,
     files: [...new Set(classes.map((node) => node.getSourceFile()))],
-    wholesaleWrites: classes
-      .flatMap((node) => classIndexOf(node, ts).wholesaleWrites)
+    wholesaleWrites: indexes
+      .flatMap(({ wholesaleWrites }) => wholesaleWrites)
       .filter((write) => isLaterWrite(ts, owner, write)),
-    destructured: indexes.flatMap(({ destructured }) => destructured),
+    computedReads: indexes.flatMap(({ computedReads }) => computedReads),
     byName: new Map(),
     heirs: new Map(),
   };
@@ -138,7 +142,11 @@ export function isSetOnlyByConstruction(m: Machine, owner: ClassValue, name: str
 /** Decides whether a field of an escaped object can be kept, and gives up what may change in its value. */
 export function settleField(m: Machine, object: ObjectValue, name: string, value: Value): boolean {
   const owner = object.class;
-  if (!owner || !isSetOnlyByConstruction(m, owner, name)) {
+  const isKept =
+    owner &&
+    isSetOnlyByConstruction(m, owner, name) &&
+    !(value.kind === 'unknown' && isResized(m.ts, usesOfField(m, owner, name).accesses));
+  if (!isKept) {
     escape(m, value);
     return false;
   }

@@ -15,6 +15,8 @@ export interface Handout {
   readonly write: TS.Node;
   /** Those of the variable or field. */
   readonly uses: readonly TS.Node[];
+  /** The statements after the write are run too. For a declaration that is worked out, they are not. */
+  readonly runsOn: boolean;
   /** False on the paths where it has been handed out and its uses have not been weighed yet. */
   readonly isSettled: Cell<boolean>;
 }
@@ -23,10 +25,10 @@ export function handOut(m: Machine, value: Value, write: TS.Node, uses: readonly
   if (!canLoseMore(present(awaited(value)))) return;
   const isSettled = m.store.cell(ON_EVERY_PATH, true, 0);
   m.store.write(isSettled, false);
-  m.handouts.push({ value, write, uses, isSettled });
+  m.handouts.push({ value, write, uses, runsOn: m.recorder !== undefined || m.frames.length > 1, isSettled });
 }
 
-export function settleHandout(m: Machine, { value, write, uses, isSettled }: Handout): void {
+export function settleHandout(m: Machine, { value, write, uses, runsOn, isSettled }: Handout): void {
   const { ts } = m;
   m.store.write(isSettled, true);
   if (uses.length > BUDGETS.aliasUses) return escape(m, value);
@@ -34,7 +36,7 @@ export function settleHandout(m: Machine, { value, write, uses, isSettled }: Han
   const block = ts.findAncestor(write, ts.isStatement)?.parent ?? write;
   for (const use of uses) {
     // What follows the write in its block meets, in any other run, the value of that run.
-    const followsWrite = use.pos >= write.end && contains(block, use) && containerOf(ts, use) === container;
+    const followsWrite = runsOn && use.pos >= write.end && contains(block, use) && containerOf(ts, use) === container;
     if (!followsWrite && !isWriteTarget(ts, use)) taintFromNowOn(m, value, use);
   }
 }

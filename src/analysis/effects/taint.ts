@@ -30,8 +30,9 @@ import { heldValues, listOf } from '../values/arrays.js';
 import { awaited, present } from '../values/make.js';
 import { loseField, makeObject, recordOf } from '../values/objects.js';
 import type { HeapValue, ObjectValue, Value } from '../values/value.js';
-import { declaredCallee, fieldAccesses } from './declared-callee.js';
+import { declaredCallee, fieldAccesses, mayBeOp } from './declared-callee.js';
 import { classChain } from './fields.js';
+import { distrustPlaceholders } from './placeholders.js';
 
 /** Aliases of aliases are followed this far. */
 const MAX_DEPTH = 24;
@@ -56,6 +57,13 @@ export function canLoseMore(value: Value): boolean {
 function hasAccessor({ ts }: Machine, object: ObjectValue, name: string): boolean {
   const classes = object.class ? classChain(object.class) : [];
   return classes.some(({ node }) => classIndexOf(node, ts).members.get(name)?.some(ts.isAccessor));
+}
+
+/** The method of an object literal does to it what it does to `this`. */
+export function selvesIn({ ts }: Machine, member: Value): TS.Node[] {
+  if (member.kind !== 'closure' || ts.isArrowFunction(member.node)) return [];
+  const mentions = mentionsWithin(indexOf(ts, member.node.getSourceFile()), member.node);
+  return mentions.filter(({ kind }) => kind === 'this').map(({ node }) => node);
 }
 
 class Tainter {
@@ -104,11 +112,14 @@ class Tainter {
       if (ts.isArrayLiteralExpression(parent.parent)) return this.follow(this.copy(value), parent.parent);
       return childrenOf(value).forEach((child) => escape(m, child));
     }
-    if (ts.isForOfStatement(parent) && ts.isVariableDeclarationList(parent.initializer)) {
+    if (ts.isForOfStatement(parent)) {
+      if (!ts.isVariableDeclarationList(parent.initializer))
+        return childrenOf(value).forEach((child) => escape(m, child));
       const { name } = parent.initializer.declarations[0]!;
       const entry = (child: Value): Value => (value.kind === 'object' ? listOf(m, [child]) : child);
       return childrenOf(value).forEach((child) => this.followPattern(entry(child), name));
     }
+    if (ts.isExportSpecifier(parent) || ts.isExportAssignment(parent)) return distrustPlaceholders(m, value);
     if (ts.isPropertyDeclaration(parent)) return this.followField(value, memberName(ts, parent.name), parent);
     if (ts.isReturnStatement(parent) || ts.isArrowFunction(parent))
       return this.followResult(value, containerOf(ts, node));
@@ -134,7 +145,8 @@ class Tainter {
     this.follow(value, parent);
     const target = unwrap(ts, parent.left);
     if (ts.isIdentifier(target)) return this.followPattern(value, target);
-    if (isModuleExports(ts, target) || (isAccess(ts, target) && isModuleExports(ts, target.expression))) return;
+    if (isModuleExports(ts, target) || (isAccess(ts, target) && isModuleExports(ts, target.expression)))
+      return distrustPlaceholders(this.m, value);
     const isOwnField = isAccess(ts, target) && target.expression.kind === Kind.ThisKeyword;
     this.followField(value, isOwnField ? accessedName(ts, target) : undefined, target);
   }
@@ -202,20 +214,19 @@ class Tainter {
       const isKnown =
         member && member.kind !== 'unknown' && member.kind !== 'optional' && !(value.kind === 'object' && value.class);
       escape(m, isKnown ? member : value);
-      // The method of an object literal does to it what it does to `this`.
-      const node =
-        isKnown && member.kind === 'closure' && !this.ts.isArrowFunction(member.node) ? member.node : undefined;
-      for (const mention of node ? mentionsWithin(indexOf(this.ts, node.getSourceFile()), node) : []) {
-        if (mention.kind === 'this') this.follow(value, mention.node);
-      }
+      if (isKnown) for (const self of selvesIn(m, member)) this.follow(value, self);
     }
   }
 
   /** A method that leaves its array alone still hands the items to its callback and its result. */
-  private followItems(array: Value, name: string, call: TS.CallExpression): void {
+  private followItems(array: Value, name: string, call: Invocation, position: number = 0): void {
+    const given = call.arguments?.[position];
+    const callback = given && unwrap(this.ts, given);
+    const whole =
+      callback && hasBody(this.ts, callback) ? callback.parameters[name.startsWith('reduce') ? 3 : 2] : undefined;
+    if (whole) this.followPattern(array, whole.name);
     const items = childrenOf(array).filter((item) => canLoseMore(present(awaited(item))));
     if (items.length === 0 || READING_METHOD.test(name)) return;
-    const callback = call.arguments[0] && unwrap(this.ts, call.arguments[0]);
     for (const item of items) {
       if (name === 'at' || name.startsWith('find')) this.follow(item, call);
       if (!callback || /^(at|slice|concat|flat)$/.test(name)) continue;
@@ -236,6 +247,7 @@ class Tainter {
       if (callee.path === 'Object.assign' && position === 0) return escape(m, value);
       if (callee.path === 'Object.assign' && !ts.isObjectLiteralExpression(call.arguments![0]!))
         return childrenOf(value).forEach((child) => escape(m, child));
+      if (callee.path === 'Array.from' && position === 0) this.followItems(value, 'map', call, 1);
       if (callee.path === 'Object.entries')
         return this.follow(
           listOf(
@@ -255,8 +267,7 @@ class Tainter {
     const method = !callee && isAccess(ts, unwrap(ts, call.expression)) ? calleeName(ts, call.expression) : undefined;
     // A list of numbers given to something called `reshape` or `concat` is read, not kept.
     const isFlat = value.kind === 'array' && !childrenOf(value).some(isMutable);
-    if (!method || !(READING_METHOD.test(method) || (isFlat && m.project.vocabulary.methods.has(method))))
-      escape(m, value);
+    if (!method || !(READING_METHOD.test(method) || (isFlat && mayBeOp(m, call, method)))) escape(m, value);
   }
 }
 

@@ -10,11 +10,12 @@ import { isCommonMethod } from '../program/vocabulary.js';
 import { escape } from '../state/escape.js';
 import { fork, presuming } from '../state/paths.js';
 import { concatStates, heldValues } from '../values/arrays.js';
-import { isNullish, optional, present, promise, UNDEFINED, unknown } from '../values/make.js';
+import { boolean, isNullish, optional, present, promise, UNDEFINED, unknown } from '../values/make.js';
 import { certainTensor } from '../values/tensors.js';
 import type { UnknownValue, Value } from '../values/value.js';
 import { noteCheck } from './branches.js';
 import { callSuper, construct } from './classes.js';
+import { hasField } from './comparisons.js';
 import { evaluate } from './expressions.js';
 import { callClosure } from './functions.js';
 import { iterate } from './iteration.js';
@@ -131,6 +132,8 @@ function callMethod(m: Machine, owner: Value, access: Access, site: TS.CallExpre
   const name = accessedName(m.ts, access);
   let self = orNamespace(m, certainTensor(owner), access.expression);
   const { kind } = self;
+  if (kind === 'object' && name === 'hasOwnProperty' && site.arguments.length === 1)
+    return boolean(hasField(m, self, evaluate(m, site.arguments[0]!)));
   const hasMembers =
     kind === 'native' ||
     kind === 'builtin' ||

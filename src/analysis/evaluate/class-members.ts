@@ -3,7 +3,7 @@ import { classChain } from '../effects/fields.js';
 import type { Machine } from '../machine.js';
 import { indexOf } from '../program/binder.js';
 import { classIndexOf } from '../program/class-index.js';
-import { hasBody, isStatic } from '../program/syntax.js';
+import { type Access, hasBody, isStatic } from '../program/syntax.js';
 import { unknown } from '../values/make.js';
 import type { ClassValue, ClosureValue, Value } from '../values/value.js';
 import { declaredStatic } from './declarations.js';
@@ -37,6 +37,13 @@ export function findMember(
   const overrides = (heir: TS.ClassLikeDeclaration): boolean => classIndexOf(heir, ts).members.has(name);
   if (orSubclass && classIndexOf(owner.node, ts).subclasses.some(overrides))
     return unknown(`a subclass overrides ${name}`);
+  const isOnOther = ({ expression }: Access): boolean => expression.kind !== ts.SyntaxKind.ThisKeyword;
+  if (
+    orSubclass &&
+    indexOf(ts, owner.node.getSourceFile()).propertyWrites.get(name)?.some(isOnOther) &&
+    findMember(m, owner, name)
+  )
+    return unknown(`${name} is reassigned`);
   return closureOf(
     m,
     findIn(m, owner, name, (member) => hasBody(ts, member) && !ts.isSetAccessor(member) && !isStatic(ts, member)),

@@ -41,7 +41,7 @@ function initialiseFields(m: Machine, home: ClassValue, self: ObjectValue): void
     if (!ts.isPropertyDeclaration(member) || !member.initializer || isStatic(ts, member)) continue;
     const name = evaluateName(m, member.name);
     const value = m.inScope(m.newScope(member, home.scope, { self, home }), () => evaluate(m, member.initializer!));
-    m.observations?.bound(member.name, value);
+    m.watcher?.bound(member.name, value);
     if (name === undefined) escape(m, value);
     else setField(m, self, name, value);
   }
@@ -82,8 +82,9 @@ export function callSuper(m: Machine, application: Application): Value {
 }
 
 function instantiate(m: Machine, owner: ClassValue, run: (self: ObjectValue) => void): ObjectValue {
-  const hasUnknownBase = classChain(owner).at(-1)!.base !== undefined;
-  const self = makeObject(m, { fields: new Map(), open: hasUnknownBase }, { class: owner });
+  const chain = classChain(owner);
+  const open = chain.at(-1)!.base !== undefined || chain.some(({ node }) => classIndexOf(node, m.ts).isPatched);
+  const self = makeObject(m, { fields: new Map(), open }, { class: owner });
   m.underConstruction.push(self);
   run(self);
   m.underConstruction.pop();
@@ -102,7 +103,10 @@ export function construct(m: Machine, owner: ClassValue, application: Applicatio
 
 /** An instance as any call of its constructor leaves it, with only what no method can change. */
 export function constructAlone(m: Machine, owner: ClassValue): Value {
-  const self = instantiate(m, owner, (instance) => runConstructor(m, owner, instance, undefined));
+  const self = instantiate(m, owner, (instance) => {
+    instance.mayBeHeir = true;
+    runConstructor(m, owner, instance, undefined);
+  });
   escape(m, self);
   return self;
 }

@@ -1,10 +1,11 @@
 import { atLeast, differs, exceeds, same, type Size } from '../../shape/index.js';
 import { classChain } from '../effects/fields.js';
 import type { Machine } from '../machine.js';
-import { boolean, isNullish, present, SOME_BOOLEAN } from '../values/make.js';
+import { boolean, isNullish, number, present, SOME_BOOLEAN } from '../values/make.js';
 import { sizeOf } from '../values/numbers.js';
 import { negate, not } from '../values/truth.js';
 import type { Test, Value } from '../values/value.js';
+import { keyOf } from './literals.js';
 
 export function typeOf(value: Value): string | undefined {
   switch (value.kind) {
@@ -34,6 +35,7 @@ function isPrimitive(value: Value): boolean {
 /** Equality of two values that are not both numbers. */
 function areEqual(a: Value, b: Value, loose: boolean): boolean | undefined {
   if (isNullish(a) && isNullish(b)) return loose || a.kind === b.kind;
+  if (a === b && 'cell' in a && a.cell.floor === undefined) return true;
   if (typeOf(a) === undefined || typeOf(b) === undefined) return undefined;
   if (isNullish(a) || isNullish(b)) return false;
   if (a.kind !== b.kind) return loose || !(isPrimitive(a) || isPrimitive(b)) ? undefined : false;
@@ -61,6 +63,9 @@ function isNumeric(value: Value): boolean {
 
 export function compare(m: Machine, operator: string, a: Value, b: Value): Value {
   const isEquality = operator[0] === '=' || operator[0] === '!';
+  if (!isEquality && (a.kind === 'undefined' || b.kind === 'undefined')) return boolean(false);
+  if (!isEquality && (a.kind === 'null' || b.kind === 'null'))
+    return compare(m, operator, a.kind === 'null' ? number(0) : a, b.kind === 'null' ? number(0) : b);
   const negated = operator[0] === '!' || operator === '<=' || operator === '>=';
   const areNumbers = isNumeric(a) || isNumeric(b);
   const left = areNumbers ? sizeOf(m, a) : undefined;
@@ -72,6 +77,17 @@ export function compare(m: Machine, operator: string, a: Value, b: Value): Value
   const test: Test = { relation: isEquality ? 'equal' : 'order', left, right };
   const truth = a.kind === 'optional' || b.kind === 'optional' ? undefined : relate(operator, isEquality, left, right);
   return negated ? boolean(not(truth), negate(test)) : boolean(truth, test);
+}
+
+/** Whether a plain object has a field, both for `in` and for `hasOwn`. */
+export function hasField(m: Machine, object: Value, key: Value): boolean | undefined {
+  const name = keyOf(m, key);
+  if (object.kind !== 'object' || object.class || object.isMap || name === undefined) return undefined;
+  const { fields, open, lost } = object.cell.content;
+  const field = fields.get(name);
+  // A join of two objects may have a field that only one of them has.
+  if (field) return field.kind === 'optional' || field.kind === 'unknown' || isNullish(field) ? undefined : true;
+  return open || lost?.has(name) || name in Object.prototype ? undefined : false;
 }
 
 export function isInstance(value: Value, type: Value): boolean | undefined {

@@ -1,43 +1,28 @@
 // Values of variables and fields whose code did not run in this analysis, worked out from their one write.
 import type TS from 'typescript';
 import { fieldAccesses } from '../effects/declared-callee.js';
-import { isNullishLiteral, usesOfField } from '../effects/fields.js';
+import { isNullishLiteral, isResized, usesOfField } from '../effects/fields.js';
+import { distrustPlaceholders, isPlaceholder } from '../effects/placeholders.js';
 import type { Machine } from '../machine.js';
 import { memoised } from '../memo.js';
 import { indexOf } from '../program/binder.js';
+import { classIndexOf } from '../program/class-index.js';
+import { isExportedDeclaration } from '../program/exports.js';
 import type { Binding } from '../program/file-index.js';
 import { assignmentTo, contains, isAccess, isWriteTarget, thisContainerOf } from '../program/syntax.js';
-import { escape } from '../state/escape.js';
 import { joinAll } from '../state/join.js';
-import { isNullish, optional, present, unknown } from '../values/make.js';
-import { constantOf, nameValue } from '../values/numbers.js';
-import { loseField, ownField } from '../values/objects.js';
+import { makeArray, someItems } from '../values/arrays.js';
+import { optional, present, unknown } from '../values/make.js';
+import { nameValue } from '../values/numbers.js';
+import { ownField } from '../values/objects.js';
 import type { ClassValue, Value } from '../values/value.js';
 import { constructAlone, evaluateDeclaration } from './classes.js';
 import { evaluate } from './expressions.js';
-import { complete } from './filling.js';
+import { complete, taintByUses } from './filling.js';
 import { importedValue } from './modules.js';
 import { pickElement } from './patterns.js';
 import { symbolicParameter } from './typed.js';
 import { overlayVariable } from './variables.js';
-
-function isPlaceholder(m: Machine, value: Value): boolean {
-  if (value.kind === 'array') return value.cell.content.items?.length === 0;
-  if (value.kind === 'object') return !value.class && value.cell.content.fields.size === 0;
-  return isNullish(value) || constantOf(m, value) === 0;
-}
-
-/** Other files can change what a file exports. An empty or zero value is there to be replaced. */
-export function distrustPlaceholders(m: Machine, given: Value, depth: number = 0): void {
-  const value = present(given);
-  if (isPlaceholder(m, value) || value.kind === 'closure' || (value.kind === 'object' && (value.class || depth > 4)))
-    return escape(m, value);
-  if (value.kind !== 'object') return;
-  for (const [name, field] of value.cell.content.fields) {
-    if (isPlaceholder(m, field)) loseField(m, value, name);
-    else distrustPlaceholders(m, field, depth + 1);
-  }
-}
 
 /** The places that give a variable a value other than null or undefined. */
 export function givingWrites(ts: typeof TS, { name, writes }: Binding): TS.Identifier[] {
@@ -67,21 +52,29 @@ function valueOfDeclaration(m: Machine, declaration: TS.Node): Value {
   return declaration.initializer ? evaluate(m, declaration.initializer) : unknown('it is set outside this function');
 }
 
+/** An unknown value has one length for all who read it, which does not do for a list that grows or shrinks. */
+function orChangingList(m: Machine, value: Value, uses: readonly TS.Node[]): Value {
+  const changes = value.kind === 'unknown' && isResized(m.ts, uses);
+  return changes ? makeArray(m, { ...someItems(value.reason), escaped: true }, undefined) : value;
+}
+
 function writtenValue({ ts, session }: Machine, binding: Binding, write: TS.Identifier, key: object): Value {
   const assignment = assignmentTo(ts, write);
   const { parent } = write;
   return session.workOut(key, ts.isFunctionDeclaration(parent) ? parent : write, (m, publish) => {
     const isDeclaration = write === binding.name || ts.isVariableDeclaration(parent);
-    const value = assignment
+    const given = assignment
       ? evaluate(m, assignment.right)
       : isDeclaration
         ? valueOfDeclaration(m, parent)
         : unknown(`${write.text} is reassigned`);
+    const value = orChangingList(m, given, binding.references);
     nameValue(m, value, write.text);
     publish(value);
     // The statements that fill it in find it by its name.
     if (key !== binding) overlayVariable(m, binding, value, Infinity);
     complete(m, value, write, binding.references);
+    if ('cell' in value && isExportedDeclaration(ts, binding)) distrustPlaceholders(m, value);
     return binding.writes.length > 0 ? optional(value) : value;
   });
 }
@@ -129,11 +122,19 @@ export function declaredField(m: Machine, owner: ClassValue, name: string): Valu
 
 function assignedValue({ session }: Machine, assignment: TS.BinaryExpression, uses: readonly TS.Node[]): Value {
   return session.workOut(assignment, assignment, (own, publish) => {
-    const value = evaluate(own, assignment.right);
+    const value = orChangingList(own, evaluate(own, assignment.right), uses);
     publish(value);
     complete(own, value, assignment, uses);
     return optional(value);
   });
+}
+
+/** Such a write may go to several objects, with other sizes each time. */
+function isOnParameter({ ts, project }: Machine, write: TS.Node): boolean {
+  const owner = isAccess(ts, write) ? write.expression : write;
+  const binding = indexOf(ts, write.getSourceFile()).bindings.get(owner);
+  const origin = binding && project.origins.of(binding);
+  return origin?.kind === 'variable' && origin.isParameter;
 }
 
 /** What `state.model` holds, if the field starts empty and the file of `write` gives it a value in just one place. */
@@ -142,19 +143,24 @@ export function declaredProperty(m: Machine, write: TS.Node, name: string): Valu
   const accesses = fieldAccesses(m, write.getSourceFile(), name);
   const assignments = accesses.filter((access) => isWriteTarget(ts, access)).map((access) => assignmentTo(ts, access));
   const [only, ...others] = assignments.filter((assignment) => !assignment || !isNullishLiteral(ts, assignment.right));
-  // The function that makes the write sees its own values, not those of any call.
+  if (only?.left !== write || others.length > 0 || isOnParameter(m, write)) return undefined;
+  // The function that makes the write sees its own values, not those of any call. The statements that fill it in do.
   const isRunning = m.frames.some(({ unit }) => !ts.isSourceFile(unit) && contains(unit, write));
-  return only?.left === write && others.length === 0 && !isRunning ? assignedValue(m, only, accesses) : undefined;
+  if (!isRunning) return assignedValue(m, only, accesses);
+  return m.watcher && !m.recorder ? m.session.workedOut(only) : undefined;
 }
 
 export function declaredStatic({ ts, session }: Machine, member: TS.PropertyDeclaration, name: string): Value {
   const { accesses, propertyWrites } = indexOf(ts, member.getSourceFile());
-  const { initializer } = member;
-  if (!initializer || propertyWrites.has(name)) return unknown(`${name} is reassigned`);
+  const { initializer, parent } = member;
+  if (!initializer || propertyWrites.has(name) || classIndexOf(parent, ts).hasWholesaleStatics)
+    return unknown(`${name} is reassigned`);
   return session.workOut(member, initializer, (m, publish) => {
     const value = evaluate(m, initializer);
+    if (isPlaceholder(m, value)) return unknown(`${name} starts empty`);
     publish(value);
-    complete(m, value, member, accesses.get(name) ?? []);
+    // What follows the class is not run to fill it in, since the file's own run would do that again.
+    taintByUses(m, value, accesses.get(name) ?? []);
     return value;
   });
 }

@@ -9,7 +9,8 @@ import type { Value } from '../values/value.js';
 import { evaluateConditional } from './branches.js';
 import { evaluateCall, evaluateNew, opaqueCall } from './calls.js';
 import { evaluateDeclaration } from './classes.js';
-import { evaluateYield, suspend } from './functions.js';
+import { suspend } from './functions.js';
+import { evaluateYield } from './generators.js';
 import { evaluateArray, evaluateObject, evaluateTemplate } from './literals.js';
 import { deleteMember, evaluateAccess } from './members.js';
 import { evaluateBinary, evaluateTypeof, evaluateUnary } from './operators.js';
@@ -84,6 +85,6 @@ export function evaluate(m: Machine, node: TS.Expression): Value {
   m.expressionDepth++;
   const value = (m.session.evaluators[node.kind] ?? evaluateOpaque)(m, node as never);
   m.expressionDepth--;
-  m.observations?.saw(node, value);
+  m.watcher?.saw(node, value);
   return value;
 }

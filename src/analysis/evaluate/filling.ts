@@ -3,8 +3,9 @@ import type TS from 'typescript';
 import { taint } from '../effects/taint.js';
 import type { Machine } from '../machine.js';
 import { type Binding, mentionsWithin } from '../program/file-index.js';
-import { contains, containerOf, isAccess, isWriteTarget } from '../program/syntax.js';
+import { assignmentTo, contains, containerOf, isAccess, isWriteTarget } from '../program/syntax.js';
 import { isMutable } from '../state/escape.js';
+import { present } from '../values/make.js';
 import type { Value } from '../values/value.js';
 import { evaluate } from './expressions.js';
 import { execute } from './statements.js';
@@ -17,16 +18,23 @@ function startsWithUse(ts: typeof TS, node: TS.Node, uses: readonly TS.Node[]): 
   return hasStart && startsWithUse(ts, node.expression, uses);
 }
 
-/** Whether a declaration looks at the value, itself or by a function that it calls. It would see it half filled. */
-function looksAt(m: Machine, statement: TS.VariableStatement, uses: readonly TS.Node[]): boolean {
-  const hasUse = (code: TS.Node): boolean =>
-    code.getSourceFile() === statement.getSourceFile() && uses.some((use) => contains(code, use));
-  const runs = statement.declarationList.declarations.filter(({ initializer }) => !m.ts.isFunctionLike(initializer));
-  const called = runs
-    .flatMap((declaration) => mentionsWithin(m.frame.index, declaration))
-    .flatMap(({ binding, use }) => (binding && use !== 'declared' ? m.project.origins.of(binding) : []))
-    .flatMap((origin) => (origin.kind === 'function' ? origin.code : origin.kind === 'class' ? origin.node : []));
-  return runs.some(hasUse) || called.some(hasUse);
+function hasUse(code: TS.Node, uses: readonly TS.Node[]): boolean {
+  return uses.some((use) => contains(code, use) && use.getSourceFile() === code.getSourceFile());
+}
+
+/** Whether some code names a function or class that uses the value. */
+function callsUser(m: Machine, code: TS.Node, uses: readonly TS.Node[]): boolean {
+  return mentionsWithin(m.frame.index, code).some(({ binding, use }) => {
+    const origin = binding && use !== 'declared' ? m.project.origins.of(binding) : undefined;
+    const run = origin?.kind === 'function' ? origin.code[0] : origin?.kind === 'class' ? origin.node : undefined;
+    return run !== undefined && hasUse(run, uses);
+  });
+}
+
+function looksAt(m: Machine, { declarationList }: TS.VariableStatement, uses: readonly TS.Node[]): boolean {
+  return declarationList.declarations.some(
+    (one) => !m.ts.isFunctionLike(one.initializer) && (hasUse(one, uses) || callsUser(m, one, uses)),
+  );
 }
 
 /** The statements right after `write` that go on to fill its value in: `model.add(...)`, or a loop that pushes. */
@@ -43,21 +51,23 @@ function fillingStatements(m: Machine, write: TS.Node, uses: readonly TS.Node[])
     const fills = ts.isIterationStatement(statement, false)
       ? uses.some((use) => contains(statement, use))
       : startsWithUse(ts, statement, uses);
-    if (!fills || between.some((declaration) => looksAt(m, declaration, uses))) break;
+    // Such code would be analysed with the full value, though it meets a half-filled one.
+    if (!fills || callsUser(m, statement, uses) || between.some((declaration) => looksAt(m, declaration, uses))) break;
     filling.push(statement);
     between = [];
   }
   return filling;
 }
 
-/** Gives up what the uses of a value could change, but for those that the statements in `run` make. */
-function taintByOtherUses(m: Machine, value: Value, uses: readonly TS.Node[], run: readonly TS.Statement[]): void {
-  const { ts } = m;
-  for (const use of uses) {
-    const statement = run.find((one) => contains(one, use));
-    const isRun = statement !== undefined && containerOf(ts, use) === containerOf(ts, statement);
-    if (!isRun && !isWriteTarget(ts, use)) taint(m, value, use);
-  }
+export function taintByUses(m: Machine, value: Value, uses: readonly TS.Node[]): void {
+  for (const use of uses) if (!isWriteTarget(m.ts, use)) taint(m, value, use);
+}
+
+/** Leaves out the functions that they make, which may run at any time. */
+function isPartOf(ts: typeof TS, statements: readonly TS.Statement[], use: TS.Node): boolean {
+  return statements.some(
+    (statement) => contains(statement, use) && containerOf(ts, use) === containerOf(ts, statement),
+  );
 }
 
 /**
@@ -75,18 +85,35 @@ function copyOthersFilled(m: Machine, write: TS.Node, filling: readonly TS.State
     const value = evaluate(m, initializer);
     if (!('cell' in value) || !isMutable(value)) continue;
     overlayVariable(m, other, value, Infinity);
-    taintByOtherUses(m, value, references, filling);
+    taintByUses(
+      m,
+      value,
+      references.filter((use) => !isPartOf(m.ts, filling, use)),
+    );
   }
+}
+
+/** Gives the expressions that turned out to be `value`. `a.list` need not be, though it is a use of that name. */
+function runFilling(m: Machine, value: Value, write: TS.Node, filling: readonly TS.Statement[]): Set<TS.Node> {
+  const met = new Set<TS.Node>();
+  copyOthersFilled(m, write, filling);
+  m.watcher = { saw: (node, seen) => void (present(seen) === value && met.add(node)), bound() {} };
+  m.inScope(m.newScope(write, m.scope), () => filling.forEach((statement) => execute(m, statement)));
+  m.watcher = undefined;
+  return met;
 }
 
 /** Runs what fills a new value in, then gives up what its other uses could change. */
 export function complete(m: Machine, value: Value, write: TS.Node, uses: readonly TS.Node[]): void {
+  const { ts } = m;
   const isCode = value.kind === 'closure' || value.kind === 'class';
   if (isCode ? value.scope.detached : !isMutable(value) || value.kind === 'unknown') return;
   const filling = 'cell' in value ? fillingStatements(m, write, uses) : [];
-  copyOthersFilled(m, write, filling);
-  m.inScope(m.newScope(write, m.scope), () => filling.forEach((statement) => execute(m, statement)));
-  // They may have put the value in another variable.
-  if (filling.length > 0) m.runUnknownCode();
-  taintByOtherUses(m, value, uses, filling);
+  const met = filling.length > 0 ? runFilling(m, value, write, filling) : undefined;
+  // It may have been put in another variable on the way.
+  m.runUnknownCode();
+  taintByUses(m, value, met ? uses.filter((use) => !met.has(use) || !isPartOf(ts, filling, use)) : uses);
+  // An assignment gives its value too: `const list = (this.list = [])`.
+  const assignment = ts.isBinaryExpression(write) ? write : assignmentTo(ts, write);
+  if (assignment) taint(m, value, assignment);
 }

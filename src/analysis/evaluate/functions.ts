@@ -1,5 +1,4 @@
 import type TS from 'typescript';
-import { nextSymbolId } from '../../shape/index.js';
 import { BUDGETS } from '../budgets.js';
 import { argumentList } from '../builtins/array-mutators.js';
 import { exposeClosure, forgetEffects, passOver } from '../effects/exposure.js';
@@ -16,15 +15,14 @@ import {
   memberName,
   outermost,
 } from '../program/syntax.js';
-import { joinAll } from '../state/join.js';
 import { Target } from '../state/paths.js';
-import { elementOf, itemAt, makeArray } from '../values/arrays.js';
+import { itemAt, makeArray } from '../values/arrays.js';
 import { promise, UNDEFINED, unknown } from '../values/make.js';
 import { hasKnownSize } from '../values/tensors.js';
 import type { ClosureValue, Scope, Value } from '../values/value.js';
 import { type Application, callUnknown } from './calls.js';
 import { evaluate } from './expressions.js';
-import { iterate } from './iteration.js';
+import { runGenerator } from './generators.js';
 import { declare, withDefault } from './patterns.js';
 import { execute, executeAll } from './statements.js';
 import { symbolicParameter, typeDestructured } from './typed.js';
@@ -165,26 +163,6 @@ export function forgetWhatFollows(m: Machine, site: TS.Node, scope: Scope, depth
   }
   const caller = m.frames[depth - 1];
   if (caller?.site) forgetWhatFollows(m, caller.site, caller.callerScope!, depth - 1);
-}
-
-export function evaluateYield(m: Machine, { expression, asteriskToken }: TS.YieldExpression): Value {
-  const value = expression ? evaluate(m, expression) : UNDEFINED;
-  if (m.live) m.frame.yields?.push(asteriskToken ? elementOf(m, iterate(m, value, expression!)) : value);
-  suspend(m);
-  return unknown('it is sent into a generator');
-}
-
-/** A generator's body runs bit by bit, at times that are not tracked. Only what it yields is kept. */
-function runGenerator(m: Machine, closure: ClosureValue): Value {
-  const floor = nextSymbolId();
-  const yields: Value[] = (m.frame.yields = []);
-  exposeClosure(m, closure);
-  m.runUnknownCode();
-  const mark = m.store.mark();
-  runBody(m, closure.node);
-  m.store.rollback(mark);
-  m.live = true;
-  return { kind: 'generator', element: joinAll(m, yields) ?? unknown('the generator yields nothing'), floor };
 }
 
 export function callClosure(m: Machine, closure: ClosureValue, application: Application): Value {

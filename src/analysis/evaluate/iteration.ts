@@ -2,7 +2,7 @@ import type TS from 'typescript';
 import { freshSize, nextSymbolId } from '../../shape/index.js';
 import type { Machine } from '../machine.js';
 import { noteMissingAwait, runOp } from '../ops/run-op.js';
-import { escape } from '../state/escape.js';
+import { escape, forgetItems } from '../state/escape.js';
 import { listOf, MAX_ITEMS, someItems, stateOf } from '../values/arrays.js';
 import { SOME_STRING, string } from '../values/make.js';
 import { lengthView } from '../values/numbers.js';
@@ -19,7 +19,7 @@ export function iterate(m: Machine, given: Value, node: TS.Node): ArrayState {
     return { items: Array.from(value.value, (character) => string(character)) };
   if (value.kind === 'string') return { floor: nextSymbolId(), length: freshSize(), element: SOME_STRING };
   if (value.kind === 'promise') noteMissingAwait(m, value, node);
-  if (value.kind === 'unknown') return someItems(value.reason, lengthView(m, value));
+  if (value.kind === 'unknown') return (forgetItems(value), someItems(value.reason, lengthView(m, value)));
   if (value.kind === 'tensor' && value.library.tensor.iterate) {
     const { library } = value;
     const list = runOp(m, {

@@ -3,7 +3,7 @@ import type { Machine } from '../machine.js';
 import { mentionsWithin } from '../program/file-index.js';
 import { memberName } from '../program/syntax.js';
 import { escape } from '../state/escape.js';
-import { concatStates, listOf, makeArray, MAX_ITEMS, someItems, someNumbers } from '../values/arrays.js';
+import { concatStates, listOf, makeArray, MAX_ITEMS, someItems, someNumbers, stateOf } from '../values/arrays.js';
 import { isNullish, number, string, unknown } from '../values/make.js';
 import { constantOf } from '../values/numbers.js';
 import { makeObject, ownField } from '../values/objects.js';
@@ -15,6 +15,13 @@ import { readMember } from './members.js';
 /** A value as a property's name, or as text, if it is known. */
 export function keyOf(m: Machine, value: Value): string | undefined {
   return value.kind === 'string' ? value.value : constantOf(m, value)?.toString();
+}
+
+/** What `String` makes of a known number, string or list of numbers. */
+export function stringOf(m: Machine, value: Value): string | undefined {
+  if (value.kind !== 'array') return keyOf(m, value);
+  const sizes = value.type === 'Array' ? stateOf(m, value).items?.map((item) => constantOf(m, item)) : undefined;
+  return sizes?.every(Number.isFinite) ? sizes.join() : undefined;
 }
 
 export function evaluateName(m: Machine, name: TS.PropertyName): string | undefined {
@@ -129,6 +136,6 @@ export function concatenate(parts: readonly (string | undefined)[]): Value {
 export function evaluateTemplate(m: Machine, { head, templateSpans }: TS.TemplateExpression): Value {
   return concatenate([
     head.text,
-    ...templateSpans.flatMap((span) => [keyOf(m, evaluate(m, span.expression)), span.literal.text]),
+    ...templateSpans.flatMap((span) => [stringOf(m, evaluate(m, span.expression)), span.literal.text]),
   ]);
 }

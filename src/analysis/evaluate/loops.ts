@@ -6,7 +6,7 @@ import { contains, unwrap } from '../program/syntax.js';
 import { VARIABLE } from '../state/join.js';
 import { Target } from '../state/paths.js';
 import { looping, repeat, widen, worthUnrolling } from '../state/widening.js';
-import { itemInside, lengthOf, someItems, stateOf } from '../values/arrays.js';
+import { currentItem, itemInside, lengthOf, someItems, stateOf } from '../values/arrays.js';
 import { awaited, present, SOME_STRING, string } from '../values/make.js';
 import { sizeOf } from '../values/numbers.js';
 import { ownFields } from '../values/objects.js';
@@ -189,7 +189,7 @@ function keysOf(m: Machine, value: Value): ArrayState {
   const isCertain = fields && [...fields.values()].every((field) => field.kind !== 'optional');
   if (isCertain) return { items: [...fields.keys()].map((name) => string(name)) };
   return {
-    ...someItems('it is a key', value.kind === 'array' ? lengthOf(stateOf(m, value)) : undefined),
+    ...someItems('it is a key', value.kind === 'array' && !value.hasHoles ? lengthOf(stateOf(m, value)) : undefined),
     element: SOME_STRING,
   };
 }
@@ -207,7 +207,7 @@ export function executeForEach(m: Machine, node: TS.ForOfStatement | TS.ForInSta
   withExit(m, node, (targets) => {
     const bind = (index: Size): void => {
       if (isAsync) suspend(m);
-      const item = itemInside(m, list, index);
+      const item = ts.isForOfStatement(node) ? currentItem(m, source, list, index) : itemInside(m, list, index);
       if (ts.isVariableDeclarationList(initializer))
         initializer.declarations.forEach(({ name }) => declare(m, name, isAsync ? awaited(item) : item));
       else assign(m, initializer, item);

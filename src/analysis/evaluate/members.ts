@@ -7,7 +7,7 @@ import { handOut } from '../effects/handouts.js';
 import type { Machine } from '../machine.js';
 import { noteMissingAwait, runOp } from '../ops/run-op.js';
 import { type Access, isAccess, textOf, unwrap } from '../program/syntax.js';
-import { escape, forgetViews } from '../state/escape.js';
+import { escape, forgetItems, forgetViews } from '../state/escape.js';
 import { itemAt, makeArray, sizesOf, stateOf } from '../values/arrays.js';
 import { isNullish, number, optional, present, string, UNDEFINED, unknown, viewsOf } from '../values/make.js';
 import { lengthView, sizeOf } from '../values/numbers.js';
@@ -19,7 +19,7 @@ import { declaredField, declaredProperty } from './declarations.js';
 import { evaluate } from './expressions.js';
 import { callClosure } from './functions.js';
 import { keyOf } from './literals.js';
-import { moduleMember } from './modules.js';
+import { asUsedHere, moduleMember } from './modules.js';
 import { nativeMember } from './natives.js';
 import { applyToTensors } from './operators.js';
 import { homeAt } from './self.js';
@@ -43,7 +43,7 @@ function objectMember(m: Machine, object: ObjectValue, name: string, node: TS.No
     (write && declaredProperty(m, write, name)) ??
     ownField(m, object, name) ??
     declared() ??
-    (object.class && findMember(m, object.class, name, object.symbolic));
+    (object.class && findMember(m, object.class, name, object.symbolic ?? object.mayBeHeir));
   if (member) return throughGetter(m, member, object, node);
   const state = object.cell.content;
   if (!state.open && !(name in Object.prototype)) return UNDEFINED;
@@ -124,9 +124,9 @@ export function readMember(m: Machine, owner: Value, name: string, node?: TS.Nod
     case 'builtin':
       return builtinMember(value, name);
     case 'module':
-      return moduleMember(m, value.file, name);
+      return asUsedHere(m, moduleMember(m, value.file, name), name);
     case 'class':
-      return throughGetter(m, staticMember(m, value, name), value, node);
+      return throughGetter(m, asUsedHere(m, staticMember(m, value, name), name), value, node);
     case 'tensor':
     case 'instance': {
       const op = ownMember(membersOf(value).properties, name);
@@ -176,7 +176,7 @@ export function readElement(m: Machine, owner: Value, key: Value, node: Access):
   }
   const name = keyOf(m, key);
   if (name !== undefined) return readMember(m, value, name, node);
-  if (value.kind === 'unknown') return unknown(value.reason);
+  if (value.kind === 'unknown') return (forgetItems(value), unknown(value.reason));
   // The result may be any of its fields, under an identity that is not tracked.
   if (value.kind === 'object') for (const field of value.cell.content.fields.values()) escape(m, field);
   if (value.kind === 'object' && value.class) escape(m, value);

@@ -19,7 +19,7 @@ import { certainTensor } from '../values/tensors.js';
 import { negate, not, testOf, truthOf } from '../values/truth.js';
 import type { Value } from '../values/value.js';
 import { evaluateLogical } from './branches.js';
-import { compare, isInstance, typeOf } from './comparisons.js';
+import { compare, hasField, isInstance, typeOf } from './comparisons.js';
 import { evaluate } from './expressions.js';
 import { concatenate, keyOf } from './literals.js';
 import { assign, placeOf } from './patterns.js';
@@ -139,7 +139,7 @@ export function evaluateBinary(m: Machine, node: TS.BinaryExpression): Value {
   const right = evaluate(m, node.right);
   if (token === ',') return right;
   if (token === 'instanceof') return boolean(isInstance(left, right));
-  return token === 'in' ? SOME_BOOLEAN : applyOperator(m, node, token, left, right);
+  return token === 'in' ? boolean(hasField(m, right, left)) : applyOperator(m, node, token, left, right);
 }
 
 export function evaluateUnary(m: Machine, node: TS.PrefixUnaryExpression | TS.PostfixUnaryExpression): Value {
@@ -155,7 +155,7 @@ export function evaluateUnary(m: Machine, node: TS.PrefixUnaryExpression | TS.Po
   if (operator === '!') return boolean(not(truthOf(m, value)), negate(testOf(value)));
   if (value.kind === 'bigint')
     return { kind: 'bigint', value: operator === '-' && value.value !== undefined ? -value.value : undefined };
-  if (operator === '~') return number();
+  if (operator === '~') return arithmetic(m, '^', value, number(-1));
   if (operator === '+') return number(sizeOf(m, value));
   return applyToTensors(m, '-', node, [{ value, node: node.operand }]) ?? arithmetic(m, '-', number(0), value);
 }

@@ -119,6 +119,6 @@ export function assign(m: Machine, target: TS.Expression, value: Value): void {
     }
   } else {
     placeOf(m, target).write(value);
-    m.observations?.saw(target, value);
+    m.watcher?.saw(target, value);
   }
 }

@@ -1,5 +1,6 @@
 import type TS from 'typescript';
 import type { Machine } from '../machine.js';
+import { classIndexOf } from '../program/class-index.js';
 import { isStatic } from '../program/syntax.js';
 import { unknown } from '../values/make.js';
 import { makeObject } from '../values/objects.js';
@@ -20,7 +21,8 @@ export function classOfMember(m: Machine, member: TS.Node): ClassValue | undefin
 export function selfOfMember(m: Machine, member: TS.Node): Value {
   const owner = classOfMember(m, member);
   if (!owner) return unknown('it is not known what this is', 'this');
-  if (isStatic(m.ts, member)) return owner;
+  const mayBeHeir = m.ts.isFunctionLike(member) && classIndexOf(owner.node, m.ts).subclasses.length > 0;
+  if (isStatic(m.ts, member)) return mayBeHeir ? unknown('this may be a subclass', 'this') : owner;
   const known = m.selves.find((self) => self.class === owner);
   if (known) return known;
   const self = makeObject(m, { fields: new Map(), open: true }, { class: owner, symbolic: true });

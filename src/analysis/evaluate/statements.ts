@@ -1,5 +1,5 @@
 import type TS from 'typescript';
-import { forgetEffects } from '../effects/exposure.js';
+import { exposeCode, forgetEffects } from '../effects/exposure.js';
 import type { JumpTargets, Machine } from '../machine.js';
 import { memoised } from '../memo.js';
 import { byKind } from '../program/fast-api.js';
@@ -87,10 +87,15 @@ function executeTryCatch(m: Machine, tryBlock: TS.Block, { variableDeclaration, 
 function executeTry(m: Machine, { tryBlock, catchClause, finallyBlock }: TS.TryStatement): void {
   const mark = m.store.mark();
   // A path that returns from the `try` skips the `finally` here, so its effects are given up beforehand.
-  if (finallyBlock && /\b(return|break|continue)\b/.test(tryBlock.getText())) forgetEffects(m, finallyBlock);
+  const mayJump = finallyBlock && /\b(return|break|continue)\b/.test(tryBlock.getText());
+  if (mayJump) {
+    forgetEffects(m, finallyBlock);
+    exposeCode(m, finallyBlock, m.scope);
+  }
   if (catchClause) executeTryCatch(m, tryBlock, catchClause);
   else execute(m, tryBlock);
   if (!finallyBlock) return;
+  if (mayJump) m.runUnknownCode();
   const completes = m.live;
   if (!completes) {
     m.store.rollback(mark);

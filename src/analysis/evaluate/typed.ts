@@ -126,8 +126,7 @@ export function typeDestructured(
     if (!ts.isIdentifier(element.name)) return typeDestructured(m, element.name, isAnnotated);
     const value = readName(m, element.name);
     const type = isAnnotated && value.kind === 'unknown' ? declaredTensor(m.project, element.name) : undefined;
-    if (type && !type.nullable && value.kind === 'unknown')
-      m.observations?.bound(element.name, believe(m, value, type));
+    if (type && !type.nullable && value.kind === 'unknown') m.watcher?.bound(element.name, believe(m, value, type));
     return [[element, value]];
   });
 }

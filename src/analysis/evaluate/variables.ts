@@ -134,7 +134,7 @@ export function writeName(m: Machine, node: TS.Identifier, value: Value): void {
 export function declareName(m: Machine, node: TS.Identifier, value: Value): void {
   const binding = m.frame.index.bindings.get(node);
   if (!binding) return;
-  m.observations?.bound(node, value);
+  m.watcher?.bound(node, value);
   // A `var` may also declare a parameter again.
   if (
     binding.isVar ||

@@ -1,10 +1,10 @@
 // One walk over a file's syntax. It hands down what is done with each expression, so no node has to look at its parent.
 import type TS from 'typescript';
-import { memoised } from '../memo.js';
+import { append, memoised } from '../memo.js';
 import { byKind } from './fast-api.js';
 import type { FileIndex, Use } from './file-index.js';
 import { IndexBuilder } from './index-builder.js';
-import { accessedName, hasBody, hasModifier, isAssignment, isStatic, textOf } from './syntax.js';
+import { accessedName, hasBody, hasModifier, isAssignment, isStatic, memberName, textOf } from './syntax.js';
 
 /** `member` is the property that the parent takes from the node. */
 type Visitor<Node = never> = (b: Binder, node: Node, use: Use, member: string | undefined) => void;
@@ -71,6 +71,8 @@ function declarePattern(b: Binder, name: TS.BindingName, isVar: boolean): void {
   for (const element of name.elements) {
     if (!b.ts.isBindingElement(element)) continue;
     if (element.propertyName) b.visitChild(element.propertyName);
+    if (b.ts.isObjectBindingPattern(name))
+      append(b.destructured, memberName(b.ts, element.propertyName ?? element.name), element.name);
     declarePattern(b, element.name, isVar);
     b.visit(element.initializer, 'stored');
   }

@@ -5,6 +5,7 @@ import { indexOf } from './binder.js';
 import { mentionsWithin } from './file-index.js';
 import {
   type Access,
+  accessedName,
   calleeName,
   containerOf,
   isAccess,
@@ -26,21 +27,51 @@ export interface ClassIndex {
   readonly declarations: ReadonlyMap<string | undefined, TS.PropertyDeclaration | TS.ParameterDeclaration>;
   /** Its uses of `this.name`, by that name. */
   readonly accesses: ReadonlyMap<string, readonly Access[]>;
-  /** The places that may write any field: `this[key] = ...`, `Object.assign(this, ...)`. */
+  /** Its reads of `this[key]`, which may be of any field. */
+  readonly computedReads: readonly TS.Node[];
+  /** The places in its file that may write any field of an instance: `this[key] = ...`, `Object.assign(new A(), ...)`. */
   readonly wholesaleWrites: readonly TS.Node[];
-  /** The variables that `const { name } = this` makes. */
-  readonly destructured: readonly TS.BindingElement[];
+  readonly hasWholesaleStatics: boolean;
+  /** Its file uses its `prototype`, and so may give it more members. */
+  readonly isPatched: boolean;
 }
 
-function writesAnyField(ts: typeof TS, use: TS.Node): boolean {
+function isComputedOwner(ts: typeof TS, use: TS.Node): boolean {
   const { parent } = use;
-  if (ts.isCallExpression(parent))
-    return parent.arguments[0] === use && /^(assign|defineProperty)$/.test(calleeName(ts, parent.expression) ?? '');
   return (
     ts.isElementAccessExpression(parent) &&
-    !ts.isStringLiteralLike(parent.argumentExpression) &&
-    isWriteTarget(ts, parent)
+    parent.expression === use &&
+    !ts.isStringLiteralLike(parent.argumentExpression)
   );
+}
+
+/** How far an object is followed through variables and the parameters of its file's functions. */
+const MAX_ALIAS_DEPTH = 2;
+
+/** Whether the object that `given` evaluates to may get a field written whose name the write does not spell. */
+function writesAnyField(ts: typeof TS, given: TS.Node, depth: number = 0): boolean {
+  const use = outermost(ts, given);
+  const { parent } = use;
+  if (isComputedOwner(ts, use)) return isWriteTarget(ts, parent);
+  if (!ts.isVariableDeclaration(parent) && !ts.isCallExpression(parent)) return false;
+  const { bindings } = indexOf(ts, use.getSourceFile());
+  const writesThrough = (alias: TS.Node | undefined): boolean =>
+    depth < MAX_ALIAS_DEPTH &&
+    (alias && bindings.get(alias)?.references.some((next) => writesAnyField(ts, next, depth + 1))) === true;
+  if (ts.isVariableDeclaration(parent)) return writesThrough(parent.name);
+  const position = parent.arguments.indexOf(use as TS.Expression);
+  if (position < 0) return false;
+  const next = parent.arguments[position + 1];
+  // `gui.add(this, 'size')` names the field that it will write.
+  if (
+    position === 0 &&
+    next &&
+    (ts.isStringLiteralLike(next) || /^(assign|defineProperty)$/.test(calleeName(ts, parent.expression) ?? ''))
+  )
+    return true;
+  const declaration = bindings.get(parent.expression)?.name.parent;
+  const callee = declaration && ts.isVariableDeclaration(declaration) ? declaration.initializer : declaration;
+  return ts.isFunctionLike(callee) && writesThrough(callee.parameters[position]?.name);
 }
 
 function findSubclasses(ts: typeof TS, node: TS.ClassLikeDeclaration): TS.ClassLikeDeclaration[] {
@@ -73,15 +104,22 @@ export const classIndexOf = memoised((node: TS.ClassLikeDeclaration, ts: typeof 
     const name = ts.isConstructorDeclaration(member) ? 'constructor' : memberName(ts, member.name);
     if (name !== undefined) append(members, name, member);
   }
+  const names = (node.name && indexOf(ts, node.getSourceFile()).bindings.get(node.name)?.references) ?? [];
+  const classes = [...names, ...selves.filter((self) => isStatic(ts, thisContainerOf(ts, self)))];
+  const instances = classes.flatMap((use) =>
+    ts.isNewExpression(use.parent) && use.parent.expression === use ? use.parent : [],
+  );
   return {
     members,
     accesses,
-    destructured: selves.flatMap(({ parent }) =>
-      ts.isVariableDeclaration(parent) && ts.isObjectBindingPattern(parent.name) ? parent.name.elements : [],
+    computedReads: selves.flatMap((self) =>
+      isComputedOwner(ts, self) && !isWriteTarget(ts, self.parent) ? self.parent : [],
     ),
     subclasses: findSubclasses(ts, node),
     declarations: new Map(declarations.map((member) => [memberName(ts, member.name), member])),
-    wholesaleWrites: selves.filter((use) => writesAnyField(ts, use)),
+    wholesaleWrites: [...selves, ...instances].filter((use) => writesAnyField(ts, use)),
+    isPatched: names.some(({ parent }) => isAccess(ts, parent) && accessedName(ts, parent) === 'prototype'),
+    hasWholesaleStatics: classes.some((use) => writesAnyField(ts, use)),
   };
 });
 

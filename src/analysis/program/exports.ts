@@ -2,11 +2,16 @@ import type TS from 'typescript';
 import { memoised } from '../memo.js';
 import { indexOf } from './binder.js';
 import type { Binding } from './file-index.js';
-import { type Access, accessedName, assignmentTo, hasModifier, isAccess } from './syntax.js';
+import { type Access, accessedName, assignmentTo, hasModifier, isAccess, thisContainerOf } from './syntax.js';
 
 export type Export =
   | { readonly kind: 'binding'; readonly binding: Binding }
-  | { readonly kind: 'expression'; readonly node: TS.Expression | TS.FunctionDeclaration | TS.ClassDeclaration }
+  | {
+      readonly kind: 'expression';
+      readonly node: TS.Expression | TS.FunctionDeclaration | TS.ClassDeclaration;
+      /** In CommonJS, the places where the file may use it again. */
+      readonly uses?: readonly Access[];
+    }
   /** Another module's export, or its namespace if there is no name. */
   | { readonly kind: 'forwarded'; readonly specifier: TS.Expression; readonly name?: string }
   /** It is assigned more than once. */
@@ -30,31 +35,40 @@ export function isModuleExports(ts: typeof TS, node: TS.Node): boolean {
   );
 }
 
-function isExportedDeclaration(ts: typeof TS, { name }: Binding): boolean {
+export function isExportedDeclaration(ts: typeof TS, { name }: Binding): boolean {
   return (ts.getCombinedModifierFlags(name.parent as TS.Declaration) & ts.ModifierFlags.Export) !== 0;
 }
 
-function assignedOnce(ts: typeof TS, targets: readonly Access[]): Export | undefined {
+function assignedOnce(
+  ts: typeof TS,
+  targets: readonly Access[],
+  uses: readonly Access[] | undefined,
+): Export | undefined {
   // Compiled TypeScript starts with `exports.a = exports.b = void 0`.
   const clears = (node: TS.Expression): boolean =>
     ts.isVoidExpression(node) || (ts.isBinaryExpression(node) && clears(node.right));
   const values = targets.map((target) => assignmentTo(ts, target)?.right).filter((value) => !value || !clears(value));
   if (values.length === 0) return undefined;
-  return values.length === 1 && values[0] ? { kind: 'expression', node: values[0] } : { kind: 'unstable' };
+  return values.length === 1 && values[0] ? { kind: 'expression', node: values[0], uses } : { kind: 'unstable' };
 }
 
 function findExports(file: TS.SourceFile, ts: typeof TS): Exports {
   const index = indexOf(ts, file);
   const named = new Map<string, Export>();
   const stars: TS.Expression[] = [];
-  let whole = assignedOnce(ts, index.propertyWrites.get('exports')?.filter((node) => isModuleExports(ts, node)) ?? []);
+  let whole = assignedOnce(
+    ts,
+    index.propertyWrites.get('exports')?.filter((node) => isModuleExports(ts, node)) ?? [],
+    index.accesses.get('exports'),
+  );
 
+  // In `exports.resize = function () {...}`, `this` is the exports.
+  const isOnThis = ({ expression }: Access): boolean =>
+    expression.kind === ts.SyntaxKind.ThisKeyword && ts.isFunctionExpression(thisContainerOf(ts, expression));
   for (const [name, targets] of index.propertyWrites) {
-    const assigned = assignedOnce(
-      ts,
-      targets.filter((target) => isModuleExports(ts, target.expression)),
-    );
-    if (assigned) named.set(name, assigned);
+    const own = targets.filter((target) => isModuleExports(ts, target.expression));
+    const assigned = own.length > 0 ? assignedOnce(ts, own, index.accesses.get(name)) : undefined;
+    if (assigned) named.set(name, targets.some(isOnThis) ? { kind: 'unstable' } : assigned);
   }
   for (const [name, binding] of index.blocks.get(file) ?? []) {
     const isDefault = hasModifier(ts, binding.name.parent, ts.SyntaxKind.DefaultKeyword);

@@ -52,6 +52,8 @@ export interface FileIndex {
   readonly mentions: readonly Mention[];
   readonly accesses: ReadonlyMap<string, readonly Access[]>;
   readonly propertyWrites: ReadonlyMap<string, readonly Access[]>;
+  /** The names and patterns that take a property out of an object, by that property. */
+  readonly destructured: ReadonlyMap<string | undefined, readonly TS.BindingName[]>;
   /** Functions, classes and static initialisers, outermost first. */
   readonly units: readonly TS.Node[];
 }

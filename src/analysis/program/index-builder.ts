@@ -26,6 +26,7 @@ export class IndexBuilder implements FileIndex {
   readonly mentions: Mention[] = [];
   readonly accesses = new Map<string, Access[]>();
   readonly propertyWrites = new Map<string, Access[]>();
+  readonly destructured = new Map<string | undefined, TS.BindingName[]>();
   readonly units: TS.Node[] = [];
   /** How many named functions and classes the walk is in. */
   dormancy = 0;

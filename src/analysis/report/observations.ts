@@ -2,7 +2,7 @@ import type TS from 'typescript';
 import { formatShape, freshSize, same, type Shape, type Size } from '../../shape/index.js';
 import type { Library } from '../contract/library.js';
 import type { InferredTensor } from '../contract/result.js';
-import type { Machine } from '../machine.js';
+import type { Machine, Watcher } from '../machine.js';
 import { present } from '../values/make.js';
 import { sizeOf } from '../values/numbers.js';
 import { formatTensorShape, isOpen, knownEnds, OpenShape, type TensorShape } from '../values/open-shape.js';
@@ -71,7 +71,7 @@ export function inferredTensor({ library, shape, dtype }: Sighting): InferredTen
 }
 
 /** The tensors and numbers seen at the places of one function, whoever calls it. */
-export class Observations {
+export class Observations implements Watcher {
   readonly tensors = new Map<TS.Node, Sighting>();
   readonly numbers = new Map<TS.Node, Size | undefined>();
   /** Places in loops that gave something other than a tensor. */
@@ -90,7 +90,6 @@ export class Observations {
     else if (m.doubtAtLoop !== undefined && value.kind === 'unknown') this.others.add(node);
   }
 
-  /** A variable or parameter gets its first value. */
   bound(name: TS.Node, value: Value): void {
     const { m } = this;
     this.saw(name, value);

@@ -49,6 +49,11 @@ export function forgetViews(value: UnknownValue): void {
   if (fields) for (const field of fields.values()) if (field.kind === 'unknown') forgetViews(field);
 }
 
+/** An item that is reached by an unknown index may be changed, and may be any of those that were read before. */
+export function forgetItems({ views }: UnknownValue): void {
+  views?.fields?.forEach((field, name) => field.kind === 'unknown' && /^\d/.test(name) && forgetViews(field));
+}
+
 function escapeObject(m: Machine, object: ObjectValue): void {
   const { fields, escaped, lost } = object.cell.content;
   if (object.symbolic) {

@@ -1,6 +1,6 @@
 import { freshNumber, freshSize, isNatural, nextSymbolId, same, type Size } from '../../shape/index.js';
 import type { Machine } from '../machine.js';
-import { isNullish, optional, unknown } from '../values/make.js';
+import { isNullish, number, optional, present, unknown } from '../values/make.js';
 import { isOpen, leastRank, OpenShape, type TensorShape } from '../values/open-shape.js';
 import { closeShape } from '../values/tensors.js';
 import type {
@@ -13,6 +13,7 @@ import type {
   Value,
   VariableState,
 } from '../values/value.js';
+import { boundedBy } from './bounds.js';
 import { escape, hasEscaped } from './escape.js';
 import { type Cell, type CellKind, contentIn, type Snapshot } from './store.js';
 
@@ -48,7 +49,7 @@ function joinSizes({ m: { facts }, left, right }: Sides, a: Size, b: Size): Size
   if (same(onLeft, onRight)) return onLeft;
   if (same(facts.resolve(a, right), onRight)) return a;
   if (same(facts.resolve(b, left), onLeft)) return b;
-  return isNatural(onLeft) && isNatural(onRight) ? freshSize() : freshNumber();
+  return isNatural(onLeft) && isNatural(onRight) ? boundedBy(freshSize(), onLeft, onRight) : freshNumber();
 }
 
 function joinShapes(sides: Sides, first: TensorShape, second: TensorShape): TensorShape {
@@ -168,11 +169,16 @@ function joinAlike(sides: Sides, a: Value, b: Value): Value | undefined {
   }
 }
 
+/** Arithmetic on a number that is missing gives no size, unless it is null, which counts as 0. */
+function orMissing(value: Value, missing: Value): Value {
+  return optional(missing.kind === 'null' && present(value).kind === 'number' ? number() : value);
+}
+
 /** What both values agree on. */
 export function joinValues(sides: Sides, a: Value, b: Value): Value {
   if (a === b) return a;
-  if (isNullish(a)) return isNullish(b) ? (a.kind === b.kind ? a : { kind: 'optional', value: a }) : optional(b);
-  if (isNullish(b)) return optional(a);
+  if (isNullish(a)) return isNullish(b) ? (a.kind === b.kind ? a : { kind: 'optional', value: a }) : orMissing(b, a);
+  if (isNullish(b)) return orMissing(a, b);
   if (a.kind === 'optional') return optional(joinValues(sides, a.value, b));
   if (b.kind === 'optional') return optional(joinValues(sides, a, b.value));
   const joined = sides.depth < MAX_DEPTH ? joinAlike(sides, a, b) : undefined;

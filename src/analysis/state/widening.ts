@@ -13,6 +13,7 @@ import type { Machine } from '../machine.js';
 import { MAX_ITEMS } from '../values/arrays.js';
 import { number } from '../values/make.js';
 import type { ArrayState, VariableState } from '../values/value.js';
+import { fallsWithItsSymbols, mayStopAfterOne } from './bounds.js';
 import { Coverage } from './covers.js';
 import { ARRAY, joining, VARIABLE } from './join.js';
 import { fork } from './paths.js';
@@ -157,7 +158,10 @@ function findGeneralState(m: Machine, loop: Repetition, mayFail: boolean): void 
   const state = new GeneralState(m);
   m.counters.push({ index: state.index, count: count ?? freshSize() });
   // Many faults first show in the second iteration, when something has grown.
-  const second = mayFail && m.counters.length === 1 && count !== 1 ? () => loop.iterate(1) : undefined;
+  const second =
+    mayFail && m.counters.length === 1 && (count === undefined || !mayStopAfterOne(count))
+      ? () => loop.iterate(1)
+      : undefined;
   let after = rehearse(m, () => loop.iterate(0), second);
   let stable = !after;
   if (after) {
@@ -184,7 +188,8 @@ function findGeneralState(m: Machine, loop: Repetition, mayFail: boolean): void 
   } else {
     if (runs) m.store.replay(after!);
     else state.enter();
-    if (after && isCounted) m.facts.assumeEqual(state.index, runs ? count - 1 : m.facts.asAxis(count));
+    if (after && isCounted && !fallsWithItsSymbols(count))
+      m.facts.assumeEqual(state.index, runs ? count - 1 : m.facts.asAxis(count));
   }
 }
 

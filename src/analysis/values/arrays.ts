@@ -154,3 +154,9 @@ export function updateArray(m: Machine, array: ArrayValue, state: ArrayState, ad
 export function itemInside(m: Machine, state: ArrayState, index: Size): Value {
   return (typeof index === 'number' ? state.items?.[index] : undefined) ?? elementOf(m, state);
 }
+
+/** The item that a walk over `array`, which began at `start`, comes to. An earlier step may have replaced it. */
+export function currentItem(m: Machine, array: Value, start: ArrayState, index: Size): Value {
+  const now = array.kind === 'array' && array.cell.content !== start ? stateOf(m, array) : start;
+  return itemInside(m, same(lengthOf(now), lengthOf(start)) ? now : start, index);
+}

@@ -15,7 +15,14 @@ export function makeObject(
   traits?: Pick<ObjectValue, 'class' | 'isMap' | 'symbolic'>,
 ): ObjectValue {
   const cell = m.store.cell(OBJECT, state, traits?.symbolic ? 0 : undefined);
-  return { kind: 'object', cell, class: traits?.class, isMap: traits?.isMap, symbolic: traits?.symbolic };
+  return {
+    kind: 'object',
+    cell,
+    class: traits?.class,
+    isMap: traits?.isMap,
+    symbolic: traits?.symbolic,
+    mayBeHeir: undefined,
+  };
 }
 
 export function recordOf(m: Machine, fields: Readonly<Record<string, Value>>): ObjectValue {
@@ -33,7 +40,11 @@ export function ownField(m: Machine, object: ObjectValue, name: string): Value |
 /** Every field, if the object is known to have no others. */
 export function ownFields(m: Machine, object: ObjectValue): Map<string, Value> | undefined {
   const { fields, open, lost } = object.cell.content;
-  return open || lost ? undefined : new Map([...fields.keys()].map((name) => [name, ownField(m, object, name)!]));
+  if (open || lost) return undefined;
+  // An object puts integer keys first, whatever order they were written in, and does not list private fields.
+  const names = object.isMap ? [...fields.keys()] : Object.keys(Object.fromEntries(fields));
+  const listed = object.class ? names.filter((name) => !name.startsWith('#')) : names;
+  return new Map(listed.map((name) => [name, ownField(m, object, name)!]));
 }
 
 /** A larger object is a table of data, and copying it for each write would cost too much. */

@@ -64,6 +64,8 @@ export interface ArrayValue {
   readonly cell: Cell<ArrayState>;
   /** `fill` has set all its items. */
   prefilled?: boolean;
+  /** It was written past its end. Its callbacks skip the gap. */
+  hasHoles?: boolean;
 }
 
 export interface ObjectState {
@@ -84,6 +86,8 @@ export interface ObjectValue {
   readonly isMap?: true;
   /** It is the `this` of a method analysed alone: any instance of its class or of a subclass. */
   readonly symbolic?: true;
+  /** It is constructed with nothing known of the caller, which may be a subclass. */
+  mayBeHeir?: true;
 }
 
 /** One run of a function, a file or a loop's body. */

@@ -58,10 +58,11 @@ const datasetType: InstanceType<Items> = {
       const [transform, items] = [later(call, callback, 'repeated'), itemsOf(call, self)];
       return (reader) => transform(reader, [items(reader).value]);
     }),
-    batch: dataset((call, self) => {
+    batch: dataset((call, self, size) => {
       const items = itemsOf(call, self);
+      const isOne = call.attempt(() => size.number()) === 1;
       // The last batch may be smaller than the others.
-      return (reader) => reader.arg(batched(reader, items(reader), freshSize('batch')));
+      return (reader) => reader.arg(batched(reader, items(reader), isOne ? 1 : freshSize('batch')));
     }),
   },
 };

@@ -220,6 +220,7 @@ describe('data', () => {
       model.compile({ optimizer: 'sgd', loss: 'meanSquaredError' });
       const rows = tf.data.array([{ x: [1, 2], y: 3 }]);
       await model.fitDataset(rows.map(({ x, y }) => ({ xs: x, ys: [y] })).batch(8), { epochs: 1 });
+      await model.fitDataset(rows.map(({ x, y }) => ({ xs: x, ys: y })).batch(1), { epochs: 1 });
       await model.fitDataset(rows.map(({ x, y }) => ({ xs: x, ys: y })).batch(8), { epochs: 1 }); // error: accidental-broadcast
       await model.fitDataset(rows.map(({ x, y }) => ({ xs: tf.tensor(x), ys: tf.tensor([y]) })), { epochs: 1 }); // error: rank call batch()`);
   });

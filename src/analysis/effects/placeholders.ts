@@ -1,0 +1,26 @@
+import type { Machine } from '../machine.js';
+import { escape } from '../state/escape.js';
+import { isNullish, present } from '../values/make.js';
+import { constantOf } from '../values/numbers.js';
+import { loseField } from '../values/objects.js';
+import type { Value } from '../values/value.js';
+import { selvesIn, taint } from './taint.js';
+
+export function isPlaceholder(m: Machine, value: Value): boolean {
+  if (value.kind === 'array') return value.cell.content.items?.length === 0;
+  if (value.kind === 'object') return !value.class && value.cell.content.fields.size === 0;
+  return isNullish(value) || constantOf(m, value) === 0;
+}
+
+/** Other files can change what a file exports. An empty or zero value is there to be replaced. */
+export function distrustPlaceholders(m: Machine, given: Value, depth: number = 0): void {
+  const value = present(given);
+  if (isPlaceholder(m, value) || value.kind === 'closure' || (value.kind === 'object' && (value.class || depth > 4)))
+    return escape(m, value);
+  if (value.kind !== 'object') return;
+  for (const [name, field] of value.cell.content.fields) {
+    for (const self of selvesIn(m, field)) taint(m, value, self);
+    if (isPlaceholder(m, field)) loseField(m, value, name);
+    else distrustPlaceholders(m, field, depth + 1);
+  }
+}

@@ -1,0 +1,51 @@
+// A generator's body runs bit by bit, at times that are not tracked. Only what it yields is kept.
+import type TS from 'typescript';
+import { nextSymbolId } from '../../shape/index.js';
+import { exposeClosure } from '../effects/exposure.js';
+import { taintFromNowOn } from '../effects/taint.js';
+import type { Machine, Yield } from '../machine.js';
+import { escape } from '../state/escape.js';
+import { joinAll } from '../state/join.js';
+import { elementOf } from '../values/arrays.js';
+import { UNDEFINED, unknown } from '../values/make.js';
+import type { ClosureValue, Value } from '../values/value.js';
+import { evaluate } from './expressions.js';
+import { runBody, suspend } from './functions.js';
+import { iterate } from './iteration.js';
+
+function contentOf(value: Value): unknown {
+  return 'cell' in value ? value.cell.content : undefined;
+}
+
+export function evaluateYield(m: Machine, { expression, asteriskToken }: TS.YieldExpression): Value {
+  const given = expression ? evaluate(m, expression) : UNDEFINED;
+  if (m.live) {
+    const value = asteriskToken ? elementOf(m, iterate(m, given, expression!)) : given;
+    // Its consumer may stop here.
+    if ((m.frame.yields ??= []).push({ value, content: contentOf(value) }) === 1) m.skipped++;
+  }
+  suspend(m);
+  return unknown('it is sent into a generator');
+}
+
+export function runGenerator(m: Machine, closure: ClosureValue): Value {
+  const floor = nextSymbolId();
+  const yields: Yield[] = (m.frame.yields = []);
+  exposeClosure(m, closure);
+  m.runUnknownCode();
+  const { skipped } = m;
+  const mark = m.store.mark();
+  runBody(m, closure.node);
+  m.store.rollback(mark);
+  m.live = true;
+  m.skipped = skipped;
+  closure.node.parameters.forEach(({ name }, index) =>
+    taintFromNowOn(m, m.frame.args[index]?.value ?? UNDEFINED, name),
+  );
+  for (const { value, content } of yields) if (contentOf(value) !== content) escape(m, value);
+  const element = joinAll(
+    m,
+    yields.map(({ value }) => value),
+  );
+  return { kind: 'generator', element: element ?? unknown('the generator yields nothing'), floor };
+}
