@@ -71,12 +71,12 @@ function findingsOf(roots: Roots, results: readonly RootResult[]): Finding[] {
 
 /** Interprets the functions of a file, as they are asked about, and gives what it proved and inferred. */
 export function analyse(input: AnalysisInput): FileAnalysis {
-  const { file, force = false } = input;
+  const { file, force = false, observes = false } = input;
   const project = projectOf(input);
   const { ts } = project;
   if (file.isDeclarationFile || !(force || project.reach.includes(file))) return NOTHING;
-  const roots = new Roots(new Session(project, file, force, false));
-  const observed = new Roots(new Session(project, file, force, true));
+  const roots = new Roots(new Session(project, file, force, observes));
+  const observed = observes ? roots : new Roots(new Session(project, file, force, true));
   const results = once(() => [...new Set([file, ...indexOf(ts, file).units].map((unit) => roots.covering(unit)))]);
   const findings = once(() => findingsOf(roots, results()));
 
@@ -106,7 +106,7 @@ export function analyse(input: AnalysisInput): FileAnalysis {
       findings();
       return roots.interruptions;
     },
-    interruptionsSoFar: () => [...roots.interruptions, ...observed.interruptions],
+    interruptionsSoFar: () => [...new Set([roots, observed])].flatMap(({ interruptions }) => interruptions),
     tensorAt,
     sizeNamed(name, node) {
       const binding = lookUp(indexOf(ts, file), name, node);

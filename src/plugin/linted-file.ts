@@ -15,13 +15,24 @@ export interface LintedFile {
   readonly analysis: FileAnalysis;
 }
 
-// ESLint makes a new SourceCode for each pass over a file, so no entry outlives its program.
+// ESLint makes a new SourceCode for each pass over a file.
 const lintedFiles = new WeakMap<object, LintedFile>();
 const forcedFiles = new WeakSet<object>();
+const observedFiles = new WeakSet<object>();
 
 /** Has the file analysed even if it imports no tensor library. It counts only before the first `lintedFile`. */
 export function forceAnalysis(context: AnyContext): void {
   forcedFiles.add(context.sourceCode);
+}
+
+/** Says that the shapes of most expressions will be asked for. It too counts only before the first `lintedFile`. */
+export function expectQuestions(context: AnyContext): void {
+  observedFiles.add(context.sourceCode);
+}
+
+/** Left to the collector, the entries of finished files can keep all their syntax trees through a full collection. */
+export function releaseFile(context: AnyContext): void {
+  lintedFiles.delete(context.sourceCode);
 }
 
 /** Analyses the file once, for all rules. Call it from a listener, not from `create`. Undefined without types. */
@@ -34,7 +45,8 @@ export function lintedFile(context: AnyContext): LintedFile | undefined {
   const file = services.esTreeNodeToTSNodeMap.get(sourceCode.ast);
   const settings = readSettings(context.settings.tensor);
   const force = forcedFiles.has(sourceCode);
-  const analysis = analyse({ ts, program: services.program, file, libraries, settings, force });
+  const observes = observedFiles.has(sourceCode);
+  const analysis = analyse({ ts, program: services.program, file, libraries, settings, force, observes });
   const linted = { services, file, settings, analysis };
   lintedFiles.set(sourceCode, linted);
   return linted;

@@ -82,4 +82,6 @@ export interface AnalysisInput {
   readonly settings: Settings;
   /** Analyses every function, even if nothing in it leads to a tensor library. */
   readonly force?: boolean;
+  /** Notes inferred shapes while it looks for findings. Otherwise a function is run again when one is asked for. */
+  readonly observes?: boolean;
 }

@@ -37,7 +37,15 @@ export class Snapshot {
   analysisOf(file: TS.SourceFile): FileAnalysis {
     let analysis = this.#analyses.get(file);
     if (!analysis) {
-      analysis = analyse({ ts, program: this.program, file, libraries, settings: this.settings, force: true });
+      analysis = analyse({
+        ts,
+        program: this.program,
+        file,
+        libraries,
+        settings: this.settings,
+        force: true,
+        observes: true,
+      });
       this.#analyses.set(file, analysis);
     }
     return analysis;

@@ -4,7 +4,7 @@ import { Linter, type Rule } from 'eslint';
 import type TS from 'typescript';
 import type { FileAnalysis } from '../../analysis/index.js';
 import plugin from '../../index.js';
-import { type AnyContext, lintedFile } from '../../plugin/linted-file.js';
+import { type AnyContext, expectQuestions, lintedFile } from '../../plugin/linted-file.js';
 import { type LintFlags, settingsOf } from '../options.js';
 import { UsageError } from '../usage-error.js';
 
@@ -44,13 +44,16 @@ export class TensorLinter {
   check(file: string, text: string, program: TS.Program): Checked {
     let seen: Omit<Checked, 'messages'> = { analysis: undefined, globals: [] };
     const survey: Rule.RuleModule = {
-      create: (context) => ({
-        Program(): void {
-          const unbound = context.sourceCode.scopeManager.globalScope?.through ?? [];
-          const globals = unbound.map(({ identifier }) => identifier.name);
-          seen = { analysis: lintedFile(context as unknown as AnyContext)?.analysis, globals };
-        },
-      }),
+      create(context) {
+        expectQuestions(context as unknown as AnyContext);
+        return {
+          Program(): void {
+            const unbound = context.sourceCode.scopeManager.globalScope?.through ?? [];
+            const globals = unbound.map(({ identifier }) => identifier.name);
+            seen = { analysis: lintedFile(context as unknown as AnyContext)?.analysis, globals };
+          },
+        };
+      },
     };
     const surveying: Linter.Config = {
       plugins: { command: { rules: { survey } } },

@@ -29,7 +29,7 @@ export function shapes({ file: name, json, settings }: ShapesRequest, io: Io): v
 
   const program = new LiveProgram(groupIntoProjects([filePath], io.cwd)[0]!).current;
   const file = program.getSourceFile(filePath)!;
-  const analysis = analyse({ ts, program, file, libraries, settings, force: true });
+  const analysis = analyse({ ts, program, file, libraries, settings, force: true, observes: true });
   const listing = { file, tensors: placeTensors(file, analysis), interruptions: analysis.interruptions };
   io.stdout.write(json ? renderJson(listing, filePath) : renderSource(listing, colorsFor(io.stdout)));
 
