@@ -3,6 +3,7 @@ import type { Size } from '../shape/index.js';
 import { BUDGETS } from './budgets.js';
 import { forgetChangeableFields } from './effects/fields.js';
 import { type Handout, settleHandout } from './effects/handouts.js';
+import type { LaterUses } from './effects/later-uses.js';
 import type { Operand } from './ops/run-op.js';
 import { indexOf } from './program/binder.js';
 import type { Binding, FileIndex } from './program/file-index.js';
@@ -12,7 +13,7 @@ import type { Session } from './session.js';
 import { Checks } from './state/checks.js';
 import type { Target } from './state/paths.js';
 import { SizeFacts } from './state/size-facts.js';
-import { type Cell, Store } from './state/store.js';
+import { Store } from './state/store.js';
 import type { ObjectValue, Scope, Value, Variable } from './values/value.js';
 
 /** Where `break` and `continue` lead. */
@@ -93,8 +94,7 @@ export class Machine {
   overlay: Map<Binding, Variable> | undefined;
   /** This run's `this` for each class whose method is analysed alone. */
   readonly selves: ObjectValue[] = [];
-  /** The places in code that may run at any time where each list or object is used. */
-  laterUses: Map<Cell<unknown>, Set<TS.Node>> | undefined;
+  laterUses: LaterUses | undefined;
   readonly handouts: Handout[] = [];
   readonly underConstruction: ObjectValue[] = [];
 

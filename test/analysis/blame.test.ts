@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { expectTs } from './support.js';
+import { expectJs, expectTs } from './support.js';
 
 it('reports at the op when its function always fails, and not at the callers', () => {
   expectTs(`
@@ -61,5 +61,21 @@ it("infers inside a function nothing from one caller's arguments", () => {
       return tf.zeros([rows, 2]); // shape: [rows, 2]
     }
     make(5); // shape: [5, 2]
+  `);
+});
+
+it('is quiet on an error that is kept for a check, but not on one that is only logged', () => {
+  expectJs(`
+    const fail = async (x) => x.reshape([3]);
+    export async function main(assert) {
+      let error;
+      try { tf.zeros([4]).reshape([3]); } catch (thrown) { error = thrown; }
+      const rejection = await fail(tf.zeros([4])).catch((thrown) => thrown);
+      const fallback = await fail(tf.zeros([4])).catch(() => fail(tf.zeros([3])));
+      const pending = fail(tf.zeros([4]));
+      await assert.rejects(pending);
+      await fail(tf.zeros([4])).catch((thrown) => console.error(thrown)); // error: shape
+      fail(tf.zeros([4])).catch(() => process.exit(1)); // error: shape
+    }
   `);
 });

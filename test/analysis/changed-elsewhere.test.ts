@@ -1,6 +1,6 @@
 // In each program a size starts as one thing and is 4 by the time it is read, so no reshape fails.
 import { describe, it } from 'vitest';
-import { expectJs } from './support.js';
+import { expectJs, expectTs } from './support.js';
 
 const needsFour = (size: string) => `tf.zeros([4]).reshape([${size}]);`;
 
@@ -26,8 +26,9 @@ describe('a variable or property', () => {
     ['ids.length', 'const ids = [1, 2, 3, 4]; ids.push(read());'],
     ['Data.xs.length', 'class Data { static xs = [0]; } for (let i = 0; i < 3; i++) Data.xs.push(i);'],
     ['Data.size', 'class Data { static size = 1; static load(saved) { Object.assign(this, saved); } }'],
+    ['(await ready).length', 'const ready = Promise.resolve([1]); ready.then((list) => list.push(2, 3, 4));'],
   ])('is not trusted for %s after: %s', (size, code) => {
-    expectJs(`${code}\nexport function read() { ${needsFour(size)} }`);
+    expectJs(`${code}\nexport async function read() { ${needsFour(size)} }`);
   });
 
   it('is filled in by the statements after its one write', () => {
@@ -88,9 +89,76 @@ describe('a field', () => {
 
   it.each([
     ['this.xs.length', 'load() { const xs = (this.xs = []); xs.push(1, 2, 3, 4); }'],
+    ['this.state.size', 'state = { size: 1 }; mount() { this.setState({ size: 4 }); }'],
+    ['this.stats.rows.length', 'stats = { rows: [] };'],
     ['this.xs.length', 'xs = [0]; add(split, x) { this[split].push(x); }'],
   ])('is not trusted for %s beside: %s', (size, members) => {
     expectJs(`export class Data { ${members} read() { ${needsFour(size)} } }`);
+  });
+
+  it.each([
+    "console.log(new Net(), 'created');",
+    "gui.add(new Net(), 'speed');",
+    'Object.assign(new Net(), { speed: 2 });',
+    'export function save(tensor) { const { shape } = tensor; return shape; }',
+    'class Server extends Net { onMessage({ type }) { this[type](); } }',
+  ])('is still trusted after: %s', (code) => {
+    expectJs(`
+      class Net {
+        shape = [2, 3];
+        read() {
+          tf.zeros(this.shape); // shape: [2, 3]
+        }
+      }
+      ${code}
+    `);
+  });
+
+  it('may be changed by an abstract method', () => {
+    expectTs(`
+      export abstract class Trainer {
+        protected sizes = [1];
+        protected abstract extend(): void;
+        declared() { this.extend(); ${needsFour('this.sizes.length')} }
+      }
+      export abstract class Builder {
+        protected sizes!: number[];
+        protected abstract extend(): void;
+        assigned() { this.sizes = [1]; this.extend(); ${needsFour('this.sizes.length')} }
+      }
+    `);
+  });
+
+  it('may be given or replaced by a decorator or a spy', () => {
+    expectTs(`
+      declare const inject: any, resized: any, spyOn: any;
+      class Service {
+        @inject size!: number;
+        @resized width() { return 1; }
+        height() { return 1; }
+      }
+      const service = new Service();
+      ${needsFour('service.size')}
+      ${needsFour('service.width()')}
+      spyOn(service, 'height');
+      ${needsFour('service.height()')}
+    `);
+  });
+
+  it('is changed later by a generator or an async method that nothing waits for', () => {
+    expectJs(`
+      class Stream {
+        seen = [];
+        rows = [1, 2, 3, 4];
+        *read() { for (let i = 0; i < 4; i++) { this.seen.push(i); yield i; } }
+        async flush() { await tf.nextFrame(); this.rows = []; }
+      }
+      const first = new Stream(), second = new Stream();
+      for (const item of first.read()) console.log(item);
+      ${needsFour('first.seen.length')}
+      void second.flush();
+      ${needsFour('second.rows.length')}
+    `);
   });
 
   it('may be a static of a subclass, or come from a patched prototype', () => {
@@ -130,5 +198,20 @@ it.each([
       ${addBias}
       return tf.zeros([1, rows[0].length]).matMul(tf.zeros([features + 1, 1]));
     }
+  `);
+});
+
+it("sees writes to a namespace's exports, and past a this parameter", () => {
+  expectTs(`
+    namespace Config {
+      export let size = 1;
+      export const labels = ['a'];
+      export const read = () => { ${needsFour('size')} ${needsFour('labels.length')} };
+    }
+    export function configure() { Config.size = 4; Config.labels.push('b', 'c', 'd'); }
+    function pad(this: void, list: number[]) { list.push(0, 0, 0); }
+    const ids = [1];
+    export const prepare = () => pad(ids);
+    export const read = () => { ${needsFour('ids.length')} };
   `);
 });

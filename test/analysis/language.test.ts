@@ -86,6 +86,18 @@ describe('a generator', () => {
     `);
   });
 
+  it('is still checked in each iteration of a loop that ends by itself', () => {
+    expectJs(`
+      export function* generate() {
+        let keys = tf.zeros([1, 16]);
+        for (let i = 0; i < 4; i++) {
+          keys = tf.concat([keys, tf.zeros([1, 16])]);
+          yield tf.matMul(tf.zeros([1, 2]), keys); // error: shape
+        }
+      }
+    `);
+  });
+
   it('may change a list that it yields, or is given', () => {
     expectJs(`
       function* windows(values) {

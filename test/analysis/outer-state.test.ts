@@ -13,6 +13,17 @@ describe('a list that is filled where it is declared', () => {
     `);
   });
 
+  it('is filled past a line of logging', () => {
+    expectJs(`
+      const sizes = [2];
+      console.log('building');
+      sizes.push(3);
+      export function build() {
+        tf.zeros(sizes); // shape: [2, 3]
+      }
+    `);
+  });
+
   it('is filled once by a loop over another list', () => {
     expectJs(`
       const words = ['a', 'bc'], lengths = [];
@@ -67,6 +78,19 @@ describe('a value that a function stores outside itself', () => {
           await done;
           tf.zeros([this.samples.length]); // shape: [?]
         }
+      }
+    `);
+  });
+
+  it('is kept if it is a model that other code only returns or shows', () => {
+    expectJs(`
+      let model;
+      export const getModel = () => model;
+      export async function main(ready) {
+        model = tf.sequential({ layers: [tf.layers.dense({ units: 2, inputShape: [3] })] });
+        tfvis.show.modelSummary({ name: 'Model' }, model);
+        await ready;
+        model.predict(tf.zeros([1, 3])); // shape: [1, 2]
       }
     `);
   });

@@ -5,11 +5,12 @@ import { forgetVariable, peekVariable, scopeOf } from '../evaluate/variables.js'
 import type { Machine } from '../machine.js';
 import { indexOf } from '../program/binder.js';
 import { type Binding, type Mention, mentionsWithin } from '../program/file-index.js';
-import { contains, thisContainerOf } from '../program/syntax.js';
+import { contains, runtimeParameters, thisContainerOf } from '../program/syntax.js';
 import { escape } from '../state/escape.js';
 import type { ClassValue, ClosureValue, ObjectValue, Scope } from '../values/value.js';
 import { exposeFields } from './fields.js';
-import { taint, taintFromNowOn } from './taint.js';
+import { taintFromNowOn } from './later-uses.js';
+import { selvesIn, taint } from './taint.js';
 
 /** Visits what `node` uses from outside itself. Its uses of `this` are accounted for here. */
 function forEachOuterUse(
@@ -58,6 +59,18 @@ export function exposeClosure(m: Machine, closure: ClosureValue): void {
   closure.escaped = true;
   if (closure.boundThis) escape(m, closure.boundThis);
   exposeCode(m, closure.node, closure.scope);
+}
+
+/** The running call goes on at some later time, with its `this` and its arguments. */
+export function exposeCall(m: Machine, closure: ClosureValue): void {
+  const { self } = m.scope;
+  const { args } = m.frame;
+  exposeClosure(m, closure);
+  if (self?.kind === 'object' && self.class) escape(m, self);
+  else if (self) for (const use of selvesIn(m, closure)) taintFromNowOn(m, self, use);
+  runtimeParameters(m.ts, closure.node).forEach(
+    ({ name }, index) => args[index] && taintFromNowOn(m, args[index].value, name),
+  );
 }
 
 export function exposeClass(m: Machine, value: ClassValue): void {

@@ -4,8 +4,9 @@ import type { Machine } from '../machine.js';
 import { memoised, remembered } from '../memo.js';
 import { indexOf } from '../program/binder.js';
 import { type ClassIndex, classIndexOf, classOfThis, runningUnitOf } from '../program/class-index.js';
+import { type IndirectWrite, mayWrite } from '../program/indirect-writes.js';
 import type { Project } from '../program/project.js';
-import { type Access, assignmentTo, contains, isWriteTarget, unwrap } from '../program/syntax.js';
+import { type Access, assignmentTo, contains, isDecorated, isWriteTarget, unwrap } from '../program/syntax.js';
 import { escape, hasEscaped, isMutable } from '../state/escape.js';
 import type { ClassValue, ObjectState, ObjectValue, Value } from '../values/value.js';
 import { fieldAccesses } from './declared-callee.js';
@@ -62,15 +63,25 @@ function accessesFromOutside(m: Machine, file: TS.SourceFile, name: string): Acc
   );
 }
 
+/** Whether the object that a name is destructured from is a parameter, `this`, or made by `new`. */
+function mayComeFromInstance(ts: typeof TS, target: TS.BindingName): boolean {
+  const { parent: declaration } = target.parent.parent;
+  if (!ts.isVariableDeclaration(declaration) || !declaration.initializer) return true;
+  const source = unwrap(ts, declaration.initializer);
+  const origin = indexOf(ts, source.getSourceFile()).bindings.get(source)?.name.parent;
+  const made = (origin && ts.isVariableDeclaration(origin) ? origin.initializer : undefined) ?? source;
+  return made.kind === ts.SyntaxKind.ThisKeyword || ts.isNewExpression(made);
+}
+
 /** A decorator lets a framework set the field. */
 function isLaterWrite(ts: typeof TS, owner: ClassValue, write: TS.Node): boolean {
-  if (ts.canHaveDecorators(write) && ts.getDecorators(write)) return true;
+  if (isDecorated(ts, write)) return true;
   return !isInConstruction(ts, owner, ts.isPropertyDeclaration(write) ? write.name : write);
 }
 
 function findUses(m: Machine, owner: ClassValue, name: string): FieldUses {
   const { ts } = m;
-  const { indexes, files, wholesaleWrites, computedReads } = familyOf(owner, m.project);
+  const { indexes, files, indirectWrites, computedReads } = familyOf(owner, m.project);
   let accesses = computedReads;
   const writes: TS.Node[] = [];
   for (const { accesses: own, declarations } of indexes) {
@@ -79,7 +90,12 @@ function findUses(m: Machine, owner: ClassValue, name: string): FieldUses {
   }
   for (const file of files) accesses = accesses.concat(accessesFromOutside(m, file, name));
   for (const access of accesses) if (isWriteTarget(ts, access)) writes.push(access);
-  for (const file of files) accesses = accesses.concat(indexOf(ts, file).destructured.get(name) ?? []);
+  for (const file of files)
+    accesses = accesses.concat(
+      indexOf(ts, file)
+        .destructured.get(name)
+        ?.filter((target) => mayComeFromInstance(ts, target)) ?? [],
+    );
   const giving = writes.filter((write) => {
     const value = ts.isPropertyDeclaration(write) ? write.initializer : assignmentTo(ts, write)?.right;
     return !value || !isNullishLiteral(ts, value);
@@ -88,7 +104,7 @@ function findUses(m: Machine, owner: ClassValue, name: string): FieldUses {
   return {
     accesses,
     constructed: later.length < giving.length,
-    later: later.concat(wholesaleWrites),
+    later: later.concat(indirectWrites.filter((write) => mayWrite(write, name)).map(({ node }) => node)),
     cleared: giving.length < writes.length,
   };
 }
@@ -99,7 +115,7 @@ interface Family {
   /** Those of the class and its bases. */
   readonly files: readonly TS.SourceFile[];
   /** Those that may run after construction. */
-  readonly wholesaleWrites: readonly TS.Node[];
+  readonly indirectWrites: readonly IndirectWrite[];
   readonly computedReads: readonly TS.Node[];
   readonly byName: Map<string, FieldUses>;
   readonly heirs: Map<TS.Node, Family>;
@@ -111,9 +127,9 @@ function findFamily(ts: typeof TS, owner: ClassValue): Family {
   return {
     indexes,
     files: [...new Set(classes.map((node) => node.getSourceFile()))],
-    wholesaleWrites: indexes
-      .flatMap(({ wholesaleWrites }) => wholesaleWrites)
-      .filter((write) => isLaterWrite(ts, owner, write)),
+    indirectWrites: indexes
+      .flatMap(({ indirectWrites }) => indirectWrites)
+      .filter(({ node }) => isLaterWrite(ts, owner, node)),
     computedReads: indexes.flatMap(({ computedReads }) => computedReads),
     byName: new Map(),
     heirs: new Map(),

@@ -2,13 +2,14 @@
 import type TS from 'typescript';
 import { BUDGETS } from '../budgets.js';
 import type { Machine } from '../machine.js';
-import { containerOf, contains, isWriteTarget } from '../program/syntax.js';
+import { containerOf, contains, isAccess, isWriteTarget } from '../program/syntax.js';
 import { escape } from '../state/escape.js';
 import { ON_EVERY_PATH } from '../state/join.js';
 import type { Cell } from '../state/store.js';
-import { awaited, present } from '../values/make.js';
+import { present } from '../values/make.js';
 import type { Value } from '../values/value.js';
-import { canLoseMore, taintFromNowOn } from './taint.js';
+import { taintFromNowOn } from './later-uses.js';
+import { canLoseMore } from './taint.js';
 
 export interface Handout {
   readonly value: Value;
@@ -22,7 +23,7 @@ export interface Handout {
 }
 
 export function handOut(m: Machine, value: Value, write: TS.Node, uses: readonly TS.Node[]): void {
-  if (!canLoseMore(present(awaited(value)))) return;
+  if (!canLoseMore(value)) return;
   const isSettled = m.store.cell(ON_EVERY_PATH, true, 0);
   m.store.write(isSettled, false);
   m.handouts.push({ value, write, uses, runsOn: m.recorder !== undefined || m.frames.length > 1, isSettled });
@@ -37,6 +38,8 @@ export function settleHandout(m: Machine, { value, write, uses, runsOn, isSettle
   for (const use of uses) {
     // What follows the write in its block meets, in any other run, the value of that run.
     const followsWrite = runsOn && use.pos >= write.end && contains(block, use) && containerOf(ts, use) === container;
-    if (!followsWrite && !isWriteTarget(ts, use)) taintFromNowOn(m, value, use);
+    // Code that is merely handed a model, to show or save it, does not rebuild it while it is in use.
+    const isOnlyHanded = present(value).kind === 'instance' && !isAccess(ts, use.parent);
+    if (!followsWrite && !isOnlyHanded && !isWriteTarget(ts, use)) taintFromNowOn(m, value, use);
   }
 }

@@ -3,9 +3,9 @@ import type TS from 'typescript';
 import { BUDGETS } from '../budgets.js';
 import { ARRAY_MUTATORS } from '../builtins/array-mutators.js';
 import { NON_RETAINING_BUILTINS } from '../builtins/globals.js';
+import { onlyShows } from '../builtins/known-by-name.js';
 import { ownMember } from '../contract/library.js';
 import type { Machine } from '../machine.js';
-import { remembered } from '../memo.js';
 import { indexOf } from '../program/binder.js';
 import { classIndexOf } from '../program/class-index.js';
 import { isModuleExports } from '../program/exports.js';
@@ -23,13 +23,14 @@ import {
   isWriteTarget,
   memberName,
   outermost,
+  runtimeParameters,
   unwrap,
 } from '../program/syntax.js';
 import { escape, hasEscaped, isMutable } from '../state/escape.js';
 import { heldValues, listOf } from '../values/arrays.js';
 import { awaited, present } from '../values/make.js';
 import { loseField, makeObject, recordOf } from '../values/objects.js';
-import type { HeapValue, ObjectValue, Value } from '../values/value.js';
+import type { ObjectValue, Value } from '../values/value.js';
 import { declaredCallee, fieldAccesses, mayBeOp } from './declared-callee.js';
 import { classChain } from './fields.js';
 import { distrustPlaceholders } from './placeholders.js';
@@ -48,7 +49,8 @@ function childrenOf(value: Value, name?: string): readonly Value[] {
   return heldValues(value.cell.content);
 }
 
-export function canLoseMore(value: Value): boolean {
+export function canLoseMore(given: Value): boolean {
+  const value = present(awaited(given));
   if (value.kind === 'closure' || value.kind === 'class') return !value.escaped && !value.scope.detached;
   // What an escaped object keeps has been weighed against the whole file already.
   return value.kind !== 'unknown' && isMutable(value) && !hasEscaped(value);
@@ -195,6 +197,8 @@ class Tainter {
 
   private followMethod(value: Value, name: string, call: TS.CallExpression): void {
     const { m } = this;
+    // A promise is followed as the value that it holds.
+    if (name === 'then') return escape(m, value);
     if (value.kind === 'tensor' || value.kind === 'instance') {
       const method = ownMember((value.kind === 'tensor' ? value.library.tensor : value.type).methods, name);
       const mutates = method?.options.mutates;
@@ -225,7 +229,7 @@ class Tainter {
     const whole =
       callback && hasBody(this.ts, callback) ? callback.parameters[name.startsWith('reduce') ? 3 : 2] : undefined;
     if (whole) this.followPattern(array, whole.name);
-    const items = childrenOf(array).filter((item) => canLoseMore(present(awaited(item))));
+    const items = childrenOf(array).filter((item) => canLoseMore(item));
     if (items.length === 0 || READING_METHOD.test(name)) return;
     for (const item of items) {
       if (name === 'at' || name.startsWith('find')) this.follow(item, call);
@@ -261,36 +265,24 @@ class Tainter {
       if (NON_RETAINING_BUILTINS.test(callee.path)) return;
     }
     if (callee?.kind === 'function' && !call.arguments!.slice(0, position).some(ts.isSpreadElement)) {
-      const parameter = callee.node.parameters[position];
+      const parameter = runtimeParameters(ts, callee.node)[position];
       if (parameter && !parameter.dotDotDotToken) return this.followPattern(value, parameter.name);
     }
     const method = !callee && isAccess(ts, unwrap(ts, call.expression)) ? calleeName(ts, call.expression) : undefined;
     // A list of numbers given to something called `reshape` or `concat` is read, not kept.
     const isFlat = value.kind === 'array' && !childrenOf(value).some(isMutable);
-    if (!method || !(READING_METHOD.test(method) || (isFlat && mayBeOp(m, call, method)))) escape(m, value);
+    if (!method || !(READING_METHOD.test(method) || onlyShows(method) || (isFlat && mayBeOp(m, call, method))))
+      escape(m, value);
   }
 }
 
-/** Gives up whatever the code around `use`, which evaluates to `value`, could change in it. */
-export function taint(m: Machine, value: Value, use: TS.Node): void {
-  if (canLoseMore(present(awaited(value)))) new Tainter(m).follow(value, use);
-}
+/** The places that each value was followed to. */
+type Trail = ReadonlyMap<Value, ReadonlySet<TS.Node>>;
 
-/** The same for code that may run at any time from now on, and so also reaches what is put into `value` later. */
-export function taintFromNowOn(m: Machine, value: Value, use: TS.Node): void {
-  if (!canLoseMore(present(awaited(value)))) return;
+/** Gives up whatever the code around `use`, which evaluates to `value`, could change in it. */
+export function taint(m: Machine, value: Value, use: TS.Node): Trail | undefined {
+  if (!canLoseMore(value)) return undefined;
   const tainter = new Tainter(m);
   tainter.follow(value, use);
-  tainter.seen.forEach((nodes, reached) => {
-    if (!('cell' in reached) || hasEscaped(reached)) return;
-    const known = remembered((m.laterUses ??= new Map()), reached.cell, () => new Set<TS.Node>());
-    for (const node of nodes) known.add(node);
-  });
-}
-
-/** Weighs what has just been put into a list or an object against the code that may use that later. */
-export function taintAdded(m: Machine, container: HeapValue, added: readonly Value[]): void {
-  const uses = m.laterUses?.get(container.cell);
-  if (uses && added.some((value) => canLoseMore(present(awaited(value)))))
-    for (const use of [...uses]) taintFromNowOn(m, container, use);
+  return tainter.seen;
 }

@@ -11,11 +11,14 @@ import { escape } from '../state/escape.js';
 import { fork, presuming } from '../state/paths.js';
 import { concatStates, heldValues } from '../values/arrays.js';
 import { boolean, isNullish, optional, present, promise, UNDEFINED, unknown } from '../values/make.js';
+import { loseField } from '../values/objects.js';
 import { certainTensor } from '../values/tensors.js';
 import type { UnknownValue, Value } from '../values/value.js';
 import { noteCheck } from './branches.js';
+import { isAbstractMember } from './class-members.js';
 import { callSuper, construct } from './classes.js';
 import { hasField } from './comparisons.js';
+import { exposeToHeirs } from './declarations.js';
 import { evaluate } from './expressions.js';
 import { callClosure } from './functions.js';
 import { iterate } from './iteration.js';
@@ -47,11 +50,17 @@ function describeCall(m: Machine, site: TS.Node): string {
   return `it comes from ${name ? `${name}()` : 'a call'}, which is not followed`;
 }
 
+/** `spyOn(loader, 'load')` replaces what an instance that has merely escaped would keep. */
+function loseNamedMember(m: Machine, owner: Value | undefined, name: Value | undefined): void {
+  if (owner?.kind === 'object' && owner.class && name?.kind === 'string' && name.value) loseField(m, owner, name.value);
+}
+
 export function callUnknown(m: Machine, callee: Value | undefined, application: Application): Value {
   const { self, site } = application;
   const values = valuesOf(application);
   if (m.recorder)
     for (let index = 0; index < values.length; index++) m.recorder.parameters.passedOn(values[index]!, site);
+  loseNamedMember(m, values[0], values[1]);
   if (callee) escape(m, callee);
   if (self) escape(m, self);
   return opaqueCall(m, values, describeCall(m, site));
@@ -140,6 +149,7 @@ function callMethod(m: Machine, owner: Value, access: Access, site: TS.CallExpre
     kind === 'module' ||
     kind === 'class' ||
     (self.kind === 'object' && !self.isMap);
+  if (self.kind === 'object' && self.symbolic && isAbstractMember(m, self.class!, name ?? '')) exposeToHeirs(m, self);
   if (hasMembers || (name === undefined && kind !== 'tensor' && kind !== 'instance'))
     return callWith(m, readAccess(m, self, access), site, self);
 

@@ -3,7 +3,7 @@ import { classChain } from '../effects/fields.js';
 import type { Machine } from '../machine.js';
 import { indexOf } from '../program/binder.js';
 import { classIndexOf } from '../program/class-index.js';
-import { type Access, hasBody, isStatic } from '../program/syntax.js';
+import { type Access, hasBody, hasModifier, isDecorated, isStatic } from '../program/syntax.js';
 import { unknown } from '../values/make.js';
 import type { ClassValue, ClosureValue, Value } from '../values/value.js';
 import { declaredStatic } from './declarations.js';
@@ -23,7 +23,9 @@ function findIn(
 
 function closureOf(m: Machine, found: [TS.ClassElement, ClassValue] | undefined): ClosureValue | undefined {
   const [node, home] = found ?? [];
-  return node && home && hasBody(m.ts, node) ? { kind: 'closure', node, scope: home.scope, home } : undefined;
+  return node && home && hasBody(m.ts, node) && !isDecorated(m.ts, node)
+    ? { kind: 'closure', node, scope: home.scope, home }
+    : undefined;
 }
 
 /** A method or getter of a class's instances. With `orSubclass`, the instance may be of a class that overrides it. */
@@ -48,6 +50,10 @@ export function findMember(
     m,
     findIn(m, owner, name, (member) => hasBody(ts, member) && !ts.isSetAccessor(member) && !isStatic(ts, member)),
   );
+}
+
+export function isAbstractMember(m: Machine, owner: ClassValue, name: string): boolean {
+  return findIn(m, owner, name, (member) => hasModifier(m.ts, member, m.ts.SyntaxKind.AbstractKeyword)) !== undefined;
 }
 
 export function findSetter(m: Machine, owner: ClassValue, name: string): ClosureValue | undefined {

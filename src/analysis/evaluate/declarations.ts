@@ -9,7 +9,9 @@ import { indexOf } from '../program/binder.js';
 import { classIndexOf } from '../program/class-index.js';
 import { isExportedDeclaration } from '../program/exports.js';
 import type { Binding } from '../program/file-index.js';
-import { assignmentTo, contains, isAccess, isWriteTarget, thisContainerOf } from '../program/syntax.js';
+import { mayWrite } from '../program/indirect-writes.js';
+import { assignmentTo, contains, isAccess, isDecorated, isWriteTarget, thisContainerOf } from '../program/syntax.js';
+import { escape } from '../state/escape.js';
 import { joinAll } from '../state/join.js';
 import { makeArray, someItems } from '../values/arrays.js';
 import { optional, present, unknown } from '../values/make.js';
@@ -52,6 +54,11 @@ function valueOfDeclaration(m: Machine, declaration: TS.Node): Value {
   return declaration.initializer ? evaluate(m, declaration.initializer) : unknown('it is set outside this function');
 }
 
+/** What a namespace exports is also reached as a member of it. */
+function usesAsMember(ts: typeof TS, { block, text }: Binding): readonly TS.Node[] {
+  return (ts.isModuleBlock(block) ? indexOf(ts, block.getSourceFile()).accesses.get(text) : undefined) ?? [];
+}
+
 /** An unknown value has one length for all who read it, which does not do for a list that grows or shrinks. */
 function orChangingList(m: Machine, value: Value, uses: readonly TS.Node[]): Value {
   const changes = value.kind === 'unknown' && isResized(m.ts, uses);
@@ -73,7 +80,7 @@ function writtenValue({ ts, session }: Machine, binding: Binding, write: TS.Iden
     publish(value);
     // The statements that fill it in find it by its name.
     if (key !== binding) overlayVariable(m, binding, value, Infinity);
-    complete(m, value, write, binding.references);
+    complete(m, value, write, usesAsMember(ts, binding).concat(binding.references));
     if ('cell' in value && isExportedDeclaration(ts, binding)) distrustPlaceholders(m, value);
     return binding.writes.length > 0 ? optional(value) : value;
   });
@@ -86,6 +93,7 @@ const MAX_ALTERNATIVES = 3;
 export function declaredValue(m: Machine, binding: Binding): Value | undefined {
   const { ts, session } = m;
   const writes = givingWrites(ts, binding);
+  if (usesAsMember(ts, binding).some((use) => isWriteTarget(ts, use))) return undefined;
   if (writes.length === 1) return writtenValue(m, binding, writes[0]!, binding);
   // A model that is rebuilt, or a library that is loaded one way or another, is the same kind of thing each time.
   const isCall = (write: TS.Identifier): boolean => {
@@ -102,15 +110,26 @@ export function declaredValue(m: Machine, binding: Binding): Value | undefined {
   return ['instance', 'native'].includes(present(value).kind) ? value : undefined;
 }
 
+function declaredInstance({ session }: Machine, owner: ClassValue): Value {
+  return session.workOut(owner, owner.node, (own) => constructAlone(own, owner));
+}
+
+/** A method that is there to be overridden, perhaps in another file, may do anything with the fields. */
+export function exposeToHeirs(m: Machine, self: Value | undefined): void {
+  if (self?.kind !== 'object' || !self.symbolic) return;
+  for (const holder of [self, declaredInstance(m, self.class!)])
+    if (holder.kind === 'object') holder.cell.content.fields.forEach((value) => escape(m, value));
+}
+
 /** What a field holds in any instance; undefined if its file does not show that. */
 export function declaredField(m: Machine, owner: ClassValue, name: string): Value | undefined {
-  const { ts, session } = m;
+  const { ts } = m;
   const { accesses, constructed, later, cleared } = usesOfField(m, owner, name);
   if (constructed) {
-    const instance =
-      later.length > 0 ? undefined : session.workOut(owner, owner.node, (own) => constructAlone(own, owner));
+    const instance = later.length > 0 ? undefined : declaredInstance(m, owner);
     const value = instance?.kind === 'object' ? ownField(m, instance, name) : undefined;
     // A subclass in another file may be what fills it in.
+    if (value?.kind === 'object' && !value.class) distrustPlaceholders(m, value);
     return !value || isPlaceholder(m, value) ? undefined : cleared ? optional(value) : value;
   }
   const assignment = later.length === 1 ? assignmentTo(ts, later[0]!) : undefined;
@@ -153,7 +172,12 @@ export function declaredProperty(m: Machine, write: TS.Node, name: string): Valu
 export function declaredStatic({ ts, session }: Machine, member: TS.PropertyDeclaration, name: string): Value {
   const { accesses, propertyWrites } = indexOf(ts, member.getSourceFile());
   const { initializer, parent } = member;
-  if (!initializer || propertyWrites.has(name) || classIndexOf(parent, ts).hasWholesaleStatics)
+  if (
+    !initializer ||
+    isDecorated(ts, member) ||
+    propertyWrites.has(name) ||
+    classIndexOf(parent, ts).indirectStaticWrites.some((write) => mayWrite(write, name))
+  )
     return unknown(`${name} is reassigned`);
   return session.workOut(member, initializer, (m, publish) => {
     const value = evaluate(m, initializer);

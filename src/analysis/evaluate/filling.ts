@@ -37,6 +37,13 @@ function looksAt(m: Machine, { declarationList }: TS.VariableStatement, uses: re
   );
 }
 
+function logsText(ts: typeof TS, statement: TS.Statement): boolean {
+  const call = ts.isExpressionStatement(statement) ? statement.expression : statement;
+  return (
+    ts.isCallExpression(call) && call.getText().startsWith('console.') && call.arguments.every(ts.isStringLiteralLike)
+  );
+}
+
 /** The statements right after `write` that go on to fill its value in: `model.add(...)`, or a loop that pushes. */
 function fillingStatements(m: Machine, write: TS.Node, uses: readonly TS.Node[]): TS.Statement[] {
   const { ts } = m;
@@ -47,7 +54,7 @@ function fillingStatements(m: Machine, write: TS.Node, uses: readonly TS.Node[])
   let between = first && ts.isVariableStatement(first) ? [first] : [];
   for (const statement of siblings.slice(siblings.indexOf(first as TS.Statement) + 1)) {
     if (ts.isVariableStatement(statement)) between.push(statement);
-    if (ts.isVariableStatement(statement) || ts.isFunctionDeclaration(statement)) continue;
+    if (ts.isVariableStatement(statement) || ts.isFunctionDeclaration(statement) || logsText(ts, statement)) continue;
     const fills = ts.isIterationStatement(statement, false)
       ? uses.some((use) => contains(statement, use))
       : startsWithUse(ts, statement, uses);

@@ -1,7 +1,7 @@
 import type TS from 'typescript';
 import { BUDGETS } from '../budgets.js';
 import { argumentList } from '../builtins/array-mutators.js';
-import { exposeClosure, forgetEffects, passOver } from '../effects/exposure.js';
+import { exposeCall, forgetEffects, passOver } from '../effects/exposure.js';
 import type { Frame, Machine } from '../machine.js';
 import type { Arguments } from '../ops/run-op.js';
 import { indexOf } from '../program/binder.js';
@@ -12,8 +12,8 @@ import {
   hasModifier,
   isContainer,
   isInlineCallback,
-  memberName,
   outermost,
+  runtimeParameters,
 } from '../program/syntax.js';
 import { Target } from '../state/paths.js';
 import { itemAt, makeArray } from '../values/arrays.js';
@@ -21,17 +21,13 @@ import { promise, UNDEFINED, unknown } from '../values/make.js';
 import { hasKnownSize } from '../values/tensors.js';
 import type { ClosureValue, Scope, Value } from '../values/value.js';
 import { type Application, callUnknown } from './calls.js';
+import { exposeToHeirs } from './declarations.js';
 import { evaluate } from './expressions.js';
 import { runGenerator } from './generators.js';
 import { declare, withDefault } from './patterns.js';
 import { execute, executeAll } from './statements.js';
 import { symbolicParameter, typeDestructured } from './typed.js';
 import { worthFollowing } from './worth-following.js';
-
-function runtimeParameters(ts: typeof TS, fn: TS.SignatureDeclaration): readonly TS.ParameterDeclaration[] {
-  const { parameters } = fn;
-  return parameters.length > 0 && memberName(ts, parameters[0]!.name) === 'this' ? parameters.slice(1) : parameters;
-}
 
 /** Declares a function's parameters. Without arguments, as when it is analysed alone, they are symbolic. */
 export function bindParameters(m: Machine, fn: TS.FunctionLikeDeclaration, given: Arguments | undefined): void {
@@ -133,7 +129,8 @@ export function isFloating(ts: typeof TS, site: TS.Node): boolean {
     ts.isExpressionStatement(parent) ||
     ts.isVariableDeclaration(parent) ||
     ts.isBinaryExpression(parent) ||
-    ts.isVoidExpression(parent)
+    ts.isVoidExpression(parent) ||
+    (ts.isCallExpression(parent) && calleeName(ts, parent.expression) === 'push')
   );
 }
 
@@ -182,7 +179,7 @@ export function callClosure(m: Machine, closure: ClosureValue, application: Appl
       bindParameters(m, node, application);
       const value = node.asteriskToken && m.live ? runGenerator(m, closure) : runCalledBody(m, node);
       if (frame.floating === 'suspended') {
-        exposeClosure(m, closure);
+        exposeCall(m, closure);
         m.runUnknownCode();
       }
       return value;
@@ -195,6 +192,7 @@ export function callClosure(m: Machine, closure: ClosureValue, application: Appl
     !/^(fail|throw|error|panic|assert)/i.test(calleeName(ts, (node.name ?? node) as TS.Expression) ?? '');
   if (!m.live && (isAsync || isAbstract)) {
     m.live = true;
+    if (isAbstract) exposeToHeirs(m, self);
     return callUnknown(m, closure, application);
   }
   return isAsync && !node.asteriskToken ? promise(result) : result;

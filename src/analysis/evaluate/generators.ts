@@ -1,8 +1,7 @@
 // A generator's body runs bit by bit, at times that are not tracked. Only what it yields is kept.
 import type TS from 'typescript';
 import { nextSymbolId } from '../../shape/index.js';
-import { exposeClosure } from '../effects/exposure.js';
-import { taintFromNowOn } from '../effects/taint.js';
+import { exposeCall, exposeClosure } from '../effects/exposure.js';
 import type { Machine, Yield } from '../machine.js';
 import { escape } from '../state/escape.js';
 import { joinAll } from '../state/join.js';
@@ -17,12 +16,18 @@ function contentOf(value: Value): unknown {
   return 'cell' in value ? value.cell.content : undefined;
 }
 
+function isEndless(ts: typeof TS, loop: TS.Node): boolean {
+  if (ts.isForStatement(loop)) return !loop.condition;
+  return ts.isWhileStatement(loop) && loop.expression.kind === ts.SyntaxKind.TrueKeyword;
+}
+
 export function evaluateYield(m: Machine, { expression, asteriskToken }: TS.YieldExpression): Value {
   const given = expression ? evaluate(m, expression) : UNDEFINED;
   if (m.live) {
     const value = asteriskToken ? elementOf(m, iterate(m, given, expression!)) : given;
-    // Its consumer may stop here.
-    if ((m.frame.yields ??= []).push({ value, content: contentOf(value) }) === 1) m.skipped++;
+    m.frame.yields?.push({ value, content: contentOf(value) });
+    // Only its consumer ends an endless loop, and may do so here.
+    if (m.frame.jumps.some(({ node }) => isEndless(m.ts, node))) m.skipped++;
   }
   suspend(m);
   return unknown('it is sent into a generator');
@@ -39,9 +44,7 @@ export function runGenerator(m: Machine, closure: ClosureValue): Value {
   m.store.rollback(mark);
   m.live = true;
   m.skipped = skipped;
-  closure.node.parameters.forEach(({ name }, index) =>
-    taintFromNowOn(m, m.frame.args[index]?.value ?? UNDEFINED, name),
-  );
+  exposeCall(m, closure);
   for (const { value, content } of yields) if (contentOf(value) !== content) escape(m, value);
   const element = joinAll(
     m,

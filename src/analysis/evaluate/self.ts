@@ -17,12 +17,17 @@ export function classOfMember(m: Machine, member: TS.Node): ClassValue | undefin
   return owner?.kind === 'class' ? owner : undefined;
 }
 
+/** A static method runs on subclasses too, which matters if they have members of their own. */
+function mayRunOnOtherClass(ts: typeof TS, member: TS.Node, { node }: ClassValue): boolean {
+  return ts.isFunctionLike(member) && classIndexOf(node, ts).subclasses.some(({ members }) => members.length > 0);
+}
+
 /** The `this` of a function that is analysed alone. */
 export function selfOfMember(m: Machine, member: TS.Node): Value {
   const owner = classOfMember(m, member);
   if (!owner) return unknown('it is not known what this is', 'this');
-  const mayBeHeir = m.ts.isFunctionLike(member) && classIndexOf(owner.node, m.ts).subclasses.length > 0;
-  if (isStatic(m.ts, member)) return mayBeHeir ? unknown('this may be a subclass', 'this') : owner;
+  if (isStatic(m.ts, member))
+    return mayRunOnOtherClass(m.ts, member, owner) ? unknown('this may be a subclass', 'this') : owner;
   const known = m.selves.find((self) => self.class === owner);
   if (known) return known;
   const self = makeObject(m, { fields: new Map(), open: true }, { class: owner, symbolic: true });

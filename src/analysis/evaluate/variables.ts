@@ -1,7 +1,7 @@
 import type TS from 'typescript';
 import { globalValue } from '../builtins/globals.js';
 import { handOut } from '../effects/handouts.js';
-import { taintFromNowOn } from '../effects/taint.js';
+import { taintFromNowOn } from '../effects/later-uses.js';
 import type { Machine } from '../machine.js';
 import type { Binding } from '../program/file-index.js';
 import { mainModule } from '../program/specifiers.js';

@@ -3,12 +3,15 @@ import type TS from 'typescript';
 import { append, memoised } from '../memo.js';
 import { indexOf } from './binder.js';
 import { mentionsWithin } from './file-index.js';
+import { hasComputedKey, type IndirectWrite, indirectWritesTo } from './indirect-writes.js';
 import {
   type Access,
   accessedName,
   calleeName,
   containerOf,
   isAccess,
+  isCallee,
+  isDecorated,
   isInlineCallback,
   isStatic,
   isWriteTarget,
@@ -29,49 +32,11 @@ export interface ClassIndex {
   readonly accesses: ReadonlyMap<string, readonly Access[]>;
   /** Its reads of `this[key]`, which may be of any field. */
   readonly computedReads: readonly TS.Node[];
-  /** The places in its file that may write any field of an instance: `this[key] = ...`, `Object.assign(new A(), ...)`. */
-  readonly wholesaleWrites: readonly TS.Node[];
-  readonly hasWholesaleStatics: boolean;
-  /** Its file uses its `prototype`, and so may give it more members. */
+  /** Those that its file makes to an instance, and to the class itself. */
+  readonly indirectWrites: readonly IndirectWrite[];
+  readonly indirectStaticWrites: readonly IndirectWrite[];
+  /** A decorator, or a use of its `prototype`, may give it more members. */
   readonly isPatched: boolean;
-}
-
-function isComputedOwner(ts: typeof TS, use: TS.Node): boolean {
-  const { parent } = use;
-  return (
-    ts.isElementAccessExpression(parent) &&
-    parent.expression === use &&
-    !ts.isStringLiteralLike(parent.argumentExpression)
-  );
-}
-
-/** How far an object is followed through variables and the parameters of its file's functions. */
-const MAX_ALIAS_DEPTH = 2;
-
-/** Whether the object that `given` evaluates to may get a field written whose name the write does not spell. */
-function writesAnyField(ts: typeof TS, given: TS.Node, depth: number = 0): boolean {
-  const use = outermost(ts, given);
-  const { parent } = use;
-  if (isComputedOwner(ts, use)) return isWriteTarget(ts, parent);
-  if (!ts.isVariableDeclaration(parent) && !ts.isCallExpression(parent)) return false;
-  const { bindings } = indexOf(ts, use.getSourceFile());
-  const writesThrough = (alias: TS.Node | undefined): boolean =>
-    depth < MAX_ALIAS_DEPTH &&
-    (alias && bindings.get(alias)?.references.some((next) => writesAnyField(ts, next, depth + 1))) === true;
-  if (ts.isVariableDeclaration(parent)) return writesThrough(parent.name);
-  const position = parent.arguments.indexOf(use as TS.Expression);
-  if (position < 0) return false;
-  const next = parent.arguments[position + 1];
-  // `gui.add(this, 'size')` names the field that it will write.
-  if (
-    position === 0 &&
-    next &&
-    (ts.isStringLiteralLike(next) || /^(assign|defineProperty)$/.test(calleeName(ts, parent.expression) ?? ''))
-  )
-    return true;
-  const declaration = bindings.get(parent.expression)?.name.parent;
-  const callee = declaration && ts.isVariableDeclaration(declaration) ? declaration.initializer : declaration;
-  return ts.isFunctionLike(callee) && writesThrough(callee.parameters[position]?.name);
 }
 
 function findSubclasses(ts: typeof TS, node: TS.ClassLikeDeclaration): TS.ClassLikeDeclaration[] {
@@ -106,20 +71,24 @@ export const classIndexOf = memoised((node: TS.ClassLikeDeclaration, ts: typeof 
   }
   const names = (node.name && indexOf(ts, node.getSourceFile()).bindings.get(node.name)?.references) ?? [];
   const classes = [...names, ...selves.filter((self) => isStatic(ts, thisContainerOf(ts, self)))];
-  const instances = classes.flatMap((use) =>
-    ts.isNewExpression(use.parent) && use.parent.expression === use ? use.parent : [],
-  );
+  const instances = classes.flatMap((use) => (ts.isNewExpression(use.parent) && isCallee(ts, use) ? use.parent : []));
   return {
     members,
     accesses,
-    computedReads: selves.flatMap((self) =>
-      isComputedOwner(ts, self) && !isWriteTarget(ts, self.parent) ? self.parent : [],
-    ),
+    computedReads: selves
+      .filter((self) => hasComputedKey(ts, self))
+      .map(({ parent }) => parent)
+      .filter((access) => !isWriteTarget(ts, access) && !isCallee(ts, access)),
     subclasses: findSubclasses(ts, node),
     declarations: new Map(declarations.map((member) => [memberName(ts, member.name), member])),
-    wholesaleWrites: [...selves, ...instances].filter((use) => writesAnyField(ts, use)),
-    isPatched: names.some(({ parent }) => isAccess(ts, parent) && accessedName(ts, parent) === 'prototype'),
-    hasWholesaleStatics: classes.some((use) => writesAnyField(ts, use)),
+    indirectWrites: [...selves, ...instances]
+      .flatMap((use) => indirectWritesTo(ts, use))
+      // React's base class does the writing.
+      .concat(accesses.get('setState')?.map((call) => ({ node: call, name: 'state' })) ?? []),
+    indirectStaticWrites: classes.flatMap((use) => indirectWritesTo(ts, use)),
+    isPatched:
+      node.members.some((member) => isDecorated(ts, member)) ||
+      names.some(({ parent }) => isAccess(ts, parent) && accessedName(ts, parent) === 'prototype'),
   };
 });
 

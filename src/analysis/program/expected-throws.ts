@@ -1,6 +1,6 @@
 import type TS from 'typescript';
 import { indexOf } from './binder.js';
-import { calleeName, isInvocation, outermost } from './syntax.js';
+import { assignmentTo, calleeName, hasBody, isInvocation, outermost } from './syntax.js';
 
 const THROW_ASSERTION = /^(?!doesNot|not)(\w*throws?(Async)?|rejects|expect\w*(Error|Throw)\w*|assertRejects)$/i;
 const THROW_MATCHER = /throw|reject/i;
@@ -15,21 +15,42 @@ function isExpectedToThrow(ts: typeof TS, argument: TS.Node): boolean {
   return !matchers.includes('not') && matchers.some((name) => THROW_MATCHER.test(name));
 }
 
-/** A `try` that is there to see the error: its `catch` recovers quietly or checks it, or going on past the call is a failure. */
+/** A handler that recovers quietly, checks the error, or keeps it for a check. `error` is its name for it. */
+function meansToCatch(ts: typeof TS, handler: TS.Node, error: TS.Node | undefined): boolean {
+  const uses = (error && indexOf(ts, error.getSourceFile()).bindings.get(error)?.references) ?? [];
+  const isKept = (use: TS.Node): boolean => {
+    const { parent } = outermost(ts, use);
+    return (
+      ts.isArrowFunction(parent) ||
+      (ts.isBinaryExpression(parent) && assignmentTo(ts, parent.left) === parent && ts.isIdentifier(parent.left))
+    );
+  };
+  const text = handler.getText();
+  const isLoud = /\b(throw|console|alert|log\w*|warn\w*)\b/.test(text) || (uses.length === 0 && /[eE]rror/.test(text));
+  return (!isLoud && uses.every(isKept)) || /\b(expect|assert)\b/.test(text);
+}
+
+/** A `try` that is there to see the error: by its `catch`, or since going on past the call is a failure. */
 function isDeliberate(ts: typeof TS, { tryBlock, catchClause }: TS.TryStatement): boolean {
   if (!catchClause) return false;
   const last = tryBlock.statements.at(-1)!;
   const mustNotGetThere = ts.isThrowStatement(last) || /^[\w.]*\b(fail|unreachable)\(/.test(last.getText());
-  const handler = catchClause.block.getText();
-  const error = catchClause.variableDeclaration?.name;
-  const isUsed = error && indexOf(ts, error.getSourceFile()).bindings.get(error)?.references.length !== 0;
-  const recovers = !isUsed && !/\b(throw|console|alert|log\w*|\w*[eE]rror\w*|warn\w*)\b/.test(handler);
-  return recovers || mustNotGetThere || /\b(expect|assert)\b/.test(handler);
+  return mustNotGetThere || meansToCatch(ts, catchClause.block, catchClause.variableDeclaration?.name);
 }
 
-function nameOfFunction(ts: typeof TS, node: TS.Node): TS.Node | undefined {
+/** The same for `promise.catch(...)`. With its result unused, as in `main().catch(...)`, it is a last resort. */
+function isDeliberatelyCaught(ts: typeof TS, { parent }: TS.Node): boolean {
+  const isCatch = ts.isPropertyAccessExpression(parent) && parent.name.text === 'catch';
+  const handler = isCatch && ts.isCallExpression(parent.parent) ? parent.parent.arguments[0] : undefined;
+  if (!handler || !hasBody(ts, handler) || ts.isExpressionStatement(parent.parent.parent)) return false;
+  return meansToCatch(ts, handler.body, handler.parameters[0]?.name);
+}
+
+/** The name of a function, or of the variable that holds a call's promise. */
+function nameOf(ts: typeof TS, node: TS.Node): TS.Node | undefined {
   if (ts.isFunctionDeclaration(node)) return node.name;
-  return ts.isFunctionLike(node) && ts.isVariableDeclaration(node.parent) ? node.parent.name : undefined;
+  const mayBeHeld = ts.isFunctionLike(node) || ts.isCallExpression(node);
+  return mayBeHeld && ts.isVariableDeclaration(node.parent) ? node.parent.name : undefined;
 }
 
 /** Whether the code around `site` means it to throw, as a test of an error does. */
@@ -37,7 +58,8 @@ export function throwIsExpected(ts: typeof TS, site: TS.Node): boolean {
   const { bindings } = indexOf(ts, site.getSourceFile());
   for (let node = site; node.parent; node = node.parent) {
     if (ts.isTryStatement(node.parent) && node.parent.tryBlock === node && isDeliberate(ts, node.parent)) return true;
-    const name = nameOfFunction(ts, node);
+    if (isDeliberatelyCaught(ts, node)) return true;
+    const name = nameOf(ts, node);
     const uses = (name && bindings.get(name)?.references) ?? [];
     if ([node, ...uses].some((use) => isExpectedToThrow(ts, use))) return true;
   }

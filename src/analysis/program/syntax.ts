@@ -81,6 +81,10 @@ export function hasModifier(ts: Api, node: TS.Node, kind: TS.SyntaxKind): boolea
   return (node as TS.HasModifiers).modifiers?.some((modifier) => modifier.kind === kind) ?? false;
 }
 
+export function isDecorated(ts: Api, node: TS.Node): boolean {
+  return hasModifier(ts, node, ts.SyntaxKind.Decorator);
+}
+
 export function isStatic(ts: Api, member: TS.Node): boolean {
   return ts.isClassStaticBlockDeclaration(member) || hasModifier(ts, member, ts.SyntaxKind.StaticKeyword);
 }
@@ -141,6 +145,12 @@ export function memberName(ts: Api, name: TS.PropertyName | TS.BindingName | und
   return name && (ts.isMemberName(name) ? textOf(name) : ts.isLiteralExpression(name) ? name.text : undefined);
 }
 
+/** Leaves out TypeScript's `this` parameter. */
+export function runtimeParameters(ts: Api, fn: TS.SignatureDeclaration): readonly TS.ParameterDeclaration[] {
+  const { parameters } = fn;
+  return parameters.length > 0 && memberName(ts, parameters[0]!.name) === 'this' ? parameters.slice(1) : parameters;
+}
+
 /** The last name of a callee: `b` of `a.b`, of `a['b']` and of `(0, a.b)`. */
 export function lastName(ts: Api, callee: TS.Expression): TS.Node & { readonly text?: string } {
   const node = unwrap(ts, callee);
@@ -160,6 +170,10 @@ export type Invocation = TS.CallExpression | TS.NewExpression;
 export function isInvocation(ts: Api, node: TS.Node): node is Invocation {
   const { kind } = node;
   return kind === ts.SyntaxKind.CallExpression || kind === ts.SyntaxKind.NewExpression;
+}
+
+export function isCallee(ts: Api, node: TS.Node): boolean {
+  return isInvocation(ts, node.parent) && node.parent.expression === node;
 }
 
 /** A function written in place as an argument or callee. It counts as part of the function around it. */

@@ -1,5 +1,5 @@
 import { add, freshNumber, freshSize, isNatural, nextSymbolId, same, type Size, subtract } from '../../shape/index.js';
-import { taintAdded } from '../effects/taint.js';
+import { taintAdded } from '../effects/later-uses.js';
 import type { Machine } from '../machine.js';
 import { escape } from '../state/escape.js';
 import { ARRAY, joinAll, joining, summarise } from '../state/join.js';

@@ -1,6 +1,6 @@
 import type TS from 'typescript';
 import { isSetOnlyByConstruction, settleField } from '../effects/fields.js';
-import { taintAdded } from '../effects/taint.js';
+import { taintAdded } from '../effects/later-uses.js';
 import type { Machine } from '../machine.js';
 import { escape, ESCAPED } from '../state/escape.js';
 import { OBJECT } from '../state/join.js';
@@ -61,7 +61,7 @@ export function setField(m: Machine, object: ObjectValue, name: string, value: V
   }
   const { fields, open, escaped, lost } = object.cell.content;
   mutate(m, object, { fields: new Map(fields).set(name, value), open, escaped, lost });
-  if (m.laterUses) taintAdded(m, object, [value]);
+  taintAdded(m, object, [value]);
 }
 
 /** Gives up one field for good, as code that is not followed may write it. */
