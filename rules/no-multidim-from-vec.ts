@@ -1,7 +1,7 @@
 import type TS from 'typescript';
 import type { Finding, FindingDetails } from '../src/analysis/index.js';
 import { typeHasMember } from '../src/analysis/index.js';
-import { type AnyContext, forceAnalysis, type LintedFile } from '../src/plugin/linted-file.js';
+import { type AnyContext, type LintedFile, passOf } from '../src/plugin/linted-file.js';
 import { asSuggestions, findingsOf, reportFinding } from '../src/plugin/report.js';
 import { defineRule } from '../src/plugin/rule.js';
 import { ts } from '../src/plugin/typescript.js';
@@ -58,7 +58,7 @@ export default defineRule<Options>({
     defaultOptions: [{ report: 'unchecked', functions: ['fromVec', 'fromSlice'] }],
   },
   prepare(context, { functions }) {
-    if (functions.some((name) => context.sourceCode.text.includes(name))) forceAnalysis(context);
+    if (functions.some((name) => context.sourceCode.text.includes(name))) passOf(context).force = true;
   },
   create(context, linted, { report, functions }) {
     for (const finding of findingsOf(linted, 'length')) {

@@ -15,39 +15,38 @@ export interface LintedFile {
   readonly analysis: FileAnalysis;
 }
 
-// ESLint makes a new SourceCode for each pass over a file.
-const lintedFiles = new WeakMap<object, LintedFile>();
-const forcedFiles = new WeakSet<object>();
-const observedFiles = new WeakSet<object>();
-
-/** Has the file analysed even if it imports no tensor library. It counts only before the first `lintedFile`. */
-export function forceAnalysis(context: AnyContext): void {
-  forcedFiles.add(context.sourceCode);
+/** What the rules share during one pass over a file. */
+interface Pass {
+  linted?: LintedFile;
+  /** Analyses the file even if it imports no tensor library. It counts only before the first `lintedFile`. */
+  force?: boolean;
+  /** The shapes of most expressions will be asked for. It too counts only before. */
+  observes?: boolean;
+  hasGivenNotices?: boolean;
 }
 
-/** Says that the shapes of most expressions will be asked for. It too counts only before the first `lintedFile`. */
-export function expectQuestions(context: AnyContext): void {
-  observedFiles.add(context.sourceCode);
+// ESLint makes a new SourceCode for each pass.
+const passes = new WeakMap<object, Pass>();
+
+export function passOf({ sourceCode }: AnyContext): Pass {
+  if (!passes.has(sourceCode)) passes.set(sourceCode, {});
+  return passes.get(sourceCode)!;
 }
 
-/** Left to the collector, the entries of finished files can keep all their syntax trees through a full collection. */
-export function releaseFile(context: AnyContext): void {
-  lintedFiles.delete(context.sourceCode);
+/** A weak table that grows during a full collection keeps all its keys through it, here every file's syntax tree. */
+export function endPass({ sourceCode }: AnyContext): void {
+  passes.delete(sourceCode);
 }
 
 /** Analyses the file once, for all rules. Call it from a listener, not from `create`. Undefined without types. */
 export function lintedFile(context: AnyContext): LintedFile | undefined {
   const { sourceCode } = context;
-  const cached = lintedFiles.get(sourceCode);
-  if (cached) return cached;
-  if (!sourceCode.parserServices?.program) return undefined;
+  const pass = passOf(context);
+  if (pass.linted || !sourceCode.parserServices?.program) return pass.linted;
   const services = sourceCode.parserServices as ParserServicesWithTypeInformation;
   const file = services.esTreeNodeToTSNodeMap.get(sourceCode.ast);
   const settings = readSettings(context.settings.tensor);
-  const force = forcedFiles.has(sourceCode);
-  const observes = observedFiles.has(sourceCode);
+  const { force, observes } = pass;
   const analysis = analyse({ ts, program: services.program, file, libraries, settings, force, observes });
-  const linted = { services, file, settings, analysis };
-  lintedFiles.set(sourceCode, linted);
-  return linted;
+  return (pass.linted = { services, file, settings, analysis });
 }

@@ -1,6 +1,6 @@
 import { type Library, libraryOfSpecifier, type Span } from '../analysis/index.js';
 import { libraries } from '../libraries/index.js';
-import type { AnyContext, LintedFile } from './linted-file.js';
+import { type AnyContext, type LintedFile, passOf } from './linted-file.js';
 import { locationOf } from './report.js';
 import { readSettings } from './settings.js';
 import { ts } from './typescript.js';
@@ -13,8 +13,6 @@ export const NOTICES = {
   internalError:
     'eslint-plugin-tensor could not check this function because of a bug of its own. Please report it: {{error}}',
 };
-
-const notified = new WeakSet<object>();
 
 /** The first place where a file imports a tensor library, or uses a global that stands for one. */
 function findLibraryUse({
@@ -56,8 +54,9 @@ function reportInternalError(context: AnyContext, { analysis, file }: LintedFile
 
 /** Says, once for each file, why some or all of it could not be checked. */
 export function reportNotices(context: AnyContext, linted: LintedFile | undefined): void {
-  if (notified.has(context.sourceCode)) return;
-  notified.add(context.sourceCode);
+  const pass = passOf(context);
+  if (pass.hasGivenNotices) return;
+  pass.hasGivenNotices = true;
   if (linted) reportInternalError(context, linted);
   else reportMissingTypes(context);
 }

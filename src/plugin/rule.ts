@@ -1,5 +1,5 @@
 import type { JSONSchema, TSESLint } from '@typescript-eslint/utils';
-import { type LintedFile, lintedFile, releaseFile } from './linted-file.js';
+import { endPass, type LintedFile, lintedFile } from './linted-file.js';
 import { NOTICES, reportNotices } from './notices.js';
 
 export type Context<Options = never> = Readonly<TSESLint.RuleContext<string, readonly [Options?]>>;
@@ -45,7 +45,7 @@ export function defineRule<Options extends object = never>(definition: RuleDefin
           reportNotices(context, linted);
           if (linted) definition.create(context, linted, options);
         },
-        'Program:exit': () => releaseFile(context),
+        'Program:exit': () => endPass(context),
       };
     },
   };

@@ -4,7 +4,7 @@ import { Linter, type Rule } from 'eslint';
 import type TS from 'typescript';
 import type { FileAnalysis } from '../../analysis/index.js';
 import plugin from '../../index.js';
-import { type AnyContext, expectQuestions, lintedFile } from '../../plugin/linted-file.js';
+import { type AnyContext, lintedFile, passOf } from '../../plugin/linted-file.js';
 import { type LintFlags, settingsOf } from '../options.js';
 import { UsageError } from '../usage-error.js';
 
@@ -45,7 +45,7 @@ export class TensorLinter {
     let seen: Omit<Checked, 'messages'> = { analysis: undefined, globals: [] };
     const survey: Rule.RuleModule = {
       create(context) {
-        expectQuestions(context as unknown as AnyContext);
+        passOf(context as unknown as AnyContext).observes = true;
         return {
           Program(): void {
             const unbound = context.sourceCode.scopeManager.globalScope?.through ?? [];
