@@ -17,6 +17,8 @@ export const BUDGETS = {
   aliasUses: 200,
   /** Objects that a write may go to, and that are still followed after it. */
   aliases: 16,
+  /** Names in the statements that fill a value in, beyond which the other lists that they fill are given up. */
+  fillingNames: 48,
   /** Pieces of code around a function that are searched for the classes whose methods it calls, and how often. */
   signBreadth: 24,
   signRounds: 3,

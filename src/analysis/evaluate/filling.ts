@@ -1,5 +1,6 @@
 // A list or a model is often declared empty, and filled in by the statements that follow.
 import type TS from 'typescript';
+import { BUDGETS } from '../budgets.js';
 import { taint } from '../effects/taint.js';
 import type { Machine } from '../machine.js';
 import { type Binding, mentionsWithin } from '../program/file-index.js';
@@ -84,6 +85,7 @@ function isPartOf(ts: typeof TS, statements: readonly TS.Statement[], use: TS.No
 function copyOthersFilled(m: Machine, write: TS.Node, filling: readonly TS.Statement[]): void {
   const mentions = filling.flatMap((statement) => mentionsWithin(m.frame.index, statement));
   const others = new Set<Binding>(mentions.flatMap(({ binding }) => binding ?? []));
+  if (others.size > BUDGETS.fillingNames) return;
   for (const other of others) {
     const { name, references, writes } = other;
     const initializer = m.ts.isVariableDeclaration(name.parent) ? name.parent.initializer : undefined;

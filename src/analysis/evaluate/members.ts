@@ -17,9 +17,10 @@ import type { InstanceValue, ObjectValue, TensorValue, UnknownValue, Value } fro
 import { findMember, findSetter, staticMember } from './class-members.js';
 import { declaredField, declaredProperty } from './declarations.js';
 import { evaluate } from './expressions.js';
+import { asUsedHere } from './foreign-members.js';
 import { callClosure } from './functions.js';
 import { keyOf } from './literals.js';
-import { asUsedHere, moduleMember } from './modules.js';
+import { moduleMember } from './modules.js';
 import { nativeMember } from './natives.js';
 import { applyToTensors } from './operators.js';
 import { homeAt } from './self.js';

@@ -1,16 +1,14 @@
 import type TS from 'typescript';
 import { distrustPlaceholders } from '../effects/placeholders.js';
 import type { Machine } from '../machine.js';
-import { memoised, remembered } from '../memo.js';
 import { installedPackageOf } from '../program/checker.js';
 import { type Export, exportsOf } from '../program/exports.js';
-import { isAccess } from '../program/syntax.js';
 import { unknown } from '../values/make.js';
 import type { Value } from '../values/value.js';
 import { evaluateDeclaration } from './classes.js';
 import { declaredValue } from './declarations.js';
 import { evaluate } from './expressions.js';
-import { complete, taintByUses } from './filling.js';
+import { complete } from './filling.js';
 import { readMember } from './members.js';
 import { libraryValue } from './natives.js';
 
@@ -89,20 +87,4 @@ export function importedValue(m: Machine, declaration: TS.Node): Value | undefin
     source,
     ts.isImportSpecifier(declaration) ? (declaration.propertyName ?? declaration.name).text : 'default',
   );
-}
-
-const keysOfUses = memoised((_uses: readonly TS.Node[]) => new WeakMap<Value, object>());
-
-/** A member of a module or a class, less what the running file could change in it by that name. */
-export function asUsedHere(m: Machine, member: Value, name: string): Value {
-  const { accesses, propertyWrites, bindings } = m.frame.index;
-  const isReplaced = propertyWrites.get(name)?.some(({ expression }) => {
-    const binding = bindings.get(isAccess(m.ts, expression) ? expression.expression : expression);
-    return binding !== undefined && m.project.origins.of(binding).kind !== 'variable';
-  });
-  if (isReplaced) return unknown(`${name} is reassigned`);
-  const uses = 'cell' in member ? accesses.get(name) : undefined;
-  if (!uses) return member;
-  const key = remembered(keysOfUses(uses), member, () => ({}));
-  return m.session.workOut(key, uses[0]!.getSourceFile(), (own) => (taintByUses(own, member, uses), member));
 }
