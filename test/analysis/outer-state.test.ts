@@ -44,6 +44,25 @@ describe('a list that is filled where it is declared', () => {
     `);
   });
 
+  it('is given up when its loop stores it in another list that is changed later', () => {
+    expectJs(`
+      const sizes = [1, 2], rows = [];
+      for (let i = 0; i < 3; i++) rows.push(sizes);
+      export const trim = () => rows[0].pop();
+      export const build = () => tf.tensor1d(sizes).reshape([1]);
+    `);
+  });
+
+  it('is kept when it is only added to a tensor', () => {
+    expectJs(`
+      const means = [1, 2, 3];
+      export const centre = (image) => image.add(means);
+      export function build() {
+        tf.tensor1d(means); // shape: [3]
+      }
+    `);
+  });
+
   it('is given up when its loop stores it in a variable that is changed later', () => {
     expectJs(`
       const sizes = [1, 2];

@@ -4,6 +4,7 @@ import manifest from '../../package.json' with { type: 'json' };
 import * as exported from '../../src/index.js';
 import plugin from '../../src/index.js';
 import { tfjs } from '../../src/libraries/tfjs/index.js';
+import { passOf } from '../../src/plugin/linted-file.js';
 import { lint, STRICT, TF } from '../support/lint.js';
 
 const BUG = 'tf.ones([2, 3]).reshape([4]);';
@@ -95,6 +96,13 @@ describe('the analysis', () => {
     const relu = spyOnRelu();
     lint(`${TF}tf.ones([2]).relu();`, { rules: STRICT });
     expect(relu).toHaveBeenCalledOnce();
+  });
+
+  it('is let go when the pass over its file ends', () => {
+    const create = vi.spyOn(plugin.rules['no-shape-mismatch'], 'create');
+    onTestFinished(() => create.mockRestore());
+    expect(lint(TF + BUG)).toHaveLength(1);
+    expect(passOf(create.mock.calls[0][0])).toEqual({});
   });
 
   it('has an error of its own reported once, beside its other findings', () => {

@@ -53,15 +53,19 @@ export function fieldAccesses(m: Machine, file: TS.SourceFile, name: string): Ac
   return accesses.get(name)?.filter((access) => !isOnLibrary(access)) ?? [];
 }
 
-const methodNamesOf = memoised(
-  ({ units }: FileIndex, ts: typeof TS) =>
-    new Set(units.filter(ts.isMethodDeclaration).map(({ name }) => memberName(ts, name))),
-);
+/** Those that a file declares, and that of the sets which it makes. */
+const methodNamesOf = memoised(({ units, mentions }: FileIndex, ts: typeof TS) => {
+  const names = new Set(units.filter(ts.isMethodDeclaration).map(({ name }) => memberName(ts, name)));
+  return mentions.some(({ text, use }) => text === 'Set' && use === 'constructed') ? names.add('add') : names;
+});
 
 /** What a callee is, as far as declarations alone tell. */
 export function declaredCallee(m: Machine, expression: TS.Expression): DeclaredCallee | undefined {
   const { ts } = m;
   const node = unwrap(ts, expression);
+  // Compilers write `(0, module.f)(...)`.
+  if (ts.isBinaryExpression(node) && node.operatorToken.kind === ts.SyntaxKind.CommaToken)
+    return declaredCallee(m, node.right);
   if (isAccess(ts, node) && node.expression.kind === ts.SyntaxKind.ThisKeyword) {
     const { parent } = thisContainerOf(ts, node);
     const members = parent && ts.isClassLike(parent) ? classIndexOf(parent, ts).members : undefined;
@@ -79,7 +83,7 @@ export function declaredCallee(m: Machine, expression: TS.Expression): DeclaredC
 
 /** Whether a method call has the name of a tensor's, and nothing says that it is the user's own or a set's. */
 export function mayBeOp({ ts, project }: Machine, call: Invocation, name: string): boolean {
-  if (!project.vocabulary.methods.has(name) || name === 'add') return false;
+  if (!project.vocabulary.methods.has(name)) return false;
   const index = indexOf(ts, call.getSourceFile());
   const callee = unwrap(ts, call.expression) as Access;
   const declaration = index.bindings.get(callee.expression)?.name.parent;

@@ -1,6 +1,7 @@
 // A list or a model is often declared empty, and filled in by the statements that follow.
 import type TS from 'typescript';
 import { BUDGETS } from '../budgets.js';
+import { taintFromNowOn } from '../effects/later-uses.js';
 import { taint } from '../effects/taint.js';
 import type { Machine } from '../machine.js';
 import { type Binding, mentionsWithin } from '../program/file-index.js';
@@ -94,11 +95,7 @@ function copyOthersFilled(m: Machine, write: TS.Node, filling: readonly TS.State
     const value = evaluate(m, initializer);
     if (!('cell' in value) || !isMutable(value)) continue;
     overlayVariable(m, other, value, Infinity);
-    taintByUses(
-      m,
-      value,
-      references.filter((use) => !isPartOf(m.ts, filling, use)),
-    );
+    for (const use of references) if (!isPartOf(m.ts, filling, use)) taintFromNowOn(m, value, use);
   }
 }
 

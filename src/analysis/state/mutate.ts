@@ -25,10 +25,10 @@ export function mutate<V extends HeapValue>(
   replacesNumber: boolean = false,
 ): void {
   const cell = value.cell as Cell<unknown>;
-  // Another declaration's value is complete, so this change may be in it already.
-  if (!m.recorder && cell.store !== m.store) escape(m, value);
-  else if (cell.floor === undefined) m.store.write(cell, content);
+  if (cell.floor === undefined) m.store.write(cell, content);
   else writeWeakly(m, cell, content);
+  // Another declaration's value is complete, so this change may be in it already.
+  if (!m.recorder && cell.store !== m.store) return escape(m, value);
   if (!cell.aliases) return;
   const aliases = aliasesOf(value);
   // The rows of a table are too many to join one by one, but they keep their lengths.
