@@ -33,7 +33,7 @@ export function passOf({ sourceCode }: AnyContext): Pass {
   return passes.get(sourceCode)!;
 }
 
-/** A weak table that grows during a full collection keeps all its keys through it, here every file's syntax tree. */
+/** A weak table that grows during a full collection can keep its dead keys through it: here, every file's syntax tree. */
 export function endPass({ sourceCode }: AnyContext): void {
   passes.delete(sourceCode);
 }

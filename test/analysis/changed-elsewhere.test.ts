@@ -173,6 +173,18 @@ describe('a field', () => {
 });
 
 describe('an import', () => {
+  it('may export itself again from a method', () => {
+    const files = { 'config.cjs': 'module.exports = { size: 4, init() { module.exports.current = this; } };' };
+    expectJs("\ntf.zeros([require('./config.cjs').size]); // shape: [4]", { files });
+  });
+
+  it("is not changed by a write to another object's field of that name", () => {
+    const code = `import { sizes } from './sizes.js';
+      export const grow = (other) => other.sizes.push(1);
+      tf.zeros(sizes); // shape: [2, 3]`;
+    expectJs(code, { files: { 'sizes.js': 'export const sizes = [2, 3];' } });
+  });
+
   it.each([
     ['config.size', 'const config = (module.exports = { size: 1 }); config.size = 4;', ''],
     ['config.size', 'module.exports = { size: 1 }; Object.assign(module.exports, overrides);', ''],

@@ -90,12 +90,10 @@ function findUses(m: Machine, owner: ClassValue, name: string): FieldUses {
   }
   for (const file of files) accesses = accesses.concat(accessesFromOutside(m, file, name));
   for (const access of accesses) if (isWriteTarget(ts, access)) writes.push(access);
-  for (const file of files)
-    accesses = accesses.concat(
-      indexOf(ts, file)
-        .destructured.get(name)
-        ?.filter((target) => mayComeFromInstance(ts, target)) ?? [],
-    );
+  for (const file of files) {
+    const targets = indexOf(ts, file).destructured.get(name);
+    if (targets) accesses = accesses.concat(targets.filter((target) => mayComeFromInstance(ts, target)));
+  }
   const giving = writes.filter((write) => {
     const value = ts.isPropertyDeclaration(write) ? write.initializer : assignmentTo(ts, write)?.right;
     return !value || !isNullishLiteral(ts, value);

@@ -1,3 +1,4 @@
+import type TS from 'typescript';
 import type { Machine } from '../machine.js';
 import { escape } from '../state/escape.js';
 import { isNullish, present } from '../values/make.js';
@@ -12,15 +13,29 @@ export function isPlaceholder(m: Machine, value: Value): boolean {
   return isNullish(value) || constantOf(m, value) === 0;
 }
 
-/** Other files can change what a file exports. An empty or zero value is there to be replaced. */
-export function distrustPlaceholders(m: Machine, given: Value, depth: number = 0): void {
+const MAX_DEPTH = 4;
+
+/**
+ * Other files can change what a file exports: an empty or zero value is there to be replaced, and an object's methods
+ * to be called. `follow` weighs what a method does to `this`.
+ */
+export function distrustPlaceholders(
+  m: Machine,
+  given: Value,
+  follow: (value: Value, use: TS.Node) => void = (value, use) => taint(m, value, use),
+  depth: number = 0,
+): void {
   const value = present(given);
-  if (isPlaceholder(m, value) || value.kind === 'closure' || (value.kind === 'object' && (value.class || depth > 4)))
+  if (
+    isPlaceholder(m, value) ||
+    value.kind === 'closure' ||
+    (value.kind === 'object' && (value.class || depth > MAX_DEPTH))
+  )
     return escape(m, value);
   if (value.kind !== 'object') return;
   for (const [name, field] of value.cell.content.fields) {
-    for (const self of selvesIn(m, field)) taint(m, value, self);
+    for (const self of selvesIn(m, field)) follow(value, self);
     if (isPlaceholder(m, field)) loseField(m, value, name);
-    else distrustPlaceholders(m, field, depth + 1);
+    else distrustPlaceholders(m, field, follow, depth + 1);
   }
 }

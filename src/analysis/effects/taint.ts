@@ -121,11 +121,15 @@ class Tainter {
       const entry = (child: Value): Value => (value.kind === 'object' ? listOf(m, [child]) : child);
       return childrenOf(value).forEach((child) => this.followPattern(entry(child), name));
     }
-    if (ts.isExportSpecifier(parent) || ts.isExportAssignment(parent)) return distrustPlaceholders(m, value);
+    if (ts.isExportSpecifier(parent) || ts.isExportAssignment(parent)) return this.followExport(value);
     if (ts.isPropertyDeclaration(parent)) return this.followField(value, memberName(ts, parent.name), parent);
     if (ts.isReturnStatement(parent) || ts.isArrowFunction(parent))
       return this.followResult(value, containerOf(ts, node));
     if (ts.isYieldExpression(parent) || ts.isThrowStatement(parent) || ts.isJsxExpression(parent)) escape(m, value);
+  }
+
+  private followExport(value: Value): void {
+    distrustPlaceholders(this.m, value, (owner, use) => this.follow(owner, use));
   }
 
   private copy(value: Value): Value {
@@ -148,7 +152,7 @@ class Tainter {
     const target = unwrap(ts, parent.left);
     if (ts.isIdentifier(target)) return this.followPattern(value, target);
     if (isModuleExports(ts, target) || (isAccess(ts, target) && isModuleExports(ts, target.expression)))
-      return distrustPlaceholders(this.m, value);
+      return this.followExport(value);
     const isOwnField = isAccess(ts, target) && target.expression.kind === Kind.ThisKeyword;
     this.followField(value, isOwnField ? accessedName(ts, target) : undefined, target);
   }

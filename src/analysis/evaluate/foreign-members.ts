@@ -18,7 +18,9 @@ const replacements = memoised((_project: Project) => new Map<readonly Access[], 
 const keysOfUses = memoised((_uses: readonly TS.Node[]) => new WeakMap<Value, object>());
 
 /** A member of a module or a class, less what the running file could change in it by that name. */
-export function asUsedHere(m: Machine, member: Value, name: string): Value {
+export function asUsedHere(m: Machine, member: Value, name: string, node: TS.Node | undefined): Value {
+  // An import, or a destructured name, has uses of its own.
+  if (!node || !isAccess(m.ts, node)) return member;
   const { index } = m.frame;
   const { accesses, propertyWrites } = index;
   const writes = propertyWrites.get(name);

@@ -125,9 +125,9 @@ export function readMember(m: Machine, owner: Value, name: string, node?: TS.Nod
     case 'builtin':
       return builtinMember(value, name);
     case 'module':
-      return asUsedHere(m, moduleMember(m, value.file, name), name);
+      return asUsedHere(m, moduleMember(m, value.file, name), name, node);
     case 'class':
-      return throughGetter(m, asUsedHere(m, staticMember(m, value, name), name), value, node);
+      return throughGetter(m, asUsedHere(m, staticMember(m, value, name), name, node), value, node);
     case 'tensor':
     case 'instance': {
       const op = ownMember(membersOf(value).properties, name);
