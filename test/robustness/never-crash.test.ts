@@ -10,7 +10,7 @@ import { analyse } from '../../src/analysis/index.js';
 import { shapeHints } from '../../src/editor/hints.js';
 import plugin from '../../src/index.js';
 import { libraries } from '../../src/libraries/index.js';
-import { forceAnalysis } from '../../src/plugin/linted-file.js';
+import { passOf } from '../../src/plugin/linted-file.js';
 import { root } from '../support/folders.js';
 import { lint, STRICT } from '../support/lint.js';
 import { createProgram, VIRTUAL_DIR } from '../support/program.js';
@@ -50,7 +50,7 @@ it('has nothing to say of code without tensors, even when made to analyse it', (
   const files = tensorFreeFiles();
   const program = createProgram(files);
   const linter = new Linter({ cwd: VIRTUAL_DIR });
-  const force = { create: (context) => (forceAnalysis(context), {}) };
+  const force = { create: (context) => ((passOf(context).force = true), {}) };
   const config = [
     plugin.configs.strict,
     { files: ['**/*.{js,mjs}'], languageOptions: { parser, parserOptions: { programs: [program] } } },
