@@ -3,12 +3,13 @@ import { findMember } from '../evaluate/class-members.js';
 import { evaluate } from '../evaluate/expressions.js';
 import type { Machine } from '../machine.js';
 import { memoised } from '../memo.js';
-import { indexOf } from '../program/binder.js';
+import { indexOf, initializerOf } from '../program/binder.js';
 import { classIndexOf } from '../program/class-index.js';
 import type { FileIndex } from '../program/file-index.js';
 import {
   type Access,
   accessedName,
+  bareCallee,
   calleeName,
   hasBody,
   type Invocation,
@@ -62,10 +63,7 @@ const methodNamesOf = memoised(({ units, mentions }: FileIndex, ts: typeof TS) =
 /** What a callee is, as far as declarations alone tell. */
 export function declaredCallee(m: Machine, expression: TS.Expression): DeclaredCallee | undefined {
   const { ts } = m;
-  const node = unwrap(ts, expression);
-  // Compilers write `(0, module.f)(...)`.
-  if (ts.isBinaryExpression(node) && node.operatorToken.kind === ts.SyntaxKind.CommaToken)
-    return declaredCallee(m, node.right);
+  const node = bareCallee(ts, expression);
   if (isAccess(ts, node) && node.expression.kind === ts.SyntaxKind.ThisKeyword) {
     const { parent } = thisContainerOf(ts, node);
     const members = parent && ts.isClassLike(parent) ? classIndexOf(parent, ts).members : undefined;
@@ -86,7 +84,6 @@ export function mayBeOp({ ts, project }: Machine, call: Invocation, name: string
   if (!project.vocabulary.methods.has(name)) return false;
   const index = indexOf(ts, call.getSourceFile());
   const callee = unwrap(ts, call.expression) as Access;
-  const declaration = index.bindings.get(callee.expression)?.name.parent;
-  const initializer = declaration && ts.isVariableDeclaration(declaration) ? declaration.initializer : undefined;
+  const initializer = initializerOf(ts, callee.expression);
   return !(initializer && ts.isNewExpression(initializer)) && !methodNamesOf(index, ts).has(name);
 }

@@ -2,7 +2,7 @@
 import type TS from 'typescript';
 import type { Machine } from '../machine.js';
 import { memoised, remembered } from '../memo.js';
-import { indexOf } from '../program/binder.js';
+import { indexOf, initializerOf } from '../program/binder.js';
 import { type ClassIndex, classIndexOf, classOfThis, runningUnitOf } from '../program/class-index.js';
 import { type IndirectWrite, mayWrite } from '../program/indirect-writes.js';
 import type { Project } from '../program/project.js';
@@ -68,8 +68,7 @@ function mayComeFromInstance(ts: typeof TS, target: TS.BindingName): boolean {
   const { parent: declaration } = target.parent.parent;
   if (!ts.isVariableDeclaration(declaration) || !declaration.initializer) return true;
   const source = unwrap(ts, declaration.initializer);
-  const origin = indexOf(ts, source.getSourceFile()).bindings.get(source)?.name.parent;
-  const made = (origin && ts.isVariableDeclaration(origin) ? origin.initializer : undefined) ?? source;
+  const made = initializerOf(ts, source) ?? source;
   return made.kind === ts.SyntaxKind.ThisKeyword || ts.isNewExpression(made);
 }
 

@@ -290,3 +290,7 @@ export function taint(m: Machine, value: Value, use: TS.Node): Trail | undefined
   tainter.follow(value, use);
   return tainter.seen;
 }
+
+export function taintByUses(m: Machine, value: Value, uses: readonly TS.Node[]): void {
+  for (const use of uses) if (!isWriteTarget(m.ts, use)) taint(m, value, use);
+}

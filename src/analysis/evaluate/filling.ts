@@ -2,10 +2,10 @@
 import type TS from 'typescript';
 import { BUDGETS } from '../budgets.js';
 import { taintFromNowOn } from '../effects/later-uses.js';
-import { taint } from '../effects/taint.js';
+import { taint, taintByUses } from '../effects/taint.js';
 import type { Machine } from '../machine.js';
 import { type Binding, mentionsWithin } from '../program/file-index.js';
-import { assignmentTo, contains, containerOf, isAccess, isWriteTarget } from '../program/syntax.js';
+import { assignmentTo, contains, containerOf, isAccess } from '../program/syntax.js';
 import { isMutable } from '../state/escape.js';
 import { present } from '../values/make.js';
 import type { Value } from '../values/value.js';
@@ -66,10 +66,6 @@ function fillingStatements(m: Machine, write: TS.Node, uses: readonly TS.Node[])
     between = [];
   }
   return filling;
-}
-
-export function taintByUses(m: Machine, value: Value, uses: readonly TS.Node[]): void {
-  for (const use of uses) if (!isWriteTarget(m.ts, use)) taint(m, value, use);
 }
 
 /** Leaves out the functions that they make, which may run at any time. */

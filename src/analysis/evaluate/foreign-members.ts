@@ -1,5 +1,6 @@
 // A file can change what it reaches through a module's namespace or a class, unseen by the file that declares it.
 import type TS from 'typescript';
+import { taintByUses } from '../effects/taint.js';
 import type { Machine } from '../machine.js';
 import { memoised, remembered } from '../memo.js';
 import type { FileIndex } from '../program/file-index.js';
@@ -7,7 +8,6 @@ import type { Project } from '../program/project.js';
 import { type Access, isAccess } from '../program/syntax.js';
 import { unknown } from '../values/make.js';
 import type { Value } from '../values/value.js';
-import { taintByUses } from './filling.js';
 
 function isOnImportOrClass({ ts, project }: Machine, { bindings }: FileIndex, { expression }: Access): boolean {
   const binding = bindings.get(isAccess(ts, expression) ? expression.expression : expression);

@@ -1,7 +1,7 @@
 // What a class's own text shows of its fields.
 import type TS from 'typescript';
 import { append, memoised } from '../memo.js';
-import { indexOf } from './binder.js';
+import { indexOf, referencesOf } from './binder.js';
 import { mentionsWithin } from './file-index.js';
 import { hasComputedKey, type IndirectWrite, indirectWritesTo } from './indirect-writes.js';
 import {
@@ -42,7 +42,7 @@ export interface ClassIndex {
 function findSubclasses(ts: typeof TS, node: TS.ClassLikeDeclaration): TS.ClassLikeDeclaration[] {
   const family = new Set([node]);
   for (const { name } of family) {
-    const uses = (name && indexOf(ts, node.getSourceFile()).bindings.get(name)?.references) ?? [];
+    const uses = referencesOf(ts, name);
     for (const { parent } of uses) {
       const heir = ts.isExpressionWithTypeArguments(parent) ? parent.parent.parent : undefined;
       if (heir && ts.isClassLike(heir)) family.add(heir);
@@ -69,7 +69,7 @@ export const classIndexOf = memoised((node: TS.ClassLikeDeclaration, ts: typeof 
     const name = ts.isConstructorDeclaration(member) ? 'constructor' : memberName(ts, member.name);
     if (name !== undefined) append(members, name, member);
   }
-  const names = (node.name && indexOf(ts, node.getSourceFile()).bindings.get(node.name)?.references) ?? [];
+  const names = referencesOf(ts, node.name);
   const classes = [...names, ...selves.filter((self) => isStatic(ts, thisContainerOf(ts, self)))];
   const instances = classes.flatMap((use) => (ts.isNewExpression(use.parent) && isCallee(ts, use) ? use.parent : []));
   return {

@@ -1,5 +1,5 @@
 import type TS from 'typescript';
-import { indexOf } from './binder.js';
+import { referencesOf } from './binder.js';
 import { assignmentTo, calleeName, hasBody, isInvocation, outermost } from './syntax.js';
 
 const THROW_ASSERTION = /^(?!doesNot|not)(\w*throws?(Async)?|rejects|expect\w*(Error|Throw)\w*|assertRejects)$/i;
@@ -17,7 +17,7 @@ function isExpectedToThrow(ts: typeof TS, argument: TS.Node): boolean {
 
 /** A handler that recovers quietly, checks the error, or keeps it for a check. `error` is its name for it. */
 function meansToCatch(ts: typeof TS, handler: TS.Node, error: TS.Node | undefined): boolean {
-  const uses = (error && indexOf(ts, error.getSourceFile()).bindings.get(error)?.references) ?? [];
+  const uses = referencesOf(ts, error);
   const isKept = (use: TS.Node): boolean => {
     const { parent } = outermost(ts, use);
     return (
@@ -55,12 +55,10 @@ function nameOf(ts: typeof TS, node: TS.Node): TS.Node | undefined {
 
 /** Whether the code around `site` means it to throw, as a test of an error does. */
 export function throwIsExpected(ts: typeof TS, site: TS.Node): boolean {
-  const { bindings } = indexOf(ts, site.getSourceFile());
   for (let node = site; node.parent; node = node.parent) {
     if (ts.isTryStatement(node.parent) && node.parent.tryBlock === node && isDeliberate(ts, node.parent)) return true;
     if (isDeliberatelyCaught(ts, node)) return true;
-    const name = nameOf(ts, node);
-    const uses = (name && bindings.get(name)?.references) ?? [];
+    const uses = referencesOf(ts, nameOf(ts, node));
     if ([node, ...uses].some((use) => isExpectedToThrow(ts, use))) return true;
   }
   return false;

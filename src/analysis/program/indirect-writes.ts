@@ -1,6 +1,6 @@
 // Writes to an object's fields that are not spelled `object.name = ...`.
 import type TS from 'typescript';
-import { indexOf } from './binder.js';
+import { indexOf, referencesOf } from './binder.js';
 import { calleeName, isWriteTarget, memberName, outermost } from './syntax.js';
 
 export interface IndirectWrite {
@@ -43,7 +43,7 @@ export function indirectWritesTo(ts: typeof TS, given: TS.Node, depth: number = 
   const { bindings } = indexOf(ts, node.getSourceFile());
   // Each counts as made at `node`, so that a helper which a constructor calls is part of the construction.
   const through = (alias: TS.Node | undefined): IndirectWrite[] =>
-    ((depth < MAX_ALIAS_DEPTH && alias && bindings.get(alias)?.references) || [])
+    (depth < MAX_ALIAS_DEPTH ? referencesOf(ts, alias) : [])
       .flatMap((use) => indirectWritesTo(ts, use, depth + 1))
       .map(({ name }) => ({ node, name }));
   if (ts.isVariableDeclaration(parent)) return through(parent.name);

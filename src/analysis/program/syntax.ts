@@ -151,13 +151,18 @@ export function runtimeParameters(ts: Api, fn: TS.SignatureDeclaration): readonl
   return parameters.length > 0 && memberName(ts, parameters[0]!.name) === 'this' ? parameters.slice(1) : parameters;
 }
 
+/** A callee without its wrappers, or the `(0, ...)` that compilers put around it. */
+export function bareCallee(ts: Api, callee: TS.Expression): TS.Expression {
+  const node = unwrap(ts, callee);
+  const isSequence = ts.isBinaryExpression(node) && node.operatorToken.kind === ts.SyntaxKind.CommaToken;
+  return isSequence ? bareCallee(ts, node.right) : node;
+}
+
 /** The last name of a callee: `b` of `a.b`, of `a['b']` and of `(0, a.b)`. */
 export function lastName(ts: Api, callee: TS.Expression): TS.Node & { readonly text?: string } {
-  const node = unwrap(ts, callee);
+  const node = bareCallee(ts, callee);
   if (ts.isPropertyAccessExpression(node)) return node.name;
-  if (ts.isElementAccessExpression(node)) return node.argumentExpression;
-  const isSequence = ts.isBinaryExpression(node) && node.operatorToken.kind === ts.SyntaxKind.CommaToken;
-  return isSequence ? lastName(ts, node.right) : node;
+  return ts.isElementAccessExpression(node) ? node.argumentExpression : node;
 }
 
 export function calleeName(ts: Api, callee: TS.Expression): string | undefined {

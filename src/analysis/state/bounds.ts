@@ -1,17 +1,16 @@
 // A join forgets which of two small counts it had. Their bound keeps a loop from being tried past its last iteration.
 import { type Atom, type Size, soleAtom } from '../../shape/index.js';
 
-/** Widening joins too, so a bound may be too low. It is used only to keep quiet. */
-const bounds = new WeakMap<Atom, number>();
+/** Widening joins too, so a symbol may be here wrongly. It is used only to keep quiet. */
+const atMostOne = new WeakSet<Atom>();
 
-function boundOf(size: Size): number {
-  return typeof size === 'number' ? size : ((size.atom && bounds.get(size.atom)) ?? Infinity);
+function isAtMostOne(size: Size): boolean {
+  return typeof size === 'number' ? size <= 1 : size.atom !== undefined && atMostOne.has(size.atom);
 }
 
 /** Notes that a new symbol is no more than the greater of two sizes. */
 export function boundedBy(symbol: Size, a: Size, b: Size): Size {
-  const bound = Math.max(boundOf(a), boundOf(b));
-  if (bound <= 1) bounds.set(soleAtom(symbol)!, bound);
+  if (isAtMostOne(a) && isAtMostOne(b)) atMostOne.add(soleAtom(symbol)!);
   return symbol;
 }
 
@@ -23,5 +22,5 @@ export function fallsWithItsSymbols(count: Size): boolean {
 }
 
 export function mayStopAfterOne(count: Size): boolean {
-  return boundOf(count) <= 1 || fallsWithItsSymbols(count);
+  return isAtMostOne(count) || fallsWithItsSymbols(count);
 }

@@ -111,7 +111,7 @@ export const OBJECT: CellKind<ObjectState> = {
       void (other.open ? sides.dropped.push(value) : fields.set(name, optional(value)));
     a.fields.forEach((left, name) => {
       const right = b.fields.get(name);
-      if (right) fields.set(name, left === right ? left : joinValues(sides, left, right));
+      if (right) fields.set(name, joinValues(sides, left, right));
       else keepOneSided(left, name, b);
     });
     b.fields.forEach((right, name) => a.fields.has(name) || keepOneSided(right, name, a));
