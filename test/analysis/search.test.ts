@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { Search } from '../../src/analysis/program/search.js';
+import { Search } from '../../src/analysis/graph/search.js';
 
 const SIZE = 12;
 const vertices = Array.from({ length: SIZE }, (_, vertex) => vertex);

@@ -1,7 +1,7 @@
 import type TS from 'typescript';
 import type { Facts, Fault, Shape, Size } from '../../shape/index.js';
-import type { TensorShape } from '../values/open-shape.js';
-import type { Value } from '../values/value.js';
+import type { TensorShape } from '../domain/values/open-shape.js';
+import type { Value } from '../domain/values/value.js';
 import type { FindingDetails, FindingKind } from './finding.js';
 import type { InstanceType, Library, Op } from './library.js';
 import type { Repair } from './repair.js';

@@ -13,6 +13,12 @@ export type FindingKind =
   | 'promotion'
   | 'accidental-broadcast'
   | 'rank-cast'
+  /** The library does not throw, but truncates, ignores an argument or the like. A program might want that. */
+  | 'silent'
+  /** A call that the loaded model refuses. */
+  | 'model'
+  /** A fault that holds only if a model's outputs have the shapes that its file declares. */
+  | 'model-output'
   | 'dim-confusion';
 
 /** What a rule needs, beyond the message, to filter or repair a finding. */

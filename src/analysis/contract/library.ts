@@ -1,4 +1,4 @@
-import type { Value } from '../values/value.js';
+import type { Value } from '../domain/values/value.js';
 import type { Arg, Call, Literal } from './call.js';
 import type { Rewrite } from './repair.js';
 

@@ -2,12 +2,12 @@ import type TS from 'typescript';
 import { formatShape, freshSize, same, type Shape, type Size } from '../../shape/index.js';
 import type { Library } from '../contract/library.js';
 import type { InferredTensor } from '../contract/result.js';
-import type { Machine, Watcher } from '../machine.js';
-import { present } from '../values/make.js';
-import { sizeOf } from '../values/numbers.js';
-import { formatTensorShape, isOpen, knownEnds, OpenShape, type TensorShape } from '../values/open-shape.js';
-import { certainTensor, closeShape } from '../values/tensors.js';
-import type { Value } from '../values/value.js';
+import type { Machine, Watcher } from '../interpret/machine.js';
+import { present } from '../domain/values/make.js';
+import { sizeOf } from '../domain/values/numbers.js';
+import { formatTensorShape, isOpen, knownEnds, OpenShape, type TensorShape } from '../domain/values/open-shape.js';
+import { certainTensor, closeShape } from '../domain/values/tensors.js';
+import type { Value } from '../domain/values/value.js';
 
 /** What was known of an open shape when it was seen. The shape itself goes on to learn more. */
 interface Ends {

@@ -2,16 +2,16 @@ import type TS from 'typescript';
 import { involves, type Size, soleAtom } from '../../shape/index.js';
 import type { Library } from '../contract/library.js';
 import type { PatternSlot, TensorParameter } from '../contract/result.js';
-import type { Machine } from '../machine.js';
-import type { ModelCall } from '../ops/model-call.js';
-import { indexOf } from '../program/binder.js';
-import { contains } from '../program/syntax.js';
-import { ON_EVERY_PATH } from '../state/join.js';
-import type { Cell } from '../state/store.js';
-import { present } from '../values/make.js';
-import { isOpen, type TensorShape } from '../values/open-shape.js';
-import { certainTensor, closeShape } from '../values/tensors.js';
-import type { Test, Value } from '../values/value.js';
+import type { Machine } from '../interpret/machine.js';
+import type { ModelCall } from '../interpret/ops/model-call.js';
+import { indexOf } from '../syntax/binder.js';
+import { contains } from '../syntax/nodes.js';
+import { ON_EVERY_PATH } from '../domain/state/join.js';
+import type { Cell } from '../domain/state/store.js';
+import { present } from '../domain/values/make.js';
+import { isOpen, type TensorShape } from '../domain/values/open-shape.js';
+import { certainTensor, closeShape } from '../domain/values/tensors.js';
+import type { Test, Value } from '../domain/values/value.js';
 
 interface Tracked {
   readonly declaration: TS.ParameterDeclaration | TS.BindingElement;

@@ -3,13 +3,13 @@ import { type Atom, countOfAxes, formatShape, type Shape, type Size, soleAtom } 
 import type { Finding, Span } from '../contract/finding.js';
 import type { Library } from '../contract/library.js';
 import type { OpUse } from '../contract/result.js';
-import type { Machine } from '../machine.js';
-import type { ModelCall } from '../ops/model-call.js';
-import type { Report } from '../ops/outcome.js';
-import type { OpSite } from '../ops/run-op.js';
-import { fileAndLine } from '../ops/wording.js';
-import { throwIsExpected } from '../program/expected-throws.js';
-import { containerOf, isInlineCallback, isInvocation, lastName, unitOf } from '../program/syntax.js';
+import type { Machine } from '../interpret/machine.js';
+import type { ModelCall } from '../interpret/ops/model-call.js';
+import type { Report } from '../interpret/ops/outcome.js';
+import type { OpSite } from '../interpret/ops/run-op.js';
+import { fileAndLine } from '../interpret/ops/wording.js';
+import { throwIsExpected } from './expected-throws.js';
+import { containerOf, isInlineCallback, isInvocation, lastName, unitOf } from '../syntax/nodes.js';
 import { Parameters } from './parameters.js';
 
 /** A finding, with what is needed to tell whether a function that was called on the way is to blame instead. */

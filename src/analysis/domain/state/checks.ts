@@ -1,0 +1,35 @@
+import { same, type Size } from '../../../shape/index.js';
+import type { Machine } from '../../interpret/machine.js';
+import type { Test } from '../values/value.js';
+import type { Cell, CellKind } from './store.js';
+
+type Pair = readonly [Size, Size];
+
+const PAIRS: CellKind<readonly Pair[]> = { join: (_, a, b) => a.filter((pair) => b.includes(pair)) };
+const MAX_PAIRS = 64;
+
+/** The sizes that checks which throw have found equal on the current path. */
+export class Checks {
+  private readonly pairs: Cell<readonly Pair[]>;
+
+  constructor(private readonly m: Machine) {
+    this.pairs = m.store.cell(PAIRS, [], 0);
+  }
+
+  /** Notes that the program throws unless `test` has this outcome. */
+  require(test: Test | undefined, outcome: boolean): void {
+    if (test?.relation === 'not') this.require(test.test, !outcome);
+    else if (outcome && test?.relation === 'and') for (const part of test.tests) this.require(part, true);
+    else if (outcome && test?.relation === 'equal') {
+      this.m.store.write(this.pairs, [...this.pairs.content.slice(-MAX_PAIRS), [test.left, test.right]]);
+    }
+  }
+
+  has(a: Size, b: Size): boolean {
+    const equal = (first: Size, second: Size): boolean =>
+      same(this.m.facts.resolve(first), this.m.facts.resolve(second));
+    return this.pairs.content.some(
+      ([left, right]) => (equal(left, a) && equal(right, b)) || (equal(left, b) && equal(right, a)),
+    );
+  }
+}

@@ -1,0 +1,54 @@
+import type TS from 'typescript';
+import type { Library } from '../contract/library.js';
+import type { AnalysisInput, Settings } from '../contract/result.js';
+import { memoised, remembered } from '../memo.js';
+import { Barrels } from './barrels.js';
+import { Checker } from './checker.js';
+import { withFastMembers } from '../syntax/fast-api.js';
+import { Origins } from './origins.js';
+import { Reach } from './reach.js';
+import { Signs } from './signs.js';
+import { type LibraryModule, libraryOfSpecifier } from './specifiers.js';
+import { type Vocabulary, vocabularyOf } from './vocabulary.js';
+
+/** What the files of one program share. It holds only facts of their text, which no order of asking can change. */
+export class Project {
+  readonly ts: typeof TS;
+  readonly libraries: readonly Library[];
+  readonly settings: Settings;
+  readonly vocabulary: Vocabulary;
+  readonly checker: Checker;
+  readonly reach: Reach = new Reach(this);
+  readonly barrels: Barrels = new Barrels(this);
+  readonly origins: Origins = new Origins(this);
+  readonly signs: Signs = new Signs(this);
+  private readonly modules = new Map<string, LibraryModule | undefined>();
+  private readonly globals: ReadonlyMap<string, Library | undefined>;
+
+  constructor({ ts, program, libraries, settings }: AnalysisInput) {
+    this.ts = withFastMembers(ts);
+    this.libraries = libraries;
+    this.settings = settings;
+    this.vocabulary = vocabularyOf(libraries);
+    this.checker = new Checker(this.ts, program);
+    this.globals = new Map(
+      Object.entries(settings.globals ?? {}).map(([name, id]) => [name, libraries.find((one) => one.id === id)]),
+    );
+  }
+
+  moduleOf(specifier: string): LibraryModule | undefined {
+    return remembered(this.modules, specifier, () => libraryOfSpecifier(specifier, this.libraries, this.settings));
+  }
+
+  /** The library that the user's settings give a global name to. */
+  globalOf(name: string): Library | undefined {
+    return this.globals.get(name);
+  }
+}
+
+const projectsBySettings = memoised((_program: TS.Program) => new Map<string, Project>());
+
+export function projectOf(input: AnalysisInput): Project {
+  const key = JSON.stringify([input.settings.modules, input.settings.globals]);
+  return remembered(projectsBySettings(input.program), key, () => new Project(input));
+}

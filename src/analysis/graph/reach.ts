@@ -1,0 +1,88 @@
+import type TS from 'typescript';
+import type { Library } from '../contract/library.js';
+import { memoised, remembered } from '../memo.js';
+import { installedPackageOf } from './checker.js';
+import type { Project } from './project.js';
+import { Search } from './search.js';
+import { nodeAt } from '../syntax/nodes.js';
+
+interface Imports {
+  readonly specifiers: readonly TS.StringLiteralLike[];
+  /** The text of each, and of those that comments and types import from. */
+  readonly names: readonly string[];
+}
+
+const INLINE_IMPORT = /(?:require\s*\(|import\s*\(|@import\b[^'"]{0,500})[^'"`)]{0,200}['"`]([^'"`\n]*)/g;
+
+const importsOf = memoised((file: TS.SourceFile, ts: typeof TS): Imports => {
+  const specifiers: TS.StringLiteralLike[] = [];
+  const names = file.typeReferenceDirectives.map(({ fileName }) => fileName);
+  for (const node of file.statements) {
+    if (!ts.isImportDeclaration(node) && !ts.isExportDeclaration(node)) continue;
+    if (node.moduleSpecifier && ts.isStringLiteralLike(node.moduleSpecifier)) specifiers.push(node.moduleSpecifier);
+  }
+  for (const { 0: call, 1: name, index } of file.text.matchAll(INLINE_IMPORT)) {
+    const node = nodeAt(ts, file, index + call.length);
+    if (ts.isStringLiteralLike(node) && node.text === name) specifiers.push(node);
+    else names.push(name!);
+  }
+  return { specifiers, names: [...names, ...specifiers.map(({ text }) => text)] };
+});
+
+/** Which libraries' tensors a file can get hold of: by its imports, however indirectly, or by a global. */
+export class Reach {
+  private readonly own = new Map<TS.SourceFile, ReadonlySet<Library>>();
+  private readonly imported = new Map<TS.SourceFile, readonly TS.SourceFile[]>();
+  private readonly searches = new Map<readonly Library[], Search<TS.SourceFile>>();
+
+  constructor(private readonly project: Project) {}
+
+  includes(file: TS.SourceFile, wanted: readonly Library[] = this.project.libraries): boolean {
+    return remembered(this.searches, wanted, this.searchFor).reaches(file);
+  }
+
+  hasTensorMethod(file: TS.SourceFile, name: string): boolean {
+    const libraries = this.project.vocabulary.methods.get(name);
+    return libraries !== undefined && this.includes(file, libraries);
+  }
+
+  /** Whether using this member is a mistake on some tensor that the file can get hold of. */
+  mayLack(file: TS.SourceFile, name: string): boolean {
+    const libraries = this.project.vocabulary.lacking.get(name);
+    return libraries !== undefined && this.includes(file, libraries);
+  }
+
+  private readonly searchFor = (wanted: readonly Library[]): Search<TS.SourceFile> =>
+    new Search((file) => {
+      const own = remembered(this.own, file, this.findOwnLibraries);
+      return wanted.some((library) => own.has(library)) ? 'goal' : remembered(this.imported, file, this.findImported);
+    });
+
+  private readonly findImported = (file: TS.SourceFile): TS.SourceFile[] => {
+    const { project } = this;
+    const specifiers = installedPackageOf(file) ? [] : importsOf(file, project.ts).specifiers;
+    return specifiers
+      .map((specifier) => (project.moduleOf(specifier.text) ? undefined : project.checker.resolveModule(specifier)))
+      .filter((target) => target !== undefined);
+  };
+
+  private readonly findOwnLibraries = (file: TS.SourceFile): Set<Library> => {
+    const { project } = this;
+    const { ts, vocabulary, settings } = project;
+    const libraries = new Set<Library>();
+    const installed = installedPackageOf(file);
+    for (const name of installed ? [installed.packageName] : importsOf(file, ts).names) {
+      const module = project.moduleOf(name);
+      if (module) libraries.add(module.library);
+    }
+    if (installed) return libraries;
+    for (const name of Object.keys(settings.globals ?? {}))
+      if (file.text.includes(name)) libraries.add(project.globalOf(name)!);
+    for (const { 1: name, index } of file.text.matchAll(vocabulary.namespaceUse)) {
+      const library = vocabulary.namespaces.get(name!)!;
+      // Comments often speak of libraries that the code does not use.
+      if (!libraries.has(library) && nodeAt(ts, file, index).getStart(file) === index) libraries.add(library);
+    }
+    return libraries;
+  };
+}

@@ -1,0 +1,144 @@
+// The array methods that run a callback for each item.
+import { freshSize, nextSymbolId, same, type Size, subtract } from '../../../shape/index.js';
+import { branch } from '../evaluate/branches.js';
+import { type Application, apply } from '../evaluate/calls.js';
+import type { Machine } from '../machine.js';
+import { boundedBy } from '../../domain/state/bounds.js';
+import { escape, isMutable } from '../../domain/state/escape.js';
+import { joinAll, VARIABLE } from '../../domain/state/join.js';
+import { Target } from '../../domain/state/paths.js';
+import { repeat } from '../../domain/state/widening.js';
+import {
+  currentItem,
+  elementOf,
+  itemInside,
+  lengthOf,
+  makeArray,
+  someNumbers,
+  stateOf,
+  summaryOf,
+} from '../../domain/values/arrays.js';
+import { boolean, number, optional, UNDEFINED, unknown } from '../../domain/values/make.js';
+import { not, truthOf } from '../../domain/values/truth.js';
+import type { ArrayState, ArrayValue, Value } from '../../domain/values/value.js';
+import { flattenOnce } from './array-readers.js';
+import { argumentAt, type Method } from './builtin.js';
+
+/** Calls `callback` once for each index below `count`, and lists what it returns. */
+export function collect(
+  m: Machine,
+  count: Size,
+  callback: Value,
+  call: Application,
+  argumentsAt: (index: Size) => Value[],
+  afterEach?: (result: Value) => void,
+  forget?: () => void,
+): ArrayState {
+  const floor = nextSymbolId();
+  const results: Value[] = [];
+  let inOrder = true;
+  repeat(m, count, {
+    iterate(index) {
+      inOrder &&= index === results.length;
+      const result = apply(m, callback, { site: call.site, args: argumentsAt(index).map((value) => ({ value })) });
+      if (!m.live) return;
+      results.push(result);
+      afterEach?.(result);
+    },
+    forgetEffects() {
+      inOrder = false;
+      forget?.();
+      escape(m, callback);
+      m.runUnknownCode();
+    },
+  });
+  return inOrder && results.length === count
+    ? { items: results }
+    : { length: count, element: joinAll(m, results), floor };
+}
+
+function visit(m: Machine, array: ArrayValue, call: Application, afterEach?: (result: Value) => void): ArrayState {
+  const state = stateOf(m, array);
+  // The holes of `new Array(n)` are skipped.
+  if (!state.items && !state.element) return state;
+  const length = lengthOf(state);
+  const callback = argumentAt(call, 0);
+  const argumentsAt = (index: Size): Value[] => [currentItem(m, array, state, index), number(index), array];
+  const before = array.cell.content;
+  const results = collect(m, array.hasHoles ? freshSize() : length, callback, call, argumentsAt, afterEach);
+  if (array.cell.content === before || same(lengthOf(stateOf(m, array)), length)) return results;
+  // The list may have shrunk on the way, and then some of these calls are never made.
+  escape(m, callback);
+  m.runUnknownCode();
+  return summaryOf(m, results);
+}
+
+/** Visits the items until the callback's answer is `stopOn`. Gives whether it stopped, if that is known. */
+function search(m: Machine, array: ArrayValue, call: Application, stopOn: boolean): boolean | undefined {
+  const found = new Target(m);
+  const [stop, goOn] = [(): void => found.jump(boolean(true)), (): void => {}];
+  visit(m, array, call, (answer) => branch(m, answer, stopOn ? stop : goOn, stopOn ? goOn : stop));
+  return truthOf(m, found.arrive(boolean(false)));
+}
+
+function reduction(backwards: boolean): Method<ArrayValue> {
+  return (m, array, call) => {
+    const state = stateOf(m, array);
+    const length = lengthOf(state);
+    const skipped = call.args.length > 1 ? 0 : 1;
+    if (skipped && length === 0) return undefined;
+    const position = (index: Size): Size => (backwards ? subtract(subtract(length, 1), index) : index);
+    const total = m.store.cell(VARIABLE, {
+      value: skipped ? itemInside(m, state, position(0)) : argumentAt(call, 1),
+      epoch: 0,
+    });
+    const argumentsAt = (index: Size): Value[] => {
+      const at = position(subtract(index, -skipped));
+      return [total.content.value, itemInside(m, state, at), number(at), array];
+    };
+    const keep = (value: Value): void => m.store.write(total, { value, epoch: 0 });
+    collect(m, subtract(length, skipped), argumentAt(call, 0), call, argumentsAt, keep, () => {
+      escape(m, total.content.value);
+      keep(unknown('it is built up in a loop that is not followed'));
+    });
+    return total.content.value;
+  };
+}
+
+const find: Method<ArrayValue> = (m, array, call) =>
+  search(m, array, call, true) === false ? UNDEFINED : optional(elementOf(m, stateOf(m, array)));
+
+const findIndex: Method<ArrayValue> = (m, array, call) => {
+  const isFound = search(m, array, call, true);
+  return number(isFound === undefined ? undefined : isFound ? freshSize() : -1);
+};
+
+export const ARRAY_CALLBACKS: Readonly<Record<string, Method<ArrayValue>>> = {
+  forEach: (m, array, call) => (visit(m, array, call), UNDEFINED),
+  map(m, array, call) {
+    const results = visit(m, array, call);
+    return makeArray(m, isMutable(array) ? results : someNumbers(lengthOf(results)), array.type);
+  },
+  flatMap: (m, array, call) => makeArray(m, flattenOnce(m, visit(m, array, call)), 'Array'),
+  filter(m, array, call) {
+    const state = stateOf(m, array);
+    const answers = visit(m, array, call).items?.map((answer) => truthOf(m, answer));
+    if (state.items && answers && !answers.includes(undefined)) {
+      return makeArray(m, { items: state.items.filter((_, index) => answers[index]) }, array.type);
+    }
+    const { element, floor } = summaryOf(m, state);
+    const length =
+      answers && !answers.includes(undefined)
+        ? answers.filter(Boolean).length
+        : boundedBy(freshSize(), 0, lengthOf(state));
+    return makeArray(m, { length, element, floor }, array.type);
+  },
+  some: (m, array, call) => boolean(search(m, array, call, true)),
+  every: (m, array, call) => boolean(not(search(m, array, call, false))),
+  find,
+  findLast: find,
+  findIndex,
+  findLastIndex: findIndex,
+  reduce: reduction(false),
+  reduceRight: reduction(true),
+};

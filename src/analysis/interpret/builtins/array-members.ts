@@ -1,0 +1,47 @@
+import { add, atLeast, freshSize, isWhole, same } from '../../../shape/index.js';
+import type { Machine } from '../machine.js';
+import { alwaysAtLeast } from '../../domain/state/counters.js';
+import { escape, isMutable } from '../../domain/state/escape.js';
+import { joinAll } from '../../domain/state/join.js';
+import { concatStates, itemAt, lengthOf, stateOf, summaryOf, updateArray } from '../../domain/values/arrays.js';
+import { number, present, unknown } from '../../domain/values/make.js';
+import { sizeOf } from '../../domain/values/numbers.js';
+import type { ArrayValue, Value } from '../../domain/values/value.js';
+import { sliceState } from './array-readers.js';
+import { typedArrayMember } from './typed-arrays.js';
+
+export function arrayMember(m: Machine, array: ArrayValue, name: string): Value {
+  const state = stateOf(m, array);
+  if (/^\d+$/.test(name)) return itemAt(m, state, Number(name));
+  if (name === 'length' && array.type !== 'ArrayBuffer') return number(lengthOf(state));
+  return typedArrayMember(m, array, name) ?? unknown(`an array's ${name} is not modelled`);
+}
+
+/** `array[key] = value`. */
+export function writeItem(m: Machine, array: ArrayValue, key: Value, value: Value): void {
+  if (!isMutable(array)) return;
+  const state = stateOf(m, array);
+  const length = lengthOf(state);
+  const newLength = key.kind === 'string' && key.value === 'length' ? sizeOf(m, value) : undefined;
+  if (newLength !== undefined && atLeast(length, newLength))
+    return updateArray(m, array, newLength === 0 ? { items: [] } : sliceState(m, state, 0, newLength));
+  const index = present(key).kind === 'string' ? undefined : sizeOf(m, key);
+  if (index === undefined) return [array, value].forEach((lost) => escape(m, lost));
+  if (same(index, length)) return updateArray(m, array, concatStates(m, [state, { items: [value] }]), [value]);
+  if (state.items && typeof index === 'number' && state.items[index]) {
+    return updateArray(m, array, { items: state.items.with(index, value) }, [value]);
+  }
+  const { element, floor } = summaryOf(m, state);
+  const leavesGap = typeof index === 'number' && typeof length === 'number' && index > length;
+  if (leavesGap) array.hasHoles = true;
+  const grown = leavesGap ? index + 1 : freshSize();
+  // An array that was filled up front is a table: an index that was looked up is taken to be inside it.
+  const isTable = array.prefilled === true && typeof index !== 'number' && !isWhole(index);
+  const isInside = isTable || alwaysAtLeast(m, length, add(index, 1));
+  const summary = {
+    length: isInside ? length : grown,
+    element: joinAll(m, element ? [element, value] : [value]),
+    floor,
+  };
+  updateArray(m, array, summary, [value]);
+}

@@ -1,0 +1,85 @@
+// The methods of JavaScript's own kinds of value.
+import { ownMember } from '../../contract/library.js';
+import { type Application, apply } from '../evaluate/calls.js';
+import { forgetWhatFollows, isFloating, suspend } from '../evaluate/functions.js';
+import { iterate } from '../evaluate/iteration.js';
+import type { Machine } from '../machine.js';
+import { escape } from '../../domain/state/escape.js';
+import { elementOf, makeArray } from '../../domain/values/arrays.js';
+import { awaited, optional, promise, SOME_BOOLEAN, SOME_STRING, unknown } from '../../domain/values/make.js';
+import { recordOf } from '../../domain/values/objects.js';
+import type { ClosureValue, PromiseValue, UnknownValue, Value } from '../../domain/values/value.js';
+import { ARRAY_CALLBACKS } from './array-callbacks.js';
+import { ARRAY_MUTATORS } from './array-mutators.js';
+import { ARRAY_READERS } from './array-readers.js';
+import { argumentAt, type Method, nodeAt } from './builtin.js';
+import { MAP_METHODS } from './collections.js';
+import { callStringMethod } from './strings.js';
+
+const PROMISE_METHODS: Readonly<Record<string, Method<PromiseValue>>> = {
+  then(m, { value }, call) {
+    const callback = argumentAt(call, 0);
+    // It runs after the code that follows this call, so what it shares with that code is given up.
+    escape(m, callback);
+    escape(m, argumentAt(call, 1));
+    if (isFloating(m.ts, call.site)) forgetWhatFollows(m, call.site, m.scope, m.frames.length);
+    suspend(m);
+    const result = apply(m, callback, { site: call.site, args: [{ value }] });
+    m.runUnknownCode();
+    const isKnown = m.live && call.args.length === 1;
+    m.live = true;
+    return promise(isKnown ? awaited(result) : unknown('it comes from a promise that may be rejected'));
+  },
+  finally: (m, self, call) => (escape(m, argumentAt(call, 0)), self),
+};
+
+const FUNCTION_METHODS: Readonly<Record<string, Method<ClosureValue>>> = {
+  bind: (_, fn, call) =>
+    call.args.length !== 1 ? undefined : { ...fn, escaped: false, boundThis: fn.boundThis ?? argumentAt(call, 0) },
+  call: (m, fn, call) =>
+    call.args.length === 0 ? undefined : apply(m, fn, { ...call, self: argumentAt(call, 0), args: call.args.slice(1) }),
+  apply(m, fn, call) {
+    const list = call.args.length === 2 ? iterate(m, argumentAt(call, 1), nodeAt(call, 1)) : undefined;
+    const args = list?.items?.map((value) => ({ value }));
+    return (
+      list &&
+      apply(m, fn, { site: call.site, self: argumentAt(call, 0), args: args ?? [], rest: args ? undefined : list })
+    );
+  },
+};
+
+/** What has `map` or `forEach` is a list, for all that matters. */
+function unknownMethod(m: Machine, list: UnknownValue, name: string, call: Application): Value | undefined {
+  if ((name !== 'map' && name !== 'forEach') || argumentAt(call, 0).kind !== 'closure' || !m.hasTensors)
+    return undefined;
+  return ARRAY_CALLBACKS[name]!(m, makeArray(m, iterate(m, list, call.site), undefined), call);
+}
+
+export function callValueMethod(m: Machine, self: Value, name: string, call: Application): Value | undefined {
+  switch (self.kind) {
+    case 'array':
+      return (ownMember(ARRAY_READERS, name) ?? ownMember(ARRAY_MUTATORS, name) ?? ownMember(ARRAY_CALLBACKS, name))?.(
+        m,
+        self,
+        call,
+      );
+    case 'object':
+      return ownMember(MAP_METHODS, name)?.(m, self, call);
+    case 'promise':
+      return ownMember(PROMISE_METHODS, name)?.(m, self, call);
+    case 'closure':
+      return ownMember(FUNCTION_METHODS, name)?.(m, self, call);
+    case 'generator':
+      return name === 'next'
+        ? recordOf(m, { value: optional(elementOf(m, iterate(m, self, call.site))), done: SOME_BOOLEAN })
+        : undefined;
+    case 'string':
+      return callStringMethod(m, self.value, name, call);
+    case 'number':
+      return name.startsWith('to') ? SOME_STRING : undefined;
+    case 'unknown':
+      return unknownMethod(m, self, name, call);
+    default:
+      return undefined;
+  }
+}

@@ -1,0 +1,241 @@
+import type TS from 'typescript';
+import { callBuiltin } from '../builtins/globals.js';
+import { callByName } from '../builtins/known-by-name.js';
+import { callValueMethod } from '../builtins/methods.js';
+import { ownMember } from '../../contract/library.js';
+import type { Machine } from '../machine.js';
+import { type Arguments, type Operand, runOp } from '../ops/run-op.js';
+import { type Access, accessedName, calleeName, type Invocation, isAccess, unwrap } from '../../syntax/nodes.js';
+import { isCommonMethod } from '../../graph/vocabulary.js';
+import { escape } from '../../domain/state/escape.js';
+import { fork, presuming } from '../../domain/state/paths.js';
+import { concatStates, heldValues } from '../../domain/values/arrays.js';
+import { boolean, isNullish, optional, present, promise, UNDEFINED, unknown } from '../../domain/values/make.js';
+import { loseField } from '../../domain/values/objects.js';
+import { certainTensor } from '../../domain/values/tensors.js';
+import type { UnknownValue, Value } from '../../domain/values/value.js';
+import { noteCheck } from './branches.js';
+import { isAbstractMember } from './class-members.js';
+import { callSuper, construct } from './classes.js';
+import { hasField } from './comparisons.js';
+import { exposeToHeirs } from './declarations.js';
+import { evaluate } from './expressions.js';
+import { callClosure } from './functions.js';
+import { iterate } from './iteration.js';
+import { evaluateList } from './literals.js';
+import { membersOf, readAccess } from './members.js';
+import { loadModule } from './modules.js';
+import { typedNamespace, typedTensor, typeMayTell } from './typed.js';
+
+export interface Application extends Arguments {
+  readonly self?: Value;
+  readonly site: TS.Node;
+}
+
+/** A call of code that is not followed: it may keep and change whatever it gets. */
+export function opaqueCall(m: Machine, values: readonly Value[], reason: string): Value {
+  for (let index = 0; index < values.length; index++) escape(m, values[index]!);
+  m.runUnknownCode();
+  return unknown(reason);
+}
+
+export function valuesOf({ args, rest }: Arguments): Value[] {
+  const values = args.map(({ value }) => value);
+  return rest ? values.concat(heldValues(rest)) : values;
+}
+
+function describeCall(m: Machine, site: TS.Node): string {
+  const name =
+    m.ts.isCallExpression(site) || m.ts.isNewExpression(site) ? calleeName(m.ts, site.expression) : undefined;
+  return `it comes from ${name ? `${name}()` : 'a call'}, which is not followed`;
+}
+
+/** `spyOn(loader, 'load')` replaces what an instance that has merely escaped would keep. */
+function loseNamedMember(m: Machine, owner: Value | undefined, name: Value | undefined): void {
+  if (owner?.kind === 'object' && owner.class && name?.kind === 'string' && name.value) loseField(m, owner, name.value);
+}
+
+export function callUnknown(m: Machine, callee: Value | undefined, application: Application): Value {
+  const { self, site } = application;
+  const values = valuesOf(application);
+  if (m.recorder)
+    for (let index = 0; index < values.length; index++) m.recorder.parameters.passedOn(values[index]!, site);
+  loseNamedMember(m, values[0], values[1]);
+  if (callee) escape(m, callee);
+  if (self) escape(m, self);
+  return opaqueCall(m, values, describeCall(m, site));
+}
+
+export function apply(m: Machine, given: Value, application: Application): Value {
+  const callee = present(given);
+  if (!m.live) return unknown('it is never reached');
+  if (callee.kind === 'closure') return callClosure(m, callee, application);
+  if (callee.kind === 'native' && callee.op) {
+    const { args, rest, site: node } = application;
+    return runOp(m, {
+      library: callee.library,
+      op: callee.op,
+      name: callee.name,
+      node,
+      args,
+      rest,
+      receiver: undefined,
+    });
+  }
+  return (
+    (callee.kind === 'builtin' ? callBuiltin(m, callee.path, application) : undefined) ??
+    callUnknown(m, callee, application)
+  );
+}
+
+function evaluateArguments(m: Machine, site: Invocation, self?: Value): Application {
+  const { ts } = m;
+  const nodes = site.arguments ?? ([] as readonly TS.Expression[]);
+  if (!nodes.some(ts.isSpreadElement))
+    return { site, self, args: nodes.map((node) => ({ value: evaluate(m, node), node })), rest: undefined };
+  const args: Operand[] = [];
+  for (const [index, node] of nodes.entries()) {
+    if (!ts.isSpreadElement(node)) {
+      args.push({ value: evaluate(m, node), node });
+      continue;
+    }
+    const list = iterate(m, evaluate(m, node.expression), node.expression);
+    if (!list.items)
+      return { site, self, args, rest: concatStates(m, [list, ...evaluateList(m, nodes.slice(index + 1))]) };
+    args.push(...list.items.map((value) => ({ value })));
+  }
+  return { site, self, args, rest: undefined };
+}
+
+/** The tensor that an unknown receiver is, if its type or its earlier use can tell. Types are asked for sparingly. */
+function identifyReceiver(
+  m: Machine,
+  value: UnknownValue,
+  name: string,
+  node: TS.Expression,
+  { args }: Arguments,
+): Value {
+  if (!m.project.vocabulary.methods.has(name) || (!m.frame.inRoot && (m.doubtful || !m.hasTensors))) return value;
+  const isCommon = isCommonMethod(name);
+  if ((isCommon && !m.hasTensors) || !m.project.reach.hasTensorMethod(m.session.file, name)) return value;
+  const operand = value.views?.tensor;
+  if (
+    operand &&
+    ownMember(operand.library.tensor.methods, name) &&
+    !(name in Float32Array.prototype || name in Array.prototype)
+  )
+    return operand;
+  // `list.slice(1)` is far more common than the same on a tensor, where nothing would be learned from it.
+  const hasShapedArgument = args.some((arg) => ['tensor', 'array'].includes(certainTensor(arg.value).kind));
+  if (isCommon && !operand && !hasShapedArgument && !typeMayTell(m, name)) return value;
+  return typedTensor(m, value, node) ?? value;
+}
+
+/** An unknown value with the name of a library's namespace may be one by its type. */
+function orNamespace(m: Machine, value: Value, node: TS.Expression): Value {
+  const mayBe = value.kind === 'unknown' && m.project.vocabulary.namespaces.has(calleeName(m.ts, node) ?? '');
+  return (mayBe ? typedNamespace(m, node) : undefined) ?? value;
+}
+
+function callMethod(m: Machine, owner: Value, access: Access, site: TS.CallExpression): Value {
+  const name = accessedName(m.ts, access);
+  let self = orNamespace(m, certainTensor(owner), access.expression);
+  const { kind } = self;
+  if (kind === 'object' && name === 'hasOwnProperty' && site.arguments.length === 1)
+    return boolean(hasField(m, self, evaluate(m, site.arguments[0]!)));
+  const hasMembers =
+    kind === 'native' ||
+    kind === 'builtin' ||
+    kind === 'module' ||
+    kind === 'class' ||
+    (self.kind === 'object' && !self.isMap);
+  if (self.kind === 'object' && self.symbolic && isAbstractMember(m, self.class!, name ?? '')) exposeToHeirs(m, self);
+  if (hasMembers || (name === undefined && kind !== 'tensor' && kind !== 'instance'))
+    return callWith(m, readAccess(m, self, access), site, self);
+
+  const application = evaluateArguments(m, site, self);
+  if (self.kind === 'unknown') self = identifyReceiver(m, self, name!, access.expression, application);
+  if (self.kind !== 'tensor' && self.kind !== 'instance')
+    return (
+      (m.live ? callValueMethod(m, self, name!, application) : undefined) ?? callWritten(m, undefined, application)
+    );
+  const { args, rest } = application;
+  const op = ownMember(membersOf(self).methods, name ?? '');
+  const receiver = { value: self, node: access.expression };
+  if (op && m.live) return runOp(m, { library: self.library, op, name: name!, node: site, args, rest, receiver });
+  m.recorder?.parameters.passedOn(self, site);
+  return callUnknown(m, undefined, { site, self, args, rest });
+}
+
+/** Lets each library look at a call that is none of its own. */
+function showToLibraries(m: Machine, { args, site }: Application, name: string): void {
+  // A file whose own text has a call that they look for is analysed by force.
+  if (!m.recorder || !(m.frame.inRoot ? m.session.force : !m.unsure)) return;
+  for (const library of m.project.libraries) {
+    if (library.foreignCall) runOp(m, { library, op: library.foreignCall, name, node: site, args, foreign: true });
+  }
+}
+
+/** Makes a call as the source writes it. Without a callee, it is a method that nothing is known of. */
+function callWritten(m: Machine, callee: Value | undefined, application: Application): Value {
+  const kind = callee?.kind ?? 'unknown';
+  if (m.live && kind !== 'native' && kind !== 'builtin') {
+    const name = calleeName(m.ts, (application.site as Invocation).expression) ?? '';
+    if (application.args[1]?.value.kind === 'array') showToLibraries(m, application, name);
+    const result = kind === 'unknown' ? callByName(m, name, application) : undefined;
+    if (result) return result;
+  }
+  return callee ? apply(m, callee, application) : callUnknown(m, undefined, application);
+}
+
+function callWith(m: Machine, callee: Value, site: TS.CallExpression, self?: Value): Value {
+  if (!site.questionDotToken) return callWritten(m, callee, evaluateArguments(m, site, self));
+  const call = (): Value => callWritten(m, callee, evaluateArguments(m, site, self));
+  return isNullish(callee) ? UNDEFINED : callee.kind === 'optional' ? fork(m, [call, () => UNDEFINED]) : call();
+}
+
+const MODULE_INTEROP = /^_+(importStar|importDefault|interopRequire\w*|toESM)$/;
+const CHECKING_NAME = /assert|ensure|invariant|^check|^expect|^validate|^verify/i;
+
+function evaluateInvocation(m: Machine, node: TS.CallExpression, name: string): Value {
+  const { ts } = m;
+  const callee = unwrap(ts, node.expression);
+  if (callee.kind === ts.SyntaxKind.ImportKeyword) return promise(loadModule(m, node.arguments[0]));
+  if (callee.kind === ts.SyntaxKind.SuperKeyword) return callSuper(m, evaluateArguments(m, node));
+  if (name === 'require' && ts.isIdentifier(callee)) return loadModule(m, node.arguments[0]);
+  if (name[0] === '_' && MODULE_INTEROP.test(name) && node.arguments[0]) return evaluate(m, node.arguments[0]);
+  if (!isAccess(ts, callee)) return callWith(m, evaluate(m, callee), node);
+
+  const owner = evaluate(m, callee.expression);
+  if (!ts.isOptionalChain(callee)) return callMethod(m, owner, callee, node);
+  if (isNullish(owner)) return UNDEFINED;
+  if (owner.kind !== 'optional') return callMethod(m, owner, callee, node);
+  const call = (): Value => callMethod(m, owner, callee, node);
+  // Another name for a list or an object must see that the call may not be made.
+  const isData = owner.value.kind === 'array' || owner.value.kind === 'object';
+  return isData ? fork(m, [() => presuming(m, call), () => UNDEFINED]) : optional(call());
+}
+
+export function evaluateCall(m: Machine, node: TS.CallExpression): Value {
+  const { recorder } = m;
+  const name = calleeName(m.ts, node.expression) ?? '';
+  if (!recorder || !CHECKING_NAME.test(name)) return evaluateInvocation(m, node, name);
+  // Whether or not it can be followed, a function with such a name is the author's check of what it is given.
+  const since = recorder.parameters.position;
+  const result = recorder.parameters.whileChecking(() => evaluateInvocation(m, node, name));
+  noteCheck(m, undefined, true, since);
+  return result;
+}
+
+export function evaluateNew(m: Machine, node: TS.NewExpression): Value {
+  const { ts } = m;
+  const target = unwrap(ts, node.expression);
+  let callee = present(evaluate(m, target));
+  if (callee.kind === 'unknown' && isAccess(ts, target)) {
+    const namespace = orNamespace(m, callee, target.expression);
+    if (namespace !== callee) callee = readAccess(m, namespace, target);
+  }
+  const application = evaluateArguments(m, node);
+  if (callee.kind === 'class' && m.live) return construct(m, callee, application);
+  return callee.kind === 'closure' ? callUnknown(m, callee, application) : apply(m, callee, application);
+}

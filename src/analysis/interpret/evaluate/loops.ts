@@ -1,0 +1,224 @@
+import type TS from 'typescript';
+import { add, ceil, divide, floor, same, type Size, subtract } from '../../../shape/index.js';
+import { forgetEffects, passOver } from '../effects/exposure.js';
+import type { JumpTargets, Machine } from '../machine.js';
+import { contains, unwrap } from '../../syntax/nodes.js';
+import { VARIABLE } from '../../domain/state/join.js';
+import { Target } from '../../domain/state/paths.js';
+import { looping, repeat, widen, worthUnrolling } from '../../domain/state/widening.js';
+import { currentItem, itemInside, lengthOf, someItems, stateOf } from '../../domain/values/arrays.js';
+import { awaited, present, SOME_STRING, string } from '../../domain/values/make.js';
+import { sizeOf } from '../../domain/values/numbers.js';
+import { ownFields } from '../../domain/values/objects.js';
+import { truthOf } from '../../domain/values/truth.js';
+import type { ArrayState, Value } from '../../domain/values/value.js';
+import { branch } from './branches.js';
+import { evaluate } from './expressions.js';
+import { suspend } from './functions.js';
+import { idlenessOf, isAfterLastOp, isIdle } from './idle.js';
+import { iterate } from './iteration.js';
+import { assign, declare } from './patterns.js';
+import { execute, executeDeclarations } from './statements.js';
+import { peekVariable } from './variables.js';
+
+type Loop = TS.ForStatement | TS.WhileStatement | TS.DoStatement;
+
+function withExit(m: Machine, node: TS.IterationStatement, run: (targets: JumpTargets) => void): void {
+  const targets: JumpTargets = { node, exit: new Target(m) };
+  m.frame.jumps.push(targets);
+  run(targets);
+  m.frame.jumps.pop();
+  targets.exit.arrive();
+}
+
+/** Each iteration has its own scope, so that a closure made in it keeps that iteration's variables. */
+function runIteration(m: Machine, targets: JumpTargets, bind?: () => void): void {
+  const { statement } = targets.node as TS.IterationStatement;
+  if (!m.live) return;
+  m.spend(1);
+  const next = (targets.next = new Target(m));
+  m.inScope(m.newScope(targets.node, m.scope), () => {
+    bind?.();
+    execute(m, statement);
+  });
+  next.arrive();
+}
+
+/** Evaluates an expression for its value alone, and undoes its effects. */
+function peek(m: Machine, node: TS.Expression): Value {
+  const mark = m.store.mark();
+  const { live } = m;
+  const value = evaluate(m, node);
+  m.store.rollback(mark);
+  m.live = live;
+  return value;
+}
+
+interface Counter {
+  /** The iterations that are left. */
+  remaining(): Size | undefined;
+  readonly bound: TS.Expression;
+}
+
+function isInvariant(m: Machine, node: TS.Expression, loop: Loop): boolean {
+  const writes = m.frame.index.bindings.get(node)?.writes;
+  return m.ts.isNumericLiteral(node) || writes?.every((write) => !contains(loop, write)) === true;
+}
+
+/** Recognises `for (...; i < n; i += step)` and its kin, where only the last part writes `i`. */
+function findCounter(m: Machine, node: Loop): Counter | undefined {
+  const { ts } = m;
+  if (!ts.isForStatement(node) || !node.condition || !node.incrementor) return undefined;
+  const { condition, incrementor } = node;
+  if (!ts.isBinaryExpression(condition)) return undefined;
+  const { left } = condition;
+  const isOffset =
+    ts.isBinaryExpression(left) &&
+    left.operatorToken.kind === ts.SyntaxKind.PlusToken &&
+    isInvariant(m, left.right, node);
+  const variable = isOffset ? left.left : left;
+  const comparison = ts.tokenToString(condition.operatorToken.kind)!;
+  const writes = m.frame.index.bindings
+    .get(variable)
+    ?.writes.filter((write) => contains(incrementor, write) || contains(node.statement, write));
+  const update = writes?.length === 1 && contains(incrementor, writes[0]!) ? writes[0]!.parent : undefined;
+  if (!update || !/^[<>]=?$/.test(comparison)) return undefined;
+  const token = ts.isBinaryExpression(update)
+    ? update.operatorToken.kind
+    : (update as TS.PostfixUnaryExpression).operator;
+  const rises = comparison.startsWith('<');
+  if (!(rises ? ['++', '+='] : ['--', '-=']).includes(ts.tokenToString(token) ?? '')) return undefined;
+
+  const sizeAt = (expression: TS.Expression): Size | undefined => sizeOf(m, peek(m, expression));
+  const remaining = (): Size | undefined => {
+    const [from, to, step] = [
+      sizeAt(condition.left),
+      sizeAt(condition.right),
+      ts.isBinaryExpression(update) ? sizeAt(update.right) : 1,
+    ];
+    // A step such as 0.1 adds up with rounding errors, which change the count.
+    if (
+      from === undefined ||
+      to === undefined ||
+      step === undefined ||
+      (typeof step === 'number' && !(step > 0 && Number.isInteger(step * 1024)))
+    )
+      return undefined;
+    const distance = rises ? subtract(to, from) : subtract(from, to);
+    const isInclusive = comparison.endsWith('=');
+    // A bound of unknown value is taken to be whole, as loop bounds are.
+    if (step === 1 && typeof distance !== 'number') return isInclusive ? add(distance, 1) : distance;
+    const count = isInclusive ? add(floor(divide(distance, step)), 1) : ceil(divide(distance, step));
+    return typeof count !== 'number' ? count : Number.isFinite(count) ? Math.max(count, 0) : undefined;
+  };
+  return { remaining, bound: condition.right };
+}
+
+/** Each iteration has its own copy of a `let` in the loop's head, which is the one that its closures see. */
+function copyLoopVariables(m: Machine, node: Loop): void {
+  for (const binding of m.frame.index.blocks.get(node)?.values() ?? []) {
+    const value = binding.writes.some((write) => contains(node.statement, write))
+      ? undefined
+      : peekVariable(m, m.scope, binding);
+    if (value) m.scope.variables.set(binding, m.store.cell(VARIABLE, { value, epoch: Infinity }));
+  }
+}
+
+export function executeLoop(m: Machine, node: Loop): void {
+  const { ts } = m;
+  if (isAfterLastOp(m, node) && isIdle(m, node)) return passOver(m, node);
+  const isFor = ts.isForStatement(node);
+  const condition = isFor ? node.condition : node.expression;
+  if (isFor && node.initializer) {
+    if (ts.isVariableDeclarationList(node.initializer)) executeDeclarations(m, node.initializer);
+    else evaluate(m, node.initializer);
+  }
+  if (!m.live) return;
+
+  withExit(m, node, (targets) =>
+    looping(m, () => {
+      const leaveIfDone = (): void =>
+        void (
+          condition &&
+          branch(
+            m,
+            evaluate(m, condition),
+            () => {},
+            () => targets.exit.jump(),
+          )
+        );
+      const pass = (): void => {
+        runIteration(m, targets, () => copyLoopVariables(m, node));
+        if (isFor && node.incrementor) evaluate(m, node.incrementor);
+      };
+      const counter = findCounter(m, node);
+      const total = counter?.remaining();
+      const start = m.steps;
+      if (ts.isDoStatement(node)) pass();
+      for (let done = 0; m.live; done++) {
+        const truth = condition ? truthOf(m, peek(m, condition)) : true;
+        const hasLeftBefore = done >= 2 && targets.exit.reached && total === undefined;
+        if (truth === undefined || (truth && (hasLeftBefore || !worthUnrolling(m, done, total, m.steps - start))))
+          break;
+        leaveIfDone();
+        pass();
+      }
+      if (!m.live) return;
+
+      const count = counter?.remaining();
+      const boundNow = (): Size | undefined => sizeOf(m, peek(m, counter!.bound));
+      const bound = count === undefined ? undefined : boundNow();
+      let countHolds = true;
+      widen(m, {
+        count,
+        countHolds: () => countHolds,
+        forgetEffects: () => forgetEffects(m, node),
+        idleness: () => idlenessOf(m, node),
+        iterate() {
+          if (count === undefined) leaveIfDone();
+          pass();
+          if (bound !== undefined && m.live) countHolds &&= same(boundNow() ?? NaN, m.facts.resolve(bound));
+        },
+      });
+    }),
+  );
+}
+
+function keysOf(m: Machine, value: Value): ArrayState {
+  const fields = value.kind === 'object' && !value.isMap ? ownFields(m, value) : undefined;
+  const isCertain = fields && [...fields.values()].every((field) => field.kind !== 'optional');
+  if (isCertain) return { items: [...fields.keys()].map((name) => string(name)) };
+  return {
+    ...someItems('it is a key', value.kind === 'array' && !value.hasHoles ? lengthOf(stateOf(m, value)) : undefined),
+    element: SOME_STRING,
+  };
+}
+
+export function executeForEach(m: Machine, node: TS.ForOfStatement | TS.ForInStatement): void {
+  const { ts } = m;
+  if (isAfterLastOp(m, node) && isIdle(m, node)) return passOver(m, node);
+  const { initializer, expression } = node;
+  const source = present(evaluate(m, expression));
+  if (!m.live) return;
+  const before = source.kind === 'array' && source.cell.content;
+  const isAsync = ts.isForOfStatement(node) && node.awaitModifier !== undefined;
+  const list = ts.isForOfStatement(node) ? iterate(m, source, unwrap(ts, expression)) : keysOf(m, source);
+
+  withExit(m, node, (targets) => {
+    const bind = (index: Size): void => {
+      if (isAsync) suspend(m);
+      const item = ts.isForOfStatement(node) ? currentItem(m, source, list, index) : itemInside(m, list, index);
+      if (ts.isVariableDeclarationList(initializer))
+        initializer.declarations.forEach(({ name }) => declare(m, name, isAsync ? awaited(item) : item));
+      else assign(m, initializer, item);
+    };
+    repeat(m, lengthOf(list), {
+      iterate: (index) => runIteration(m, targets, () => bind(index)),
+      forgetEffects: () => forgetEffects(m, node),
+      idleness: () => idlenessOf(m, node),
+    });
+  });
+  // A list that grows while it is walked, as a queue does, has more iterations than were run.
+  const hasChanged = source.kind === 'array' && source.cell.content !== before;
+  if (hasChanged && m.live && !same(lengthOf(stateOf(m, source)), lengthOf(list))) forgetEffects(m, node);
+}

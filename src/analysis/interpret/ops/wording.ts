@@ -1,0 +1,48 @@
+import type TS from 'typescript';
+import type { Arg, ReportOptions } from '../../contract/call.js';
+import type { FindingKind } from '../../contract/finding.js';
+import type { Machine } from '../machine.js';
+import { once } from '../../memo.js';
+import { lineOf } from '../../syntax/nodes.js';
+import { formatTensorShape, isOpen } from '../../domain/values/open-shape.js';
+
+export function fileAndLine(node: TS.Node): string {
+  return `${node.getSourceFile().fileName.split('/').at(-1)}:${lineOf(node)}`;
+}
+
+export function placeOf(m: Machine, node: TS.Node): string {
+  return node.getSourceFile() === m.session.file ? `line ${lineOf(node)}` : fileAndLine(node);
+}
+
+function describeOperand(m: Machine, operand: Arg, kind: FindingKind, at: TS.Node): string | undefined {
+  const { value, label, dtype } = operand;
+  const origin = value.kind === 'tensor' ? value.origin : undefined;
+  const isElsewhere = origin && placeOf(m, origin) !== placeOf(m, at);
+  const place = isElsewhere ? ` (${placeOf(m, origin)})` : '';
+  if (kind === 'dtype') return dtype && `${label} is ${dtype}${place}`;
+  if (value.kind === 'number') return `${label} is a number`;
+  const { shape } = operand.data();
+  const text = formatTensorShape(shape, (size) => m.facts.resolve(size));
+  if (isOpen(shape) && text === '[...]') return undefined;
+  return `${label} ${value.kind === 'array' ? 'has shape' : 'is'} ${text}${place}`;
+}
+
+const MAX_OPERANDS = 4;
+const listFormat = once(() => new Intl.ListFormat('en-GB'));
+
+/** `matMul needs equal inner sizes, but x is [4, 3] (line 9) and w is [4, 2] (line 10).` */
+export function wordFault(
+  m: Machine,
+  op: { name: string; node: TS.Node },
+  kind: FindingKind,
+  text: string,
+  options: ReportOptions & { operands: readonly Arg[] },
+): string {
+  const clauses = new Set(options.operands.flatMap((operand) => describeOperand(m, operand, kind, op.node) ?? []));
+  const evidence = listFormat().format([...clauses].slice(0, MAX_OPERANDS));
+  const claim = (options.verbatim ? text : `${op.name} ${text}`).replace(/\.$/, '');
+  const sentence = evidence
+    ? `${claim}${/^(needs|takes|expects)/.test(text) && !text.includes(', but') ? ', but' : ';'} ${evidence}.`
+    : `${claim}.`;
+  return options.advice ? `${sentence} ${options.advice}` : sentence;
+}
