@@ -1,5 +1,6 @@
 export { analyse } from './solve/analyse.js';
 export type * from './contract/call.js';
+export type * from './contract/deployment.js';
 export type * from './contract/finding.js';
 export * from './contract/library.js';
 export type * from './contract/repair.js';

@@ -2,6 +2,7 @@ import type TS from 'typescript';
 import type { Facts, Fault, Shape, Size } from '../../shape/index.js';
 import type { TensorShape } from '../domain/values/open-shape.js';
 import type { Value } from '../domain/values/value.js';
+import type { Deployment } from './deployment.js';
 import type { FindingDetails, FindingKind } from './finding.js';
 import type { InstanceType, Library, Op } from './library.js';
 import type { Repair } from './repair.js';
@@ -119,6 +120,7 @@ export interface ReportOptions {
 export interface Call {
   readonly ts: typeof TS;
   readonly library: Library;
+  readonly deployment: Deployment;
   /** The op's name as the user wrote it. */
   readonly name: string;
   /** The call, `new`, property read or operator. */

@@ -13,6 +13,8 @@ import { collect } from '../builtins/array-callbacks.js';
 import { argumentList, shuffleArray } from '../builtins/array-mutators.js';
 import { isTypedArray, makeTypedArray } from '../builtins/typed-arrays.js';
 import type { Arg, Call, Literal, ReportOptions } from '../../contract/call.js';
+import type { Deployment } from '../../contract/deployment.js';
+import { deploymentOf } from '../../graph/deployment.js';
 import type { FindingKind } from '../../contract/finding.js';
 import type { InstanceType, Library, Op } from '../../contract/library.js';
 import { apply } from '../evaluate/calls.js';
@@ -67,6 +69,10 @@ export class ModelCall implements Call, Facts {
     for (let index = 0; args && index < args.length; index++)
       all[first + index] = new Argument(this, args[index]!.value, args[index]!.node, POSITIONS[index] ?? 'an argument');
     this.args = all;
+  }
+
+  get deployment(): Deployment {
+    return deploymentOf(this.m.project, this.library, this.node.getSourceFile());
   }
 
   get isAssertion(): boolean {
