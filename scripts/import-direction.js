@@ -7,14 +7,18 @@ const ROOT = fileURLToPath(new URL('..', import.meta.url));
 const SHAPE = 'src/shape/';
 const ANALYSIS = 'src/analysis/index.js';
 const LIBRARIES = 'src/libraries/index.js';
+const HOSTS = 'src/hosts/';
+const ASSETS = 'src/assets/';
+const SOURCES = 'src/sources/';
 const COMPILER_TYPES = 'type typescript';
 const ESLINT = ['eslint', '@typescript-eslint/'];
-const FOR_RULES = [SHAPE, ANALYSIS, LIBRARIES, 'src/edits/', 'src/plugin/', 'src/shape-comment/', COMPILER_TYPES];
+const FOR_ANALYSING = [SHAPE, ANALYSIS, LIBRARIES, HOSTS, ASSETS, SOURCES, COMPILER_TYPES];
+const FOR_RULES = [...FOR_ANALYSING, 'src/edits/', 'src/plugin/', 'src/shape-comment/'];
 const FOR_COMMAND = [
   ...FOR_RULES,
   ...ESLINT,
   ...['src/cli/', 'src/index.js', 'node:', 'type sarif', 'eslint-plugin-tensor/package.json'],
-  ...['@babel/code-frame', 'commander', 'diff', 'globby', 'picocolors', 'picomatch'],
+  ...['@babel/code-frame', 'commander', 'diff', 'globby', 'picocolors', 'picomatch', 'write-file-atomic'],
 ];
 
 /**
@@ -26,15 +30,18 @@ const ALLOWED = {
   'src/runtime/cpu/assembly/build.js': ['node:', 'assemblyscript/asc'],
   'src/runtime/': [SHAPE],
   // The editor brings its own TypeScript, so the analysis and all that it calls take the module as a parameter.
-  'src/analysis/': [SHAPE, COMPILER_TYPES],
-  'src/libraries/': [SHAPE, ANALYSIS, COMPILER_TYPES],
+  'src/analysis/': [SHAPE, COMPILER_TYPES, 'semver', 'semver/'],
+  'src/libraries/': [SHAPE, ANALYSIS, COMPILER_TYPES, 'semver', 'semver/'],
+  'src/hosts/': [SHAPE, ANALYSIS, COMPILER_TYPES, 'node:path', 'node:url'],
+  'src/assets/': [SHAPE, ANALYSIS, 'node:', 'pbf', 'flatbuffers', 'papaparse'],
+  'src/sources/': [ANALYSIS, COMPILER_TYPES, 'node:'],
   'src/edits/': [SHAPE, ANALYSIS, COMPILER_TYPES],
   'src/shape-comment/': [SHAPE, ANALYSIS, ...ESLINT],
   'src/plugin/typescript.ts': ['node:module', 'typescript'],
   'src/plugin/': [...FOR_RULES, ...ESLINT],
   'rules/': [...FOR_RULES, ...ESLINT],
   'src/index.ts': ['rules/', 'node:module', 'eslint-plugin-tensor/package.json', ...ESLINT],
-  'src/editor/': [SHAPE, ANALYSIS, LIBRARIES, 'src/plugin/holder.js', 'src/plugin/settings.js', COMPILER_TYPES],
+  'src/editor/': [...FOR_ANALYSING, 'src/plugin/holder.js', 'src/plugin/settings.js'],
   // ts-morph holds a second TypeScript, which is slow to load and has other enum values.
   'src/cli/annotate/': [...FOR_COMMAND, 'ts-morph'],
   'src/cli/': FOR_COMMAND,
