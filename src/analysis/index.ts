@@ -3,6 +3,7 @@ export type * from './contract/call.js';
 export type * from './contract/deployment.js';
 export type * from './contract/finding.js';
 export * from './contract/library.js';
+export type * from './contract/page.js';
 export type * from './contract/repair.js';
 export type * from './contract/result.js';
 export { functionsIn } from './syntax/binder.js';

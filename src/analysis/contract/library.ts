@@ -105,6 +105,8 @@ export interface Library {
   readonly modules: Readonly<Record<string, Table | Op>>;
   /** What people call its namespace, as a script tag does: `tf`. */
   readonly namespaces?: readonly string[];
+  /** Its builds for browsers: the global that a script tag defines, and the names of the files. */
+  readonly bundle?: { readonly global: string; readonly fileName: RegExp };
   readonly tensor: Members & {
     /** Its shape can change in place, so it is lost when the tensor escapes or gets a method that is not modelled. */
     readonly mutable?: boolean;

@@ -2,6 +2,7 @@ import type TS from 'typescript';
 import type { Shape, Size } from '../../shape/index.js';
 import type { Finding } from './finding.js';
 import type { Library, LibraryId, OpOptions } from './library.js';
+import type { Page } from './page.js';
 
 export interface Settings {
   /** Specifiers that stand for a library: `{ './vendor/tf.js': 'tfjs' }`. */
@@ -80,6 +81,8 @@ export interface AnalysisInput {
   readonly file: TS.SourceFile;
   readonly libraries: readonly Library[];
   readonly settings: Settings;
+  /** The pages and components whose scripts are in the program. They are the same for each of its files. */
+  readonly pages?: readonly Page[];
   /** Analyses every function, even if nothing in it leads to a tensor library. */
   readonly force?: boolean;
   /** Notes inferred shapes while it looks for findings. Otherwise a function is run again when one is asked for. */

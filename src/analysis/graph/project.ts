@@ -6,6 +6,7 @@ import { Barrels } from './barrels.js';
 import { Checker } from './checker.js';
 import { withFastMembers } from '../syntax/fast-api.js';
 import { Origins } from './origins.js';
+import { Pages } from './pages.js';
 import { Reach } from './reach.js';
 import { Signs } from './signs.js';
 import { type LibraryModule, libraryOfSpecifier } from './specifiers.js';
@@ -18,6 +19,7 @@ export class Project {
   readonly settings: Settings;
   readonly vocabulary: Vocabulary;
   readonly checker: Checker;
+  readonly pages: Pages;
   readonly reach: Reach = new Reach(this);
   readonly barrels: Barrels = new Barrels(this);
   readonly origins: Origins = new Origins(this);
@@ -25,24 +27,29 @@ export class Project {
   private readonly modules = new Map<string, LibraryModule | undefined>();
   private readonly globals: ReadonlyMap<string, Library | undefined>;
 
-  constructor({ ts, program, libraries, settings }: AnalysisInput) {
+  constructor({ ts, program, libraries, settings, pages = [] }: AnalysisInput) {
     this.ts = withFastMembers(ts);
     this.libraries = libraries;
     this.settings = settings;
     this.vocabulary = vocabularyOf(libraries);
     this.checker = new Checker(this.ts, program);
+    this.pages = new Pages(this, pages);
     this.globals = new Map(
       Object.entries(settings.globals ?? {}).map(([name, id]) => [name, libraries.find((one) => one.id === id)]),
     );
   }
 
   moduleOf(specifier: string): LibraryModule | undefined {
-    return remembered(this.modules, specifier, () => libraryOfSpecifier(specifier, this.libraries, this.settings));
+    return remembered(
+      this.modules,
+      specifier,
+      () => libraryOfSpecifier(specifier, this.libraries, this.settings) ?? this.pages.mappedModule(specifier),
+    );
   }
 
-  /** The library that the user's settings give a global name to. */
-  globalOf(name: string): Library | undefined {
-    return this.globals.get(name);
+  /** The library that a global stands for: by the user's settings, or as `file` is loaded or written. */
+  globalOf(name: string, file?: TS.SourceFile): Library | undefined {
+    return this.globals.get(name) ?? (file && this.pages.libraryOfGlobal(name, file));
   }
 }
 

@@ -78,6 +78,7 @@ export class Reach {
     if (installed) return libraries;
     for (const name of Object.keys(settings.globals ?? {}))
       if (file.text.includes(name)) libraries.add(project.globalOf(name)!);
+    for (const library of project.pages.globalLibrariesOf(file)) libraries.add(library);
     for (const { 1: name, index } of file.text.matchAll(vocabulary.namespaceUse)) {
       const library = vocabulary.namespaces.get(name!)!;
       // Comments often speak of libraries that the code does not use.

@@ -70,7 +70,7 @@ function tensorByType(m: Machine, value: UnknownValue, name: string, node: TS.No
 }
 
 function unknownMember(m: Machine, value: UnknownValue, name: string, node: TS.Node | undefined): Value {
-  if (isGlobalObject(value) && m.project.globalOf(name)) return readGlobal(m, name);
+  if (isGlobalObject(value) && m.project.globalOf(name, m.scope.node.getSourceFile())) return readGlobal(m, name);
   const isShape = name === 'shape' || name === 'dims';
   const describesShape = isShape || name === 'rank' || name === 'ndim';
   const tensor = (describesShape ? tensorByType(m, value, name, node) : undefined) ?? certainTensor(value);

@@ -65,7 +65,7 @@ function isShared(m: Machine, binding: Binding, variable: Variable): boolean {
 }
 
 export function readGlobal(m: Machine, name: string): Value {
-  const library = m.project.globalOf(name);
+  const library = m.project.globalOf(name, m.scope.node.getSourceFile());
   if (library) return libraryValue(mainModule(library));
   if (name === 'arguments') for (const { value } of m.frame.args) escape(m, value);
   return globalValue(name) ?? unknown(`${name} is not declared in this file`, name);
