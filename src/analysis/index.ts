@@ -1,4 +1,5 @@
 export { analyse } from './solve/analyse.js';
+export * from './contract/assets.js';
 export type * from './contract/call.js';
 export type * from './contract/deployment.js';
 export type * from './contract/finding.js';
