@@ -35,6 +35,10 @@ export const onnxruntime: Library = {
   id: 'onnxruntime',
   title: 'ONNX Runtime',
   namespaces: ['ort'],
+  bundle: {
+    global: 'ort',
+    fileName: /^ort(-web)?([-.@_]v?\d[\d.]*)?(\.(all|bundle|es[56]|jspi|wasm|wasm-core|webgl|webgpu))*(\.min)?\.m?js$/i,
+  },
   modules: {
     'onnxruntime-common': api,
     'onnxruntime-web': api,

@@ -21,6 +21,10 @@ export const tfjs: Library = {
   id: 'tfjs',
   title: 'TensorFlow.js',
   namespaces: ['tf', 'tfc', 'tfl', 'tfjs'],
+  bundle: {
+    global: 'tf',
+    fileName: /^(tf|tfjs|tensorflow)(-core|-layers)?([-.@_]v?\d[\d.]*)?(\.(es2017|f?esm))?(\.min)?\.m?js$/i,
+  },
   modules: {
     '@tensorflow/tfjs': whole,
     '@tensorflow/tfjs-core': core,
