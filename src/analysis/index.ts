@@ -3,6 +3,7 @@ export * from './contract/assets.js';
 export type * from './contract/call.js';
 export type * from './contract/deployment.js';
 export type * from './contract/finding.js';
+export type { Host } from './contract/host.js';
 export * from './contract/library.js';
 export type * from './contract/page.js';
 export type * from './contract/repair.js';

@@ -1,5 +1,6 @@
 import type TS from 'typescript';
 import { analyse, type FileAnalysis } from '../analysis/index.js';
+import { hosts } from '../hosts/index.js';
 import { libraries } from '../libraries/index.js';
 import { readSettings } from '../plugin/settings.js';
 import { shapeHints } from './hints.js';
@@ -23,7 +24,7 @@ export function withShapes(ts: typeof TS, info: TS.server.PluginCreateInfo): TS.
     let analysis = byFile.get(file);
     if (!analysis) {
       const settings = readSettings({ runtimeModule, modules, globals });
-      analysis = analyse({ ts, program, file, libraries, settings });
+      analysis = analyse({ ts, program, file, libraries, hosts, settings });
       byFile.set(file, analysis);
     }
     return analysis;

@@ -1,6 +1,7 @@
 import type { ParserServicesWithTypeInformation, TSESLint } from '@typescript-eslint/utils';
 import type TS from 'typescript';
 import { analyse, type FileAnalysis } from '../analysis/index.js';
+import { hosts } from '../hosts/index.js';
 import { libraries } from '../libraries/index.js';
 import { readSettings, type TensorSettings } from './settings.js';
 import { ts } from './typescript.js';
@@ -47,6 +48,6 @@ export function lintedFile(context: AnyContext): LintedFile | undefined {
   const file = services.esTreeNodeToTSNodeMap.get(sourceCode.ast);
   const settings = readSettings(context.settings.tensor);
   const { force, observes } = pass;
-  const analysis = analyse({ ts, program: services.program, file, libraries, settings, force, observes });
+  const analysis = analyse({ ts, program: services.program, file, libraries, hosts, settings, force, observes });
   return (pass.linted = { services, file, settings, analysis });
 }

@@ -9,6 +9,7 @@ import { expect, it } from 'vitest';
 import { analyse } from '../../src/analysis/index.js';
 import { shapeHints } from '../../src/editor/hints.js';
 import plugin from '../../src/index.js';
+import { hosts } from '../../src/hosts/index.js';
 import { libraries } from '../../src/libraries/index.js';
 import { passOf } from '../../src/plugin/linted-file.js';
 import { root } from '../support/folders.js';
@@ -87,7 +88,7 @@ it.each(sampled)('survives truncated copies of %s', (name) => {
     for (const code of [truncated, closed(truncated)]) {
       const program = createProgram({ [fileName]: code });
       const file = program.getSourceFile(path.join(VIRTUAL_DIR, fileName))!;
-      const analysis = analyse({ ts, program, file, libraries, settings: {}, force: true });
+      const analysis = analyse({ ts, program, file, libraries, hosts, settings: {}, force: true });
       expect(
         analysis.interruptions.flatMap(({ error }) => error ?? []),
         code,

@@ -171,6 +171,12 @@ export interface Call {
   /** Whether a check that throws has compared these two sizes on the way here. */
   wasChecked(a: Size, b: Size): boolean;
 
+  /**
+   * Ask before using a shape that a file only declares. It is false in the run whose findings are errors. Code that
+   * asked is run again with it true, which gives the inferred shapes and the findings of the kind `model-output`.
+   */
+  trustsClaims(): boolean;
+
   /** Reports a proven fault and ends the model. `text` follows the op's name, as a `Fault`'s does. */
   fail(kind: FindingKind, text: string, options?: ReportOptions): never;
   /** Reports a hazard or suspicion, and goes on. */

@@ -22,6 +22,8 @@ export interface OpOptions {
    * `absent`: the library lacks this member, and the op is there to say so.
    */
   readonly role?: 'absent' | 'assertion' | 'inert' | 'read-back' | 'scope';
+  /** In a table, it is a value and no function: its model runs whenever it is read, as for `__dirname`. */
+  readonly isProperty?: boolean;
   /** It takes any number of arguments, so a spread of unknown length is its concern; see `call.rest`. */
   readonly variadic?: boolean;
   /** It is a method that changes its receiver's shape or state. A function gives what is left of a state after it. */

@@ -1,6 +1,7 @@
 import type TS from 'typescript';
 import type { Shape, Size } from '../../shape/index.js';
 import type { Finding } from './finding.js';
+import type { Host } from './host.js';
 import type { Library, LibraryId, OpOptions } from './library.js';
 import type { Page } from './page.js';
 
@@ -80,6 +81,7 @@ export interface AnalysisInput {
   readonly program: TS.Program;
   readonly file: TS.SourceFile;
   readonly libraries: readonly Library[];
+  readonly hosts: readonly Host[];
   readonly settings: Settings;
   /** The pages and components whose scripts are in the program. They are the same for each of its files. */
   readonly pages?: readonly Page[];

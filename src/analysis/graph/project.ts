@@ -5,6 +5,7 @@ import { memoised, remembered } from '../memo.js';
 import { Barrels } from './barrels.js';
 import { Checker } from './checker.js';
 import { withFastMembers } from '../syntax/fast-api.js';
+import { type HostTables, hostTablesOf } from './hosts.js';
 import { Origins } from './origins.js';
 import { Pages } from './pages.js';
 import { Reach } from './reach.js';
@@ -16,6 +17,7 @@ import { type Vocabulary, vocabularyOf } from './vocabulary.js';
 export class Project {
   readonly ts: typeof TS;
   readonly libraries: readonly Library[];
+  readonly hosts: HostTables;
   readonly settings: Settings;
   readonly vocabulary: Vocabulary;
   readonly checker: Checker;
@@ -27,9 +29,10 @@ export class Project {
   private readonly modules = new Map<string, LibraryModule | undefined>();
   private readonly globals: ReadonlyMap<string, Library | undefined>;
 
-  constructor({ ts, program, libraries, settings, pages = [] }: AnalysisInput) {
+  constructor({ ts, program, libraries, hosts, settings, pages = [] }: AnalysisInput) {
     this.ts = withFastMembers(ts);
     this.libraries = libraries;
+    this.hosts = hostTablesOf(hosts);
     this.settings = settings;
     this.vocabulary = vocabularyOf(libraries);
     this.checker = new Checker(this.ts, program);

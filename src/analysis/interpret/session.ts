@@ -17,6 +17,7 @@ export class Session {
   private readonly declared = new Map<object, Value>();
   private depth = 0;
   epochs = 0;
+  hasMetClaims = false;
 
   constructor(
     readonly project: Project,
@@ -24,6 +25,7 @@ export class Session {
     readonly force: boolean,
     /** It notes the tensor that each expression gives, which findings have no need of. */
     readonly observes: boolean,
+    readonly trustsClaims: boolean,
   ) {
     this.ts = project.ts;
     this.evaluators = evaluatorsFor(this.ts);

@@ -22,11 +22,13 @@ const NOTHING: FileAnalysis = {
   tensorParameters: () => [],
 };
 
+const FAULTS: ReadonlySet<string> = new Set(['shape', 'rank', 'axis', 'dtype', 'model']);
+
 /** The analyses of functions alone, each done once and only when it is asked for. */
 class Roots {
   private readonly results = new Map<TS.Node, RootResult>();
 
-  constructor(private readonly session: Session) {}
+  constructor(readonly session: Session) {}
 
   of(unit: TS.Node): RootResult {
     if (!this.results.has(unit)) this.results.set(unit, analyseAlone(this.session, unit));
@@ -71,14 +73,24 @@ function findingsOf(roots: Roots, results: readonly RootResult[]): Finding[] {
 
 /** Interprets the functions of a file, as they are asked about, and gives what it proved and inferred. */
 export function analyse(input: AnalysisInput): FileAnalysis {
-  const { file, force = false, observes = false } = input;
+  const { file, force = false } = input;
   const project = projectOf(input);
   const { ts } = project;
   if (file.isDeclarationFile || !(force || project.reach.includes(file))) return NOTHING;
-  const roots = new Roots(new Session(project, file, force, observes));
-  const observed = observes ? roots : new Roots(new Session(project, file, force, true));
-  const results = once(() => [...new Set([file, ...indexOf(ts, file).units].map((unit) => roots.covering(unit)))]);
-  const findings = once(() => findingsOf(roots, results()));
+  const roots = new Roots(new Session(project, file, force, false, false));
+  const observed = new Roots(new Session(project, file, force, true, true));
+  const resultsOf = (from: Roots): RootResult[] => [
+    ...new Set([file, ...indexOf(ts, file).units].map((unit) => from.covering(unit))),
+  ];
+  const results = once(() => resultsOf(roots));
+  const findings = once(() => {
+    const proven = findingsOf(roots, results());
+    if (!roots.session.hasMetClaims) return proven;
+    const claimed = findingsOf(observed, resultsOf(observed))
+      .filter(({ kind, span }) => FAULTS.has(kind) && !proven.some((other) => other.span.start === span.start))
+      .map((finding): Finding => ({ ...finding, kind: 'model-output' }));
+    return [...proven, ...claimed].sort((a, b) => a.span.start - b.span.start);
+  });
 
   const tensorAt = (node: TS.Node): InferredTensor | undefined => {
     const sighting = observed.around(node).observations?.tensors.get(node);

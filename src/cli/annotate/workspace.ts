@@ -5,6 +5,7 @@ import { type CompilerOptions, Project } from 'ts-morph';
 import type TS from 'typescript';
 import { analyse, type FileAnalysis, type Settings } from '../../analysis/index.js';
 import { applyEdits, type Edit } from '../../edits/edit.js';
+import { hosts } from '../../hosts/index.js';
 import { libraries } from '../../libraries/index.js';
 import { findFiles } from '../project/files.js';
 import { groupIntoProjects } from '../project/projects.js';
@@ -42,6 +43,7 @@ export class Snapshot {
         program: this.program,
         file,
         libraries,
+        hosts,
         settings: this.settings,
         force: true,
         observes: true,

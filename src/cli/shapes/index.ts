@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { analyse, type Settings } from '../../analysis/index.js';
+import { hosts } from '../../hosts/index.js';
 import { libraries } from '../../libraries/index.js';
 import { ts } from '../../plugin/typescript.js';
 import type { Io } from '../io.js';
@@ -29,7 +30,7 @@ export function shapes({ file: name, json, settings }: ShapesRequest, io: Io): v
 
   const program = new LiveProgram(groupIntoProjects([filePath], io.cwd)[0]!).current;
   const file = program.getSourceFile(filePath)!;
-  const analysis = analyse({ ts, program, file, libraries, settings, force: true, observes: true });
+  const analysis = analyse({ ts, program, file, libraries, hosts, settings, force: true, observes: true });
   const listing = { file, tensors: placeTensors(file, analysis), interruptions: analysis.interruptions };
   io.stdout.write(json ? renderJson(listing, filePath) : renderSource(listing, colorsFor(io.stdout)));
 

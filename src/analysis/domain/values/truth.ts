@@ -1,4 +1,5 @@
 import { differs } from '../../../shape/index.js';
+import { HOST } from '../../contract/host.js';
 import type { Machine } from '../../interpret/machine.js';
 import type { Test, Value } from './value.js';
 
@@ -23,6 +24,8 @@ export function truthOf(m: Machine, value: Value): boolean | undefined {
     // A global, or a member of one, may be missing: code tests for features this way.
     case 'builtin':
       return undefined;
+    case 'native':
+      return value.library === HOST ? undefined : true;
     default:
       return true;
   }

@@ -3,13 +3,9 @@ import { ownMember } from '../../contract/library.js';
 import { type Application, apply } from '../evaluate/calls.js';
 import type { Machine } from '../machine.js';
 import { escape } from '../../domain/state/escape.js';
-import { promise, UNDEFINED } from '../../domain/values/make.js';
 import type { Value } from '../../domain/values/value.js';
 import { argumentAt, type Builtin } from './builtin.js';
 import { lengthFrom, makeImageData } from './typed-arrays.js';
-
-/** It draws what it is given, and changes none of it. */
-const shown: Builtin = () => promise(UNDEFINED);
 
 const KNOWN_BY_NAME: Readonly<Record<string, Builtin>> = {
   getImageData: (m, call) =>
@@ -20,8 +16,6 @@ const KNOWN_BY_NAME: Readonly<Record<string, Builtin>> = {
     if (self?.kind === 'unknown' && self.name === 'process') m.live = false;
     return undefined;
   },
-  modelSummary: shown,
-  perClassAccuracy: shown,
   useMemo(m, call) {
     const value = apply(m, argumentAt(call, 0), { site: call.site, args: [] });
     // It lives on between renders, so a list or an object may have been changed since.
@@ -33,8 +27,4 @@ const KNOWN_BY_NAME: Readonly<Record<string, Builtin>> = {
 /** What a call of unknown code gives, if its name tells. */
 export function callByName(m: Machine, name: string, call: Application): Value | undefined {
   return ownMember(KNOWN_BY_NAME, name)?.(m, call);
-}
-
-export function onlyShows(name: string): boolean {
-  return ownMember(KNOWN_BY_NAME, name) === shown;
 }

@@ -3,7 +3,7 @@ import type TS from 'typescript';
 import { BUDGETS } from '../../budgets.js';
 import { ARRAY_MUTATORS } from '../builtins/array-mutators.js';
 import { NON_RETAINING_BUILTINS } from '../builtins/globals.js';
-import { onlyShows } from '../builtins/known-by-name.js';
+import { hostMethod } from '../../graph/hosts.js';
 import { ownMember } from '../../contract/library.js';
 import type { Machine } from '../machine.js';
 import { indexOf } from '../../syntax/binder.js';
@@ -275,7 +275,10 @@ class Tainter {
     const method = !callee && isAccess(ts, unwrap(ts, call.expression)) ? calleeName(ts, call.expression) : undefined;
     // A list of numbers given to something called `reshape` or `concat` is read, not kept.
     const isFlat = value.kind === 'array' && !childrenOf(value).some(isMutable);
-    if (!method || !(READING_METHOD.test(method) || onlyShows(method) || (isFlat && mayBeOp(m, call, method))))
+    if (
+      !method ||
+      !(READING_METHOD.test(method) || hostMethod(m.project.hosts, method) || (isFlat && mayBeOp(m, call, method)))
+    )
       escape(m, value);
   }
 }

@@ -25,6 +25,9 @@ import { iterate } from './iteration.js';
 import { evaluateList } from './literals.js';
 import { membersOf, readAccess } from './members.js';
 import { loadModule } from './modules.js';
+import { tryHost } from './natives.js';
+import { HOST } from '../../contract/host.js';
+import { hostMethod } from '../../graph/hosts.js';
 import { typedNamespace, typedTensor, typeMayTell } from './typed.js';
 
 export interface Application extends Arguments {
@@ -72,6 +75,8 @@ export function apply(m: Machine, given: Value, application: Application): Value
   if (callee.kind === 'closure') return callClosure(m, callee, application);
   if (callee.kind === 'native' && callee.op) {
     const { args, rest, site: node } = application;
+    if (callee.library === HOST)
+      return tryHost(m, { op: callee.op, name: callee.name, node, args, rest }) ?? callUnknown(m, callee, application);
     return runOp(m, {
       library: callee.library,
       op: callee.op,
@@ -162,7 +167,10 @@ function callMethod(m: Machine, owner: Value, access: Access, site: TS.CallExpre
   const { args, rest } = application;
   const op = ownMember(membersOf(self).methods, name ?? '');
   const receiver = { value: self, node: access.expression };
-  if (op && m.live) return runOp(m, { library: self.library, op, name: name!, node: site, args, rest, receiver });
+  const opSite =
+    op && m.live ? { library: self.library, op, name: name!, node: site, args, rest, receiver } : undefined;
+  const result = opSite && (self.library === HOST ? tryHost(m, opSite) : runOp(m, opSite));
+  if (result) return result;
   m.recorder?.parameters.passedOn(self, site);
   return callUnknown(m, undefined, { site, self, args, rest });
 }
@@ -176,13 +184,24 @@ function showToLibraries(m: Machine, { args, site }: Application, name: string):
   }
 }
 
+function callHostMethod(m: Machine, name: string, { self, site: node, args, rest }: Application): Value | undefined {
+  const op = hostMethod(m.project.hosts, name);
+  const callee = unwrap(m.ts, (node as Invocation).expression);
+  const receiver = {
+    value: self ?? unknown('it has no receiver'),
+    node: isAccess(m.ts, callee) ? callee.expression : undefined,
+  };
+  return op && tryHost(m, { op, name, node, args, rest, receiver });
+}
+
 /** Makes a call as the source writes it. Without a callee, it is a method that nothing is known of. */
 function callWritten(m: Machine, callee: Value | undefined, application: Application): Value {
   const kind = callee?.kind ?? 'unknown';
   if (m.live && kind !== 'native' && kind !== 'builtin') {
     const name = calleeName(m.ts, (application.site as Invocation).expression) ?? '';
     if (application.args[1]?.value.kind === 'array') showToLibraries(m, application, name);
-    const result = kind === 'unknown' ? callByName(m, name, application) : undefined;
+    const result =
+      kind === 'unknown' ? (callHostMethod(m, name, application) ?? callByName(m, name, application)) : undefined;
     if (result) return result;
   }
   return callee ? apply(m, callee, application) : callUnknown(m, undefined, application);

@@ -13,6 +13,7 @@ import { suspend } from './functions.js';
 import { evaluateYield } from './generators.js';
 import { evaluateArray, evaluateObject, evaluateTemplate } from './literals.js';
 import { deleteMember, evaluateAccess } from './members.js';
+import { hostGlobal } from './natives.js';
 import { evaluateBinary, evaluateTypeof, evaluateUnary } from './operators.js';
 import { selfAt } from './self.js';
 import { applyType } from './typed.js';
@@ -73,6 +74,8 @@ export const evaluatorsFor = memoised((ts: typeof TS) =>
     DeleteExpression: (m, { expression }: TS.DeleteExpression) => (deleteMember(m, expression), SOME_BOOLEAN),
     BigIntLiteral: (_, { text }: TS.BigIntLiteral) => ({ kind: 'bigint', value: BigInt(text.slice(0, -1)) }),
     YieldExpression: evaluateYield,
+    MetaProperty: (m, node: TS.MetaProperty) =>
+      (node.name.text === 'meta' ? hostGlobal(m, 'import.meta', node) : undefined) ?? unknown('it is not modelled'),
     OmittedExpression: () => UNDEFINED,
     RegularExpressionLiteral: () => unknown('it is a regular expression'),
   }),

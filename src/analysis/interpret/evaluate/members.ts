@@ -21,7 +21,7 @@ import { asUsedHere } from './foreign-members.js';
 import { callClosure } from './functions.js';
 import { keyOf } from './literals.js';
 import { moduleMember } from './modules.js';
-import { nativeMember } from './natives.js';
+import { hostGlobal, nativeMember } from './natives.js';
 import { applyToTensors } from './operators.js';
 import { homeAt } from './self.js';
 import { typedTensor, typeMayTell } from './typed.js';
@@ -71,6 +71,8 @@ function tensorByType(m: Machine, value: UnknownValue, name: string, node: TS.No
 
 function unknownMember(m: Machine, value: UnknownValue, name: string, node: TS.Node | undefined): Value {
   if (isGlobalObject(value) && m.project.globalOf(name, m.scope.node.getSourceFile())) return readGlobal(m, name);
+  const global = isGlobalObject(value) ? hostGlobal(m, name, node) : undefined;
+  if (global) return global;
   const isShape = name === 'shape' || name === 'dims';
   const describesShape = isShape || name === 'rank' || name === 'ndim';
   const tensor = (describesShape ? tensorByType(m, value, name, node) : undefined) ?? certainTensor(value);
@@ -121,7 +123,7 @@ export function readMember(m: Machine, owner: Value, name: string, node?: TS.Nod
     case 'array':
       return arrayMember(m, value, name);
     case 'native':
-      return nativeMember(value, name);
+      return nativeMember(m, value, name, node);
     case 'builtin':
       return builtinMember(value, name);
     case 'module':

@@ -3,14 +3,16 @@ import { distrustPlaceholders } from '../effects/placeholders.js';
 import type { Machine } from '../machine.js';
 import { installedPackageOf } from '../../graph/checker.js';
 import { type Export, exportsOf } from '../../syntax/exports.js';
-import { unknown } from '../../domain/values/make.js';
+import { string, unknown } from '../../domain/values/make.js';
 import type { Value } from '../../domain/values/value.js';
 import { evaluateDeclaration } from './classes.js';
 import { declaredValue } from './declarations.js';
 import { evaluate } from './expressions.js';
 import { complete } from './filling.js';
 import { readMember } from './members.js';
-import { libraryValue } from './natives.js';
+import { libraryValue, tryHost } from './natives.js';
+import { HOST } from '../../contract/host.js';
+import { hostModule } from '../../graph/hosts.js';
 
 /** The namespace of a file, which is a library's if the file is in one of its packages. */
 export function namespaceOf({ project }: Machine, file: TS.SourceFile): Value | undefined {
@@ -48,10 +50,21 @@ export function loadModule(m: Machine, specifier: TS.Expression | undefined): Va
   if (module) return libraryValue(module);
   const [, assertion] = /^(?:node:)?(assert)(?:\/strict)?$/.exec(specifier.text) ?? [];
   if (assertion) return { kind: 'builtin', path: specifier.text.endsWith('/strict') ? 'assert.strict' : assertion };
+  const hosted = hostModule(project.hosts, specifier.text);
+  if (hosted) return libraryValue({ library: HOST, exports: hosted });
   const file = project.checker.resolveModule(specifier);
   const namespace = file && !file.fileName.endsWith('.json') ? namespaceOf(m, file) : undefined;
   const whole = namespace?.kind === 'module' ? exportsOf(namespace.file, ts).whole : undefined;
-  return whole ? exportedValue(m, whole, file!) : (namespace ?? unknown(`it comes from '${specifier.text}'`));
+  if (whole) return exportedValue(m, whole, file!);
+  return namespace ?? hostedImport(m, specifier) ?? unknown(`it comes from '${specifier.text}'`);
+}
+
+function hostedImport(m: Machine, node: TS.StringLiteralLike): Value | undefined {
+  for (const op of m.project.hosts.imports) {
+    const value = tryHost(m, { op, name: 'import', node, args: [{ value: string(node.text), node }] });
+    if (value) return value;
+  }
+  return undefined;
 }
 
 export function moduleMember(m: Machine, file: TS.SourceFile, name: string): Value {

@@ -1,3 +1,8 @@
+import type TS from 'typescript';
+import { HOST } from '../../contract/host.js';
+import type { Machine } from '../machine.js';
+import { RankChoices } from '../ops/ranks.js';
+import { type OpSite, runModel } from '../ops/run-op.js';
 import { type Library, Op, ownMember, type Table } from '../../contract/library.js';
 import type { LibraryModule } from '../../graph/specifiers.js';
 import { boolean, number, string, unknown } from '../../domain/values/make.js';
@@ -13,11 +18,23 @@ export function libraryValue({ library, exports }: LibraryModule): NativeValue {
   return nativeOf(library, library.id, exports);
 }
 
-export function nativeMember(owner: NativeValue, name: string): Value {
+export function nativeMember(m: Machine, owner: NativeValue, name: string, node: TS.Node = m.frame.unit): Value {
   const entry = owner.members && ownMember(owner.members, name);
+  if (entry instanceof Op && entry.options.isProperty)
+    return tryHost(m, { op: entry, name, node }) ?? unknown(`it is not known what ${name} holds`);
   if (typeof entry === 'object') return nativeOf(owner.library, name, entry);
   if (typeof entry === 'string') return string(entry);
   if (entry !== undefined) return typeof entry === 'number' ? number(entry) : boolean(entry);
   // Interop between module systems puts a whole module under `default`.
   return name === 'default' ? owner : unknown(`${owner.library.title}'s ${name} is not modelled`);
+}
+
+export function hostGlobal(m: Machine, name: string, node?: TS.Node): Value | undefined {
+  const { globals } = m.project.hosts;
+  return Object.hasOwn(globals, name) ? nativeMember(m, nativeOf(HOST, 'globalThis', globals), name, node) : undefined;
+}
+
+/** Runs a host's model. Undefined if it gives up. */
+export function tryHost(m: Machine, site: Omit<OpSite, 'library'>): Value | undefined {
+  return runModel(m, { ...site, library: HOST }, new RankChoices(m, [], false)).value;
 }

@@ -11,7 +11,7 @@ import { present, UNDEFINED, unknown } from '../../domain/values/make.js';
 import { nameValue } from '../../domain/values/numbers.js';
 import type { Scope, Value, Variable } from '../../domain/values/value.js';
 import { declaredValue, givingWrites } from './declarations.js';
-import { libraryValue } from './natives.js';
+import { hostGlobal, libraryValue } from './natives.js';
 
 /** The run of the function or file that a binding lives in. */
 export function scopeOf(from: Scope, binding: Binding): Scope | undefined {
@@ -64,11 +64,11 @@ function isShared(m: Machine, binding: Binding, variable: Variable): boolean {
   return m.overlay?.get(binding) === variable && givingWrites(m.ts, binding).length !== 1;
 }
 
-export function readGlobal(m: Machine, name: string): Value {
+export function readGlobal(m: Machine, name: string, node?: TS.Node): Value {
   const library = m.project.globalOf(name, m.scope.node.getSourceFile());
   if (library) return libraryValue(mainModule(library));
   if (name === 'arguments') for (const { value } of m.frame.args) escape(m, value);
-  return globalValue(name) ?? unknown(`${name} is not declared in this file`, name);
+  return hostGlobal(m, name, node) ?? globalValue(name) ?? unknown(`${name} is not declared in this file`, name);
 }
 
 function readBinding(m: Machine, binding: Binding): Value {
@@ -90,7 +90,7 @@ function readBinding(m: Machine, binding: Binding): Value {
 
 export function readName(m: Machine, node: TS.Identifier): Value {
   const binding = m.frame.index.bindings.get(node);
-  if (!binding) return readGlobal(m, node.text);
+  if (!binding) return readGlobal(m, node.text, node);
   const value = readBinding(m, binding);
   // Other scripts may write an undeclared name too. They seldom replace a model, but counters and lists are shared.
   const isImplicit = binding.isVar && m.ts.isBinaryExpression(binding.name.parent);

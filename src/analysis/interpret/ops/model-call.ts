@@ -259,6 +259,12 @@ export class ModelCall implements Call, Facts {
     return this.m.checks.has(a, b);
   }
 
+  trustsClaims(): boolean {
+    const { session } = this.m;
+    session.hasMetClaims = true;
+    return session.trustsClaims;
+  }
+
   describe(kind: FindingKind, text: string, options: ReportOptions = {}): Report {
     const operands = options.operands ?? (kind === 'dtype' ? this.args : [...this.operands]);
     return {
