@@ -1,0 +1,93 @@
+import path from 'node:path';
+import type TS from 'typescript';
+import { libraryOfSpecifier } from '../../analysis/index.js';
+import { isDeclarationFile, isDependency, markupKindOf } from '../kinds.js';
+import { parse } from '../parse.js';
+import type { InlineScript, Sources } from '../source.js';
+import { ts } from '../typescript.js';
+import type { Libraries } from './bundles.js';
+import type { Layout } from './layout.js';
+import type { Resolver } from './resolver.js';
+
+/** Reads a referenced project from its sources, as an editor does, so that it need not be built. */
+type Host = TS.CompilerHost & Pick<TS.WatchCompilerHost<TS.BuilderProgram>, 'useSourceOfProjectReferenceRedirect'>;
+
+type ParseOptions = TS.ScriptTarget | TS.CreateSourceFileOptions;
+
+/** Parsed files by name and module format. */
+export type ParsedFiles = Map<string, TS.SourceFile | undefined>;
+
+/** The declarations of TypeScript and of libraries are most of each program, so all projects share them. */
+const dependencies: ParsedFiles = new Map();
+
+/** Builds a project's programs, in which a page or component is its scripts. */
+export class ProgramBuilder {
+  readonly #host: Host;
+  /** A page's scripts by their keys. Each is a file of its own, under the page's name. */
+  readonly #inline = new Map<string, { page: string; script: InlineScript }>();
+
+  constructor(
+    private readonly layout: Layout,
+    private readonly sources: Sources,
+    resolver: Resolver,
+    { libraries, settings }: Libraries,
+    private readonly parsed: ParsedFiles,
+  ) {
+    this.#host = {
+      ...ts.createCompilerHost(layout.options, true),
+      jsDocParsingMode: ts.JSDocParsingMode.ParseForTypeInfo,
+      useSourceOfProjectReferenceRedirect: () => true,
+      getSourceFile: (fileName, options) => this.#sourceFile(fileName, options),
+      resolveModuleNameLiterals: (literals, from, redirect, options, file) =>
+        literals.map((literal) => {
+          const format = ts.getModeForUsageLocation(file, literal, redirect?.commandLine.options ?? options);
+          const resolvedModule = resolver.module(literal.text, from, { host: this.#host, options, redirect, format });
+          // A vendored library is large, and its JavaScript says nothing that the analysis needs.
+          const isVendored =
+            resolvedModule?.extension.endsWith('js') && libraryOfSpecifier(literal.text, libraries, settings) && /^[./]/.test(literal.text);
+          return { resolvedModule: isVendored ? undefined : resolvedModule };
+        }),
+    };
+  }
+
+  build(files: Iterable<string>): TS.Program {
+    const rootNames = [...files].sort().flatMap((page) => {
+      if (markupKindOf(page) !== 'html') return page;
+      const scripts = this.sources.get(page)?.inlineScripts() ?? [];
+      for (const script of scripts) this.#inline.set(script.key, { page, script });
+      return scripts.map(({ key }) => key);
+    });
+    const { options, references } = this.layout;
+    return ts.createProgram({ rootNames, options, projectReferences: references, host: this.#host });
+  }
+
+  #sourceFile(fileName: string, options: ParseOptions): TS.SourceFile | undefined {
+    const key = `${typeof options === 'object' ? options.impliedNodeFormat : ''} ${fileName}`;
+    if (isDependency(fileName) && isDeclarationFile(fileName)) {
+      if (!dependencies.has(key)) {
+        const text = ts.sys.readFile(fileName);
+        dependencies.set(key, text === undefined ? undefined : ts.createSourceFile(fileName, text, options));
+      }
+      return dependencies.get(key);
+    }
+    const file = path.resolve(fileName);
+    const inline = this.#inline.get(file);
+    const source = this.sources.get(inline?.page ?? file);
+    const script = inline?.script ?? source?.inlineScripts()[0];
+    if (!source || script?.fault || (!script && markupKindOf(file))) return undefined;
+    const { text } = script ?? source;
+    if (this.parsed.get(key)?.text !== text) {
+      const name = inline ? inline.page.replaceAll(path.sep, '/') : fileName;
+      this.parsed.set(key, parse(name, text, script ? asModule(options) : options, script?.tag.language));
+    }
+    return this.parsed.get(key);
+  }
+}
+
+/** The checker must not share a script's names with other pages, and `await` may stand at its top. */
+function asModule(options: ParseOptions): TS.CreateSourceFileOptions {
+  return {
+    ...(typeof options === 'object' ? options : { languageVersion: options }),
+    setExternalModuleIndicator: (file) => Object.assign(file, { externalModuleIndicator: true }),
+  };
+}
