@@ -14,3 +14,6 @@ export { typeHasMember } from './graph/checker.js';
 export { calleeName, nodeAt, outermost, unwrap } from './syntax/nodes.js';
 export { isOpen, OpenShape, type TensorShape } from './domain/values/open-shape.js';
 export type { Value } from './domain/values/value.js';
+export { once, remembered } from './memo.js';
+export { Search } from './graph/search.js';
+export { isCommonMethod, vocabularyOf } from './graph/vocabulary.js';
