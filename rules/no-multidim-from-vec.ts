@@ -2,9 +2,8 @@ import type TS from 'typescript';
 import type { Finding, FindingDetails } from '../src/analysis/index.js';
 import { typeHasMember } from '../src/analysis/index.js';
 import { type AnyContext, type LintedFile, passOf } from '../src/plugin/linted-file.js';
-import { asSuggestions, findingsOf, reportFinding } from '../src/plugin/report.js';
+import { findingsOf, reportFinding } from '../src/plugin/report.js';
 import { defineRule } from '../src/plugin/rule.js';
-import { ts } from '../src/plugin/typescript.js';
 
 interface Options {
   readonly report: 'unchecked' | 'unproven' | 'mismatched';
@@ -17,16 +16,23 @@ const REPORTED: Record<Options['report'], readonly FindingDetails['length'][]> =
   mismatched: ['wrong'],
 };
 
-/** Another binding's call counts if it gives a tensor, and is repaired as far as its types allow. */
+function has({ services }: LintedFile, node: TS.Node, member: string): boolean {
+  return typeHasMember(services.program, node, member);
+}
+
+/** A second argument that nothing is known of counts as a shape, unless its type says that it is a length or options. */
+function takesShape(linted: LintedFile, { node }: Finding): boolean {
+  const second = (node as TS.CallExpression).arguments[1]!;
+  if (has(linted, second, 'length') || has(linted, second, 'shape')) return true;
+  const isTyped = ['toFixed', 'dtype', 'device'].some((member) => has(linted, second, member));
+  return !isTyped && !/opt|config|length|count|^n$/i.test(second.getText());
+}
+
+/** Another binding's call counts if it gives a tensor. */
 function reportForeignCall(context: AnyContext, linted: LintedFile, finding: Finding): void {
-  const has = (node: TS.Node, member: string): boolean => typeHasMember(linted.services.program, node, member);
-  const call = finding.node as TS.CallExpression;
-  if (!has(call, 'shape') && !has(call, 'dims')) return;
-  // A literal is typed as a tuple only where the parameter asks for one, and a single size may not suit that.
-  const shape = call.arguments[1];
-  const wantsTuple = shape && ts.isArrayLiteralExpression(shape) && has(shape, '1');
-  const repairs = has(call, 'reshape') ? finding.repairs : [];
-  reportFinding(context, linted, finding, wantsTuple ? asSuggestions(repairs) : repairs);
+  const { node, repairs } = finding;
+  if (has(linted, node, 'shape') || has(linted, node, 'dims'))
+    reportFinding(context, linted, finding, has(linted, node, 'reshape') ? repairs : []);
 }
 
 export default defineRule<Options>({
@@ -55,17 +61,18 @@ export default defineRule<Options>({
         additionalProperties: false,
       },
     ],
-    defaultOptions: [{ report: 'unchecked', functions: ['fromVec', 'fromSlice'] }],
+    defaultOptions: [{ report: 'unproven', functions: ['fromVec', 'fromSlice'] }],
   },
   prepare(context, { functions }) {
     if (functions.some((name) => context.sourceCode.text.includes(name))) passOf(context).force = true;
   },
   create(context, linted, { report, functions }) {
     for (const finding of findingsOf(linted, 'length')) {
-      const { length, constructorName, foreign } = finding.details;
+      const { length, constructorName, foreign, untyped } = finding.details;
       const isListed = constructorName === undefined || functions.includes(constructorName);
       // No other rule reports a known library's wrong length, so the list cannot hide one.
       if (!REPORTED[report].includes(length) || !(isListed || (length === 'wrong' && !foreign))) continue;
+      if (untyped && !takesShape(linted, finding)) continue;
       if (foreign) reportForeignCall(context, linted, finding);
       else reportFinding(context, linted, finding);
     }

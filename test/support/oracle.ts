@@ -123,11 +123,12 @@ const isExact = (inferred: InferredTensor | undefined) =>
 function judge(
   variant: Variant,
   real: Outcome,
-  { error, inferred }: { error?: Finding; inferred?: InferredTensor },
+  { error, warning, inferred }: { error?: Finding; warning?: Finding; inferred?: InferredTensor },
   { partial, mayMiss }: OracleOptions,
 ): string | undefined {
   const isConcrete = variant.parameters.length === 0;
-  if (!real.tensor) return isConcrete && !error && !mayMiss?.test(real.error) ? `missed: ${real.error}` : undefined;
+  if (!real.tensor)
+    return isConcrete && !error && !warning && !mayMiss?.test(real.error) ? `missed: ${real.error}` : undefined;
   const truth = `it is [${real.tensor.shape.join(', ')}] ${real.tensor.dtype}`;
   if (error) return `false alarm, ${truth}: ${error.message}`;
   const wrong = inferred && contradicts(inferred, real.tensor, variant.symbols);
@@ -150,6 +151,7 @@ function infer(subject: Subject, variants: Variant[]) {
     .slice(-variants.length)
     .map(({ body, pos, end }) => ({
       error: errors.find(({ span }) => pos <= span.start && span.start < end),
+      warning: analysis.findings.find(({ kind, span }) => kind === 'silent' && pos <= span.start && span.start < end),
       inferred: analysis.tensorAt(
         (body!.statements.at(-1) as ts.VariableStatement).declarationList.declarations[0]!.name,
       ),
@@ -158,7 +160,7 @@ function infer(subject: Subject, variants: Variant[]) {
 
 /**
  * Runs JavaScript expressions that give a tensor (they may `await`) both for real and through the analysis.
- * As written, each must have the real shape and dtype, or an error where the library throws. With marked sizes and
+ * As written, each must have the real shape and dtype, or a finding where the library throws. With marked sizes and
  * operands hidden, none may get an error or a claim that the real run contradicts.
  */
 export async function expectAgreement(

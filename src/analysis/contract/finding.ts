@@ -33,6 +33,8 @@ export interface FindingDetails {
   readonly constructorName?: string;
   /** For `length`: the call belongs to no library, so only its type can tell whether it makes a tensor. */
   readonly foreign?: boolean;
+  /** For `length`: only its type can tell whether the second argument is a shape. */
+  readonly untyped?: boolean;
   /** For `operator`: its repair gives a tensor, and so is safe only if the result is used as one. */
   readonly arithmetic?: boolean;
 }

@@ -97,6 +97,8 @@ export interface Spelling {
   cast?(call: Call, tensor: Arg, dtype: string): Rewrite | undefined;
   /** Each new tensor must be disposed, so a repair of working code may add one only inside a `scope` op. */
   readonly allocates?: boolean;
+  /** A tensor's memory is freed only once every view of it is disposed, or its `scope` op ends. */
+  readonly viewsHoldMemory?: boolean;
 }
 
 export interface Library {

@@ -16,6 +16,7 @@ import { type Vocabulary, vocabularyOf } from './vocabulary.js';
 /** What the files of one program share. It holds only facts of their text, which no order of asking can change. */
 export class Project {
   readonly ts: typeof TS;
+  readonly program: TS.Program;
   readonly libraries: readonly Library[];
   readonly hosts: HostTables;
   readonly settings: Settings;
@@ -31,6 +32,7 @@ export class Project {
 
   constructor({ ts, program, libraries, hosts, settings, pages = [] }: AnalysisInput) {
     this.ts = withFastMembers(ts);
+    this.program = program;
     this.libraries = libraries;
     this.hosts = hostTablesOf(hosts);
     this.settings = settings;

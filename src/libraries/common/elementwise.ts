@@ -3,11 +3,12 @@ import { broadcast, type Shape } from '../../shape/index.js';
 import {
   alignmentAdvice,
   alignmentRepairs,
+  plausiblePlacements,
   findUnevenPair,
   type Operand,
   reportPromotion,
   surelyFits,
-  trailingAxesRepair,
+  suggestPlacement,
 } from './alignment.js';
 import { reportAccidentalBroadcast, reportConfusedSizes } from './suspicious-broadcast.js';
 
@@ -15,10 +16,14 @@ function broadcastAll(call: Call, operands: readonly Operand[]): Shape {
   const pair = findUnevenPair(operands);
   const shape = call.amend(
     () => operands.map((operand) => operand.shape).reduce(broadcast, []),
-    () =>
-      pair && surelyFits(pair, 'trailing')
-        ? { advice: 'Shapes are lined up at their last axes.', repairs: [trailingAxesRepair(call, pair)] }
-        : {},
+    () => {
+      const fitting = pair ? plausiblePlacements(pair).filter((placement) => surelyFits(pair, placement)) : [];
+      if (!pair || fitting.length === 0) return {};
+      return {
+        advice: `Shapes are lined up at their last axes. ${alignmentAdvice(pair, fitting)}`,
+        repairs: fitting.map((placement) => suggestPlacement(call, pair, placement)),
+      };
+    },
   );
   for (const [index, operand] of operands.entries()) {
     if (index > 0) reportConfusedSizes(call, operands[index - 1]!, operand);
@@ -58,7 +63,7 @@ export function broadcastOperands(call: Call, ...args: Arg[]): TensorShape {
 
 /**
  * The shape of an elementwise op whose tensors must have one rank, though sizes of 1 stretch.
- * Any operand may be a number. Where ranks differ it fails, with a leading axis as the fix.
+ * Any operand may be a number. Where ranks differ it fails, with the missing axes as the repair.
  */
 export function sameRankOperands(call: Call, ...args: Arg[]): TensorShape {
   const candidates = args.filter(({ kind }) => kind !== 'number' && kind !== 'boolean');

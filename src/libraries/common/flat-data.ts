@@ -1,4 +1,4 @@
-import { type Arg, type Call, type FindingDetails, op } from '../../analysis/index.js';
+import { type Arg, type Call, type FindingDetails, isOpen, op, type TensorShape } from '../../analysis/index.js';
 import {
   cancelSharedSymbols,
   countOfValues,
@@ -15,6 +15,7 @@ import {
   type Size,
 } from '../../shape/index.js';
 import { reshapeRepair } from './reshape-repair.js';
+import { fixIf } from './suggestions.js';
 
 export interface FlatDataOptions {
   /** The constructor counts its data, throws on a wrong length and fills in one -1, as the runtime's does. */
@@ -41,9 +42,10 @@ function judgeLength(call: Call, data: Arg, shapeArg: Arg, checksLength: boolean
   const count = data.length();
   const hasHole = shape.includes(-1);
   const given = product(shape.filter((size) => size !== -1));
-  const repairs = hasHole ? [] : [reshapeRepair(call, shapeArg, details.foreign === true)];
+  const isWrong = cannotFill(count, given, hasHole);
+  const repairs = hasHole ? [] : [reshapeRepair(call, shapeArg, { foreign: details.foreign, throws: isWrong })];
 
-  if (cannotFill(count, given, hasHole)) {
+  if (isWrong) {
     const needed = hasHole ? `a multiple of ${formatSize(given)} values` : countOfValues(given);
     call.fail('length', `needs ${needed} for ${formatShape(shape)}, but ${data.label} has ${formatSize(count)}`, {
       operands: [],
@@ -62,17 +64,43 @@ function judgeLength(call: Call, data: Arg, shapeArg: Arg, checksLength: boolean
   });
 }
 
+/** Reports flat data with a shape whose number of axes is unknown, unless its length was compared with anything. */
+function judgeOpenShape(call: Call, data: Arg, shape: Arg, checksLength: boolean, details: FindingDetails): void {
+  if (call.wasChecked(data.length(), data.length())) return;
+  const repair = reshapeRepair(call, shape, { foreign: details.foreign, throws: false });
+  call.report('length', `gets flat data and the shape ${shape.label}, with no check that they agree`, {
+    operands: [],
+    advice: hazardAdvice(false, checksLength),
+    // What is not known to be a list may be a length, or options.
+    repairs: [shape.kind === 'array' ? repair : fixIf(false, repair)],
+    details: { ...details, local: true, length: 'unproven', untyped: shape.kind === 'unknown' },
+  });
+}
+
+/** Its sizes, or undefined if their number is unknown. Unlike `sizes`, it does not try each rank. */
+function sizesIfCounted(call: Call, shape: Arg): Shape | undefined {
+  const sizes = call.attempt(() => shape.asList().asShape());
+  return sizes && !isOpen(sizes) ? sizes : undefined;
+}
+
+function mayBeList(shape: Arg): boolean {
+  return shape.kind === 'unknown' || (shape.kind === 'array' && typeof shape.length() !== 'number');
+}
+
 /**
  * The shape of a tensor built from flat `data` and `shape`, a list of sizes or one length, which must not be missing.
  * With two or more axes it makes the findings of `no-multidim-from-vec`. `shape` is the call's second argument, or a
  * field of it; the fix leaves it out and appends `.reshape(shape)`.
  */
-export function checkFlatData(call: Call, data: Arg, shape: Arg, { checksLength }: FlatDataOptions): Shape {
-  const sizes = shape.asList().sizes();
-  if (!checksLength) requireSizes(sizes);
-  if (sizes.length >= 2) {
-    judgeLength(call, data, shape, checksLength, { constructorName: checksLength ? call.name : undefined });
+export function checkFlatData(call: Call, data: Arg, shape: Arg, { checksLength }: FlatDataOptions): TensorShape {
+  const details = { constructorName: checksLength ? call.name : undefined };
+  const sizes = sizesIfCounted(call, shape);
+  if (!sizes) {
+    if (mayBeList(shape)) judgeOpenShape(call, data, shape, checksLength, details);
+    return shape.asShape();
   }
+  if (!checksLength) requireSizes(sizes);
+  if (sizes.length >= 2) judgeLength(call, data, shape, checksLength, details);
   if (!checksLength) return sizes.length >= 2 ? sizes : requireCount(data.length(), sizes);
   const isPlain = sizes.every((size) => typeof size === 'number' && size !== -1);
   return isPlain ? requireCount(data.length(), sizes, call.facts) : reshape([data.length()], sizes, call.facts);
@@ -87,8 +115,11 @@ function mayBeFlatData(data: Arg): boolean {
 /** For `Library.foreignCall`: any `f(data, [a, b])` may be another binding's `fromVec`. The rule decides which are. */
 export const foreignFromVec = op(
   (call, data, shape) => {
-    if (mayBeFlatData(data) && shape.sizes().length >= 2) {
-      judgeLength(call, data, shape, false, { constructorName: call.name, foreign: true });
+    if (mayBeFlatData(data)) {
+      const details = { constructorName: call.name, foreign: true };
+      const sizes = sizesIfCounted(call, shape);
+      if (sizes && sizes.length >= 2) judgeLength(call, data, shape, false, details);
+      else if (!sizes && mayBeList(shape)) judgeOpenShape(call, data, shape, false, details);
     }
     return call.unknown(`${call.name} belongs to no known library`);
   },

@@ -1,11 +1,18 @@
 import { type Arg, type Call, isOpen, type Repair } from '../../analysis/index.js';
 import { differs, formatShape, matmul, promote, requireRank, same, type Shape, swapAxes } from '../../shape/index.js';
 import {
+  alignmentAdvice,
+  atEnd,
+  atFront,
   findUnevenPair,
+  fitsOnlyAtEnd,
+  isAtEnd,
+  type Placement,
+  plausiblePlacements,
   leadingAxesRepair,
   type Operand,
   reportPromotion,
-  trailingAxesRepair,
+  suggestPlacement,
   type UnevenPair,
 } from './alignment.js';
 import { suggestion } from './repairs.js';
@@ -35,6 +42,16 @@ function multiply(call: Call, a: Operand, b: Operand): Shape {
   );
 }
 
+function batchesOf({ fewer, more }: UnevenPair): UnevenPair {
+  const batch = ({ arg, shape }: Operand): Operand => ({ arg, shape: shape.slice(0, -2) });
+  return { fewer: batch(fewer), more: batch(more) };
+}
+
+/** Where the batch axes of the operand that has fewer may belong. Its matrix stays at the end. */
+function batchPlacements(pair: UnevenPair): Placement[] {
+  return plausiblePlacements(batchesOf(pair)).map((placement) => [...placement, ...atEnd(pair).slice(-2)]);
+}
+
 /** A vector becomes a row on the left and a column on the right; a matrix gets batch axes. */
 function evenOutRepairs(call: Call, a: Operand, pair: UnevenPair, works: boolean): (Repair | undefined)[] {
   const { fewer, more } = pair;
@@ -43,10 +60,15 @@ function evenOutRepairs(call: Call, a: Operand, pair: UnevenPair, works: boolean
   if (left.length < 2) return [];
   const isRightVector = fewer !== a && fewer.shape.length === 1;
   const columnFits = isRightVector && more.shape.length === 2 && !differs(a.shape.at(-1)!, fewer.shape[0]!);
-  const leadingFits = !differs(left.at(-1)!, right.at(-2)!);
+  const certain = !isRightVector && (works || fitsOnlyAtEnd(batchesOf(pair)));
+  const placements = fewer.shape.length === 1 ? [atEnd(pair)] : batchPlacements(pair);
   return [
-    columnFits ? trailingAxesRepair(call, pair) : undefined,
-    leadingFits ? leadingAxesRepair(call, pair, { ambiguous: isRightVector, works }) : undefined,
+    columnFits ? suggestPlacement(call, pair, atFront(pair)) : undefined,
+    ...(differs(left.at(-1)!, right.at(-2)!) ? [] : placements).map((placement) =>
+      isAtEnd(pair, placement)
+        ? leadingAxesRepair(call, pair, { certain, works })
+        : suggestPlacement(call, pair, placement),
+    ),
   ];
 }
 
@@ -84,7 +106,7 @@ export function multiplySameRankMatrices(call: Call, a: Arg, b: Arg): Shape {
   const pair = findUnevenPair([left, right]);
   if (pair) {
     call.fail('rank', 'needs the same number of axes on both sides', {
-      advice: `Add leading axes of size 1 to ${pair.fewer.arg.label}.`,
+      advice: alignmentAdvice(pair, batchPlacements(pair)),
       repairs: evenOutRepairs(call, left, pair, false),
     });
   }

@@ -56,17 +56,42 @@ function withLengthAsShape(ts: typeof TS, node: TS.CallExpression, shape: TS.Nod
   return { parts: [`((${name}) => `, ...inner, ')(', { argument: data }, ')'], later };
 }
 
+function freesByHand(ts: typeof TS, node: TS.Node): boolean {
+  const frees = ts.isIdentifier(node)
+    ? /dispose/i.test(node.text)
+    : ts.isVariableDeclarationList(node) && (node.flags & ts.NodeFlags.Using) !== 0;
+  return frees || ts.forEachChild(node, (child) => freesByHand(ts, child)) === true;
+}
+
+/** Whether the flat tensor, which has no name, would keep memory that the code can free today. */
+function leavesHandle({ ts, node, library, inScope }: Call): boolean {
+  if (!library.spelling.viewsHoldMemory || inScope) return false;
+  const { parent } = outermost(ts, node);
+  const isNameless = ts.isPropertyAccessExpression(parent) && parent.name.text !== 'dispose';
+  const repeats = ts.findAncestor(
+    node,
+    (outer) => ts.isFunctionLike(outer) || ts.isClassLike(outer) || ts.isIterationStatement(outer, false),
+  );
+  return !isNameless && (repeats !== undefined || freesByHand(ts, node.getSourceFile()));
+}
+
 /**
  * Builds one axis from the data's real length, and then reshapes, which counts.
- * @param needsShape The constructor cannot be called without a shape.
+ * @param foreign The constructor is of no modelled library: it may need a shape, and its `reshape` may do anything.
+ * @param throws The length is wrong, so the repaired code throws before memory matters.
  */
-export function reshapeRepair(call: Call, shapeArg: Arg, needsShape: boolean): Repair | undefined {
+export function reshapeRepair(
+  call: Call,
+  shapeArg: Arg,
+  { foreign, throws }: { readonly foreign: boolean | undefined; readonly throws: boolean },
+): Repair | undefined {
   const { ts, node } = call;
   if (!shapeArg.node || !ts.isCallExpression(node) || node.arguments.some(ts.isSpreadElement)) return undefined;
   const shape = outermost(ts, shapeArg.node);
-  const flat = (needsShape ? withLengthAsShape : withoutShape)(ts, node, shape);
+  const flat = (foreign ? withLengthAsShape : withoutShape)(ts, node, shape);
   if (!flat) return undefined;
   const parts = [...flat.parts, '.reshape(', { argument: shape }, ')'];
-  const safe = !node.typeArguments && flat.later.every((later) => canSwap(ts, shape, later));
+  const keepsMeaning = !node.typeArguments && flat.later.every((later) => canSwap(ts, shape, later));
+  const safe = keepsMeaning && !foreign && (throws || !leavesHandle(call));
   return fix('Build one axis from the data, then reshape.', { kind: 'rebuild', node, parts }, safe);
 }

@@ -1,7 +1,7 @@
 import type TS from 'typescript';
 import { type Call, calleeName, unwrap } from '../../analysis/index.js';
 import { broadcast, formatShape, formatSize, same, sameShape } from '../../shape/index.js';
-import { type Operand, trailingAxesRepair, type UnevenPair } from './alignment.js';
+import { atFront, type Operand, suggestPlacement, type UnevenPair } from './alignment.js';
 import { suggestion } from './repairs.js';
 
 const ARRANGING_OPS = /^(expandDims|unsqueeze|reshape|as[2-5]D|transpose)$/;
@@ -40,7 +40,7 @@ export function reportAccidentalBroadcast(call: Call, pair: UnevenPair): void {
     operands: [more.arg, fewer.arg],
     advice: `Both stretch, so each value meets every other and the result is ${formatShape(result)}. Give them the same shape.`,
     repairs: [
-      trailingAxesRepair(call, pair),
+      suggestPlacement(call, pair, atFront(pair)),
       suggestion(`Drop the last axis of ${more.arg.label}, making it ${formatShape(fewer.shape)}.`, dropped),
     ],
   });

@@ -112,18 +112,19 @@ export function keepsAxes(call: Call, options: Arg): boolean {
   const keep = optionOf(call, options, 'keepdims').or(false).flag();
   if (keep || stray.kind !== 'boolean' || !call.attempt(() => stray.flag())) return keep;
   const repair = stray === options ? wrapRepair('Pass it as an option.', options, '{ keepdims: ', ' }') : undefined;
-  return call.fail('shape', `ignores ${options.label}, and drops the axis`, {
+  call.report('silent', `ignores ${options.label}, and drops the axis`, {
     operands: [],
     advice: 'jax-js does not throw. Write { keepdims: true }.',
     repairs: [repair],
   });
+  return false;
 }
 
 /** The `dtype` option of a constructor, or else `fallback`. */
 export function dtypeOption(call: Call, options: Arg, fallback: Dtype): Dtype {
   const meant = options.kind === 'string' ? call.attempt(() => options.string()) : undefined;
   if (meant !== undefined && fallback !== undefined && meant !== nameOf(fallback)) {
-    call.fail('dtype', `ignores ${options.label}, and gives ${nameOf(fallback)}`, {
+    call.report('silent', `ignores ${options.label}, and gives ${nameOf(fallback)}`, {
       operands: [],
       advice: 'jax-js does not throw. The dtype goes in an options object.',
       repairs: [wrapRepair('Pass it as an option.', options, '{ dtype: ', ' }')],

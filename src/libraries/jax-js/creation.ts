@@ -41,12 +41,12 @@ function rangeOf(call: Call, data: Arg): Traits['range'] {
   return values && [Math.min(...values), Math.max(...values)];
 }
 
-/** Fails for `np.array(data, [2, 2])`, unless the data has that shape anyway. */
-function refuseBareShape(call: Call, data: Arg, options: Arg): void {
+/** Reports `np.array(data, [2, 2])`, unless the data has that shape anyway. */
+function reportBareShape(call: Call, data: Arg, options: Arg): void {
   const meant = options.kind === 'array' ? call.attempt(() => options.sizes()) : undefined;
   const actual = data.anyShape();
   if (!meant || isOpen(actual) || actual.length === meant.length) return;
-  call.fail('shape', `ignores the shape ${formatShape(meant)}, and gives ${formatShape(actual)}`, {
+  call.report('silent', `ignores the shape ${formatShape(meant)}, and gives ${formatShape(actual)}`, {
     operands: [],
     advice: 'jax-js does not throw. The shape goes in an options object.',
     repairs: [wrapRepair('Pass it as an option.', options, '{ shape: ', ' }')],
@@ -118,7 +118,7 @@ function fromNested(call: Call, data: Arg, options: Arg): Value {
 }
 
 const array = op((call, data, options) => {
-  refuseBareShape(call, data, options);
+  reportBareShape(call, data, options);
   const given = optionOf(call, options, 'shape');
   if (data.kind === 'tensor') {
     const dtype = dtypeOption(call, options, dtypeOf(data));
@@ -170,11 +170,12 @@ const arange = op((call, first, second, stride, options) => {
   const dtype = dtypeOption(call, options, 'int32');
   const fraction = [stride, start].map((arg) => constantOf(call, arg) ?? 0).find((value) => !Number.isInteger(value));
   if (fraction !== undefined && isWholeType(dtype)) {
-    call.fail('dtype', `gives ${dtype}, which cannot hold ${fraction}`, {
+    call.report('silent', `gives ${dtype}, which cannot hold ${fraction}`, {
       operands: [],
       advice: `jax-js does not throw: it silently uses ${Math.trunc(fraction)}. Pass { dtype: np.float32 } after the step.`,
       repairs: [floatOptionRepair(call, stride)],
     });
+    return newArray(call, [freshSize()], dtype);
   }
   const range = step === 1 && atLeast(to, from) && to !== from ? ([from, subtract(to, 1)] as const) : undefined;
   return newArray(call, [rangeLength(from, to, step)], dtype, { range });

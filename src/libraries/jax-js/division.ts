@@ -1,4 +1,5 @@
-import type { Arg, Call } from '../../analysis/index.js';
+import type TS from 'typescript';
+import { type Arg, type Call, calleeName } from '../../analysis/index.js';
 import { suggestion } from '../common/repairs.js';
 import {
   arithmetic,
@@ -20,18 +21,23 @@ function divide(call: Call, x: Arg, y: Arg, isMeant: boolean): Dtype {
   const dtype = arithmetic(call, x, y);
   if (isMeant || constantOf(call, y) === 1) return dtype;
   const cast = call.library.spelling.cast?.(call, x, 'float32');
-  return call.fail('dtype', 'needs floats to give a fraction', {
+  call.report('silent', 'needs floats to give a fraction', {
     operands: [x],
     advice:
       'jax-js does not throw: it silently rounds the quotient toward zero. Cast with astype(np.float32), ' +
       'or give np.floorDivide two integer arrays if the rounding is meant.',
     repairs: [cast && suggestion('Divide as float32.', cast)],
   });
+  return dtype;
 }
 
 /** Pixels over 255 leave only zeros and ones, unless they were first scaled up, as in fixed-point blending. */
 function normalisesPixels(call: Call, x: Arg, y: Arg): boolean {
-  return constantOf(call, y) === 255 && x.node !== undefined && !/\bmul(tiply)?\(/.test(x.node.getText());
+  const { ts } = call;
+  const multiplies = (node: TS.Node): boolean =>
+    (ts.isCallExpression(node) && /^mul(tiply)?$/.test(calleeName(ts, node.expression) ?? '')) ||
+    ts.forEachChild(node, multiplies) === true;
+  return constantOf(call, y) === 255 && x.node !== undefined && !multiplies(x.node);
 }
 
 /** `x.div(y)` is how integers are divided, so rounding is a fault only where a fraction is plainly wanted. */

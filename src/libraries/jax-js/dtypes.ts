@@ -44,11 +44,22 @@ export function castTo(operand: Arg, dtype: Dtype): Dtype {
   return dtype === 'float32' ? WEAK : undefined;
 }
 
+const CAST_FIRST = 'Cast it first, with astype(np.float32).';
+
 /** Fails because of an operand that casting to float32 would mend. `harm` says what jax-js does if it does not throw. */
 export function failForFloats(call: Call, operand: Arg, text: string, harm?: string): never {
   return call.fail('dtype', text, {
     operands: [operand],
-    advice: `${harm ? `jax-js does not throw: ${harm}. ` : ''}Cast it first, with astype(np.float32).`,
+    advice: harm ? `jax-js does not throw: ${harm}. ${CAST_FIRST}` : CAST_FIRST,
+    repairs: [castRepair(call, operand, 'float32')],
+  });
+}
+
+/** The same, where jax-js only cuts a fraction off, which a program might want. */
+export function reportTruncation(call: Call, operand: Arg, text: string, harm: string): void {
+  call.report('silent', text, {
+    operands: [operand],
+    advice: `jax-js does not throw: ${harm}. ${CAST_FIRST}`,
     repairs: [castRepair(call, operand, 'float32')],
   });
 }
@@ -94,7 +105,7 @@ export const arithmetic: Typing = (call, ...operands) => {
     if (value === undefined || (Number.isInteger(value) && (value >= 0 || dtype === 'int32'))) continue;
     const used = value < 0 && dtype !== 'int32' ? 0 : Math.trunc(value);
     const harm = `a number takes the array's dtype, here ${dtype}, so it silently becomes ${used}`;
-    failForFloats(call, array, `needs floats to work with ${value}`, harm);
+    reportTruncation(call, array, `needs floats to work with ${value}`, harm);
   }
   return dtype;
 };

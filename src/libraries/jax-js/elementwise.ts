@@ -8,6 +8,7 @@ import {
   constantOf,
   dtypeOf,
   failForFloats,
+  reportTruncation,
   floated,
   floatsOnly,
   isFloat,
@@ -39,7 +40,7 @@ export function each(names: string, model: Op): Record<string, Op> {
 
 /** For an op that scales its operand by a fraction. */
 export const scaled: Typing = (call, x) => {
-  if (isWholeType(dtypeOf(x))) failForFloats(call, x, 'needs floats', 'it silently computes with whole numbers');
+  if (isWholeType(dtypeOf(x))) reportTruncation(call, x, 'needs floats', 'it silently computes with whole numbers');
   return dtypeOf(x);
 };
 

@@ -63,7 +63,7 @@ const flatten = arranging((call, shape, start) => {
   const from = start.kind === 'number' && shape.length > 1 ? call.attempt(() => start.number()) : undefined;
   if (from !== undefined && from !== 0 && from !== -shape.length) {
     const advice = 'jax-js does not throw: it joins all the axes. Use reshape to keep some.';
-    call.fail('axis', `ignores the axis ${from}`, { advice });
+    call.report('silent', `ignores the axis ${from}`, { advice });
   }
   return [product(shape)];
 });

@@ -21,12 +21,13 @@ export function reduction(typing: Typing): Op {
 
 export const total: Typing = (call, x) => {
   if (x.kind !== 'tensor' || dtypeOf(x) !== 'bool') return dtypeOf(x);
-  return call.fail('dtype', 'needs numbers to count', {
+  call.report('silent', 'needs numbers to count', {
     operands: [x],
     advice:
       'jax-js does not throw: a sum of bools silently stays bool, so it is at most 1. Cast with astype(np.int32).',
     repairs: [castRepair(call, x, 'int32')],
   });
+  return 'bool';
 };
 
 const positionOfExtreme = op((call, x, axis, options) => {

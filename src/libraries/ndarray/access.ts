@@ -2,7 +2,7 @@ import { type Arg, type Call, op, type Op, type Ops, type Value } from '../../an
 import { atLeast, exceeds, formatSize, freshNumber } from '../../shape/index.js';
 import { isProbed } from '../common/absent.js';
 import { suggestWrap } from '../common/suggestions.js';
-import { failOutside, refuseExtras } from './views.js';
+import { failOutside, reportExtras } from './views.js';
 
 /** Reading just outside a window, or asking whether a cell exists, is how stencils treat borders. */
 function mayLookOutside({ ts, node }: Call, { value }: Arg): boolean {
@@ -20,7 +20,7 @@ function requireIndexes(call: Call, x: Arg, indexes: readonly Arg[]): void {
       advice: `ndarray would silently ${outcome}.`,
     });
   }
-  refuseExtras(call, indexes, shape.length, () => 0);
+  reportExtras(call, indexes, shape.length, () => 0);
   if (call.name === 'index' || mayLookOutside(call, x)) return;
   for (const [axis, size] of shape.entries()) {
     const index = indexes[axis]!.kind === 'number' ? indexes[axis]!.size() : undefined;

@@ -30,11 +30,11 @@ function view(rule: (call: Call, x: Arg, args: readonly Arg[]) => Shape): Op {
 }
 
 /** Arguments past the last axis are ignored. That does no harm if they are what an axis of size 1 would get. */
-export function refuseExtras(call: Call, args: readonly Arg[], rank: number, harmless: (axis: number) => number): void {
+export function reportExtras(call: Call, args: readonly Arg[], rank: number, harmless: (axis: number) => number): void {
   const matters = (argument: Arg, axis: number): boolean =>
     axis >= rank && argument.kind !== 'missing' && call.attempt(() => argument.number()) !== harmless(axis);
   if (!args.some(matters)) return;
-  call.fail('rank', `has arguments for ${countOfAxes(args.length)}`, {
+  call.report('silent', `has arguments for ${countOfAxes(args.length)}`, {
     advice: 'ndarray would silently ignore the rest.',
   });
 }
@@ -43,7 +43,7 @@ export function refuseExtras(call: Call, args: readonly Arg[], rank: number, har
 function eachAxis(harmless: number, rule: AxisRule): Op {
   return view((call, x, args) => {
     const shape = x.shape();
-    refuseExtras(call, args, shape.length, () => harmless);
+    reportExtras(call, args, shape.length, () => harmless);
     return shape.flatMap((size, axis) => {
       const argument = args[axis];
       return !argument || argument.kind === 'missing' ? [size] : rule(call, size, argument, axis);
@@ -93,7 +93,7 @@ const step: AxisRule = (call, size, argument) => {
 const transpose = view((call, x, args) => {
   const rank = call.rank(x);
   if (args.length === 0 && !atLeast(1, rank)) {
-    call.fail('axis', 'silently does nothing without the new order of the axes', {
+    call.report('silent', 'silently does nothing without the new order of the axes', {
       operands: [x],
       advice: 'A matrix is transposed by transpose(1, 0).',
       repairs: rank === 2 && call.ts.isCallExpression(call.node) ? [suggestOrder(call.node)] : [],
@@ -101,7 +101,7 @@ const transpose = view((call, x, args) => {
   }
   const listed = args.map((axis) => axis.number());
   const shape = x.shape();
-  refuseExtras(call, args, shape.length, (axis) => axis);
+  reportExtras(call, args, shape.length, (axis) => axis);
   const order = shape.map((_, axis) => listed[axis] ?? axis);
   if (!order.every((_, axis) => order.includes(axis))) {
     call.fail('axis', `needs each axis once, counted from the front, not ${formatShape(order)}`, {

@@ -76,7 +76,7 @@ function constructUntyped(call: Call, data: Arg, dims: Arg, ignored: Arg): Value
   const dtype = inferDtype(call, data);
   const named = call.attempt(() => ignored.string());
   if (dtype !== undefined && named !== undefined && named !== dtype) {
-    call.fail('dtype', `takes the dtype first, so it silently ignores ${ignored.label} and gives ${dtype}`, {
+    call.report('silent', `takes the dtype first, so it silently ignores ${ignored.label} and gives ${dtype}`, {
       operands: [],
     });
   }

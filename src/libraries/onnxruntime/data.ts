@@ -65,10 +65,11 @@ function requireStorableItems(call: Call, dtype: string, data: Arg): void {
   for (const item of call.attempt(() => data.items()) ?? []) {
     const value = item.kind === 'number' ? call.attempt(() => item.number()) : undefined;
     if (value === undefined || (Number.isInteger(value) && range[0] <= value && value <= range[1])) continue;
-    const throws = holdsBigInts(dtype) && !Number.isInteger(value);
-    call.fail('dtype', `cannot store ${value} as ${dtype}`, {
+    const text = `cannot store ${value} as ${dtype}`;
+    if (holdsBigInts(dtype) && !Number.isInteger(value)) call.fail('dtype', text, { operands: [] });
+    return call.report('silent', text, {
       operands: [],
-      advice: throws ? undefined : `${call.library.title} would silently store another value.`,
+      advice: `${call.library.title} silently stores another value.`,
     });
   }
 }

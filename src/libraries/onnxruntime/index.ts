@@ -56,7 +56,7 @@ export const onnxruntime: Library = {
     },
     properties: { ...properties, ...arrayMethods },
     iterate: notIterable('Use its data.', (tensor) => suggestChain('Use its data.', tensor, '.data')),
-    setters: { dims: setDims },
+    setters: { dims: setDims((call) => call.deployment.mayPrecede('1.16.0')) },
   },
   tensorType({ packageName, name, typeArguments: [type] }) {
     if (packageName !== 'onnxruntime-common' || (name !== 'Tensor' && name !== 'TypedTensor')) return undefined;

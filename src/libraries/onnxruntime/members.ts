@@ -38,18 +38,21 @@ export function forgetShape(call: Call): Value {
   return tensor.value;
 }
 
-export const setDims: Op = op(
-  (call, x, dims) => {
-    const shape = readDims(call, dims);
-    call.amend(
-      () => requireCount(countOf(x), shape),
-      () => ({
-        operands: [],
-        advice: `${call.library.title} does not check this, so later reads would fail silently.`,
-      }),
-    );
-    call.reshapeInPlace(x, shape);
-    return undefined;
-  },
-  { fallback: forgetShape, mutates: true },
-);
+/** @param replacesData This version lets `data` be assigned too, so the two need not agree in between. */
+export function setDims(replacesData: (call: Call) => boolean): Op {
+  return op(
+    (call, x, dims) => {
+      const shape = readDims(call, dims);
+      if (!replacesData(call)) {
+        const advice = `${call.library.title} does not check this, so later reads would fail silently.`;
+        call.amend(
+          () => requireCount(countOf(x), shape),
+          () => ({ operands: [], advice }),
+        );
+      }
+      call.reshapeInPlace(x, shape);
+      return undefined;
+    },
+    { fallback: forgetShape, mutates: true },
+  );
+}

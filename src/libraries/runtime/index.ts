@@ -24,6 +24,7 @@ const spelling: Spelling = {
   dropAxis: (_, tensor, axis) => chain(tensor, `.squeeze(${axis})`),
   transpose: (_, tensor) => chain(tensor, '.transpose()'),
   cast: (_, tensor, dtype) => chain(tensor, CASTS[dtype]),
+  viewsHoldMemory: true,
 };
 
 export const runtime: Library = {

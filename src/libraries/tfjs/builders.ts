@@ -8,6 +8,7 @@ import {
   type TensorShape,
   type Value,
 } from '../../analysis/index.js';
+import { mayDiffer } from './differences.js';
 import type { DtypeRule } from './dtypes.js';
 
 /** Checks the shapes of an op's arguments, and gives that of its result. */
@@ -26,8 +27,23 @@ export function tensorOf(call: Call, dtype: string | undefined, shape: () => Ten
   return call.tensor(call.attempt(shape), dtype);
 }
 
+/** All versions and backends agree on floats that stay floats. */
+function agreedDtype(call: Call, args: readonly Arg[], rule: DtypeRule): string | undefined {
+  const takesOthers = mayDiffer(call, args, 'takes dtypes');
+  if (!takesOthers && !mayDiffer(call, args, 'gives dtype')) return rule(call, ...args);
+  const areFloats = args.every(({ kind, dtype }, index) => dtype === 'float32' || (index > 0 && kind !== 'tensor'));
+  const dtype = areFloats || !takesOthers ? rule(call, ...args) : undefined;
+  return areFloats && dtype === 'float32' ? dtype : undefined;
+}
+
+function agreedShape(call: Call, args: readonly Arg[], rule: ShapeRule): TensorShape {
+  const shape = mayDiffer(call, args, 'takes shapes') ? undefined : rule(call, ...args);
+  return shape && !mayDiffer(call, args, 'gives shape') ? shape : call.giveUp(`${call.name} differs between versions`);
+}
+
 export function tensorOp(dtype: DtypeRule, shape: ShapeRule, options?: OpOptions): Op {
-  const model: Model = (call, ...args) => tensorOf(call, dtype(call, ...args), () => shape(call, ...args));
+  const model: Model = (call, ...args) =>
+    tensorOf(call, agreedDtype(call, args, dtype), () => agreedShape(call, args, shape));
   return op(declaring(Math.max(dtype.length, shape.length), model), options);
 }
 

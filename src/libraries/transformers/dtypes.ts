@@ -27,7 +27,7 @@ export function refuseBigInts(call: Call, tensor: Arg, ...repairs: (Repair | und
 export function requireFloat(call: Call, tensor: Arg): void {
   refuseBigInts(call, tensor);
   if (!integerRange(tensor.dtype)) return;
-  call.fail('dtype', 'needs a floating-point tensor', {
+  call.report('silent', 'needs a floating-point tensor', {
     operands: [tensor],
     advice: "Transformers.js would silently cut each result to a whole number. Convert it with to('float32').",
     repairs: [castToFloat(call, tensor)],

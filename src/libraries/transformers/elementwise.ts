@@ -54,7 +54,7 @@ const arithmetic: Check = (call, x, operand) => {
   const isLiteral = operand.node !== undefined && /^-?\d+$/.test(operand.node.getText());
   refuseBigInts(call, x, isLiteral ? suggestText('Use a bigint.', operand, `${value}n`) : undefined);
   if (value !== undefined && integerRange(dtype) && losesValues(call.name, dtype, value)) {
-    call.fail('dtype', `needs a floating-point tensor to compute with ${operand.label}`, {
+    call.report('silent', `needs a floating-point tensor to compute with ${operand.label}`, {
       operands: [x],
       advice: "Transformers.js would silently cut each result to a whole number. Convert it with to('float32').",
       repairs: [suggestFloat(call, x)],

@@ -49,7 +49,7 @@ const layerNorm = derive((call, x, normalized) => {
   }
   const width = call.attempt(() => normalized.sizes()[0]);
   if (width !== undefined && differs(width, shape[1]!)) {
-    call.fail('shape', `was told to normalize ${formatSize(width)} values on axis 1`, {
+    call.report('silent', `was told to normalize ${formatSize(width)} values on axis 1`, {
       advice: 'Transformers.js would silently ignore that size.',
     });
   }
@@ -85,10 +85,11 @@ const similarity: Op = op(
     for (const vector of [a, b]) requireVector(call, vector);
     if (differs(...cancelSharedSymbols(a.length(), b.length()))) {
       const lengths = [a, b].map((vector) => `${vector.label} has ${formatSize(vector.length())}`).join(' and ');
-      call.fail('shape', `needs vectors of one length, but ${lengths}`, {
-        operands: [],
-        advice: 'Transformers.js would silently give NaN, or a plausible wrong number.',
-      });
+      const text = `needs vectors of one length, but ${lengths}`;
+      // It runs over the first vector, so a shorter first one is compared with a prefix of the second.
+      if (exceeds(...cancelSharedSymbols(a.length(), b.length())))
+        call.fail('shape', text, { operands: [], advice: 'Transformers.js would silently give NaN.' });
+      call.report('silent', text, { operands: [], advice: 'Transformers.js silently pairs only the first values.' });
     }
     return freshNumber();
   },

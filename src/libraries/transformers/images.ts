@@ -216,7 +216,7 @@ const interpolate = derive((call, x, size) => {
   const shape = x.shape();
   requireRank(shape, 'an image', 2, Infinity);
   if (differs(product(shape.slice(0, -3)), 1)) {
-    call.fail('rank', 'resizes one image', {
+    call.report('silent', 'resizes one image', {
       advice: 'Transformers.js would silently keep only the first of the batch. Use interpolate_4d.',
     });
   }

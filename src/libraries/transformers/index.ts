@@ -15,6 +15,7 @@ import { pretrained } from './pretrained.js';
 import { reading } from './reading.js';
 import { reductionFunctions, reductions } from './reductions.js';
 import { sessionOps } from './session-ops.js';
+import { mayBeVersion2 } from './versions.js';
 
 const api: Table = {
   ...creation,
@@ -47,7 +48,7 @@ export const transformers: Library = {
     },
     properties: { ...properties, reshape: absent('view') },
     // Only the older package lets `data` be replaced.
-    setters: { dims: setDims, data: op(forgetShape, { mutates: true }) },
+    setters: { dims: setDims(mayBeVersion2), data: op(forgetShape, { mutates: true }) },
     iterate,
   },
   tensorType: ({ packageName, name }) => (Object.hasOwn(modules, packageName) && name === 'Tensor' ? {} : undefined),

@@ -14,6 +14,7 @@ import {
 } from '../../shape/index.js';
 import { scalarOf } from '../onnxruntime/dtypes.js';
 import { derive } from './operands.js';
+import { mayBeVersion2 } from './versions.js';
 
 function requireIndex(call: Call, index: Size, size: Size, axis: number): void {
   if (atLeast(index, size) || exceeds(multiply(index, -1), size)) {
@@ -35,6 +36,9 @@ function rangeLength(call: Call, range: Arg, size: Size, axis: number): Size {
     call.fail('shape', `needs a [start, end] pair for a range, which ${range.label} is not`, { operands: [] });
   }
   const [start, end] = range.items() as [Arg, Arg];
+  // Version 2 takes a negative start as 0.
+  const mayBeNegative = [start, end].some((bound) => !atLeast(bound.or(0).size(), 0));
+  if (mayBeNegative && mayBeVersion2(call)) return freshSize();
   const [from, to] = [clampBound(start.or(0).size(), size), clampBound(end.or(size).size(), size)];
   if (from === undefined || to === undefined) return freshSize();
   if (exceeds(from, to)) {
@@ -53,7 +57,7 @@ export const slice: Op = derive(
     const used = selectors.findLastIndex(({ kind }) => kind !== 'missing' && kind !== 'unknown') + 1;
     requireRank(shape, 'a tensor', 1, Infinity);
     if (used > shape.length) {
-      call.fail('rank', `has arguments for ${countOfAxes(used)}`, {
+      call.report('silent', `has arguments for ${countOfAxes(used)}`, {
         advice: 'Transformers.js would silently ignore the rest. A range on one axis is written [start, end].',
       });
     }

@@ -1,4 +1,4 @@
-import { type Arg, type Call, op, type Op, type Table } from '../../analysis/index.js';
+import { type Arg, type Call, type Repair, op, type Op, type Table } from '../../analysis/index.js';
 import {
   concat,
   freshSize,
@@ -28,14 +28,14 @@ function requireDtypes(call: Call, [first, ...others]: readonly Arg[]): void {
     if (other.dtype === undefined) continue;
     const throws = holdsBigInts(first.dtype) !== holdsBigInts(other.dtype);
     if (!throws && !(integerRange(first.dtype) && other.dtype.startsWith('float'))) continue;
-    call.fail('dtype', 'needs tensors of one dtype', {
-      operands: [first, other],
-      advice: throws ? undefined : 'Transformers.js would silently cut the fractions to whole numbers.',
-      repairs: [
-        suggestChain(`Convert ${first.label} to ${other.dtype}.`, first, `.to('${other.dtype}')`),
-        throws ? suggestChain(`Convert ${other.label} to ${first.dtype}.`, other, `.to('${first.dtype}')`) : undefined,
-      ],
-    });
+    const text = 'needs tensors of one dtype';
+    const operands = [first, other];
+    const convert = (tensor: Arg, dtype: string): Repair | undefined =>
+      suggestChain(`Convert ${tensor.label} to ${dtype}.`, tensor, `.to('${dtype}')`);
+    if (throws)
+      call.fail('dtype', text, { operands, repairs: [convert(first, other.dtype), convert(other, first.dtype)] });
+    const advice = 'Transformers.js would silently cut the fractions to whole numbers.';
+    call.report('silent', text, { operands, advice, repairs: [convert(first, other.dtype)] });
   }
 }
 

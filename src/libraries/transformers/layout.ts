@@ -8,7 +8,6 @@ import {
   promote,
   requireSizes,
   reshape,
-  resolveAxes,
   resolveAxis,
   type Shape,
 } from '../../shape/index.js';
@@ -46,17 +45,16 @@ const squeeze: ShapeRule = (call, x, axis) => {
   const chosen = axis.kind === 'missing' ? undefined : axis.asList().items();
   const negative = chosen?.find((item) => item.number() < 0);
   if (negative) {
-    call.fail('axis', `silently ignores the negative axis ${negative.number()}`, {
+    call.report('silent', `silently ignores the negative axis ${negative.number()}`, {
       operands: [],
       advice: 'Count the axis from the front.',
       repairs: [suggestFromFront(call, x, negative)],
     });
   }
   const shape = x.shape();
-  const axes = call.amend(
-    () => chosen && resolveAxes(axis.asList().numbers(), shape.length),
-    () => ({ advice: 'Transformers.js would silently do nothing.' }),
-  );
+  const axes = chosen?.map((item) => item.number());
+  const absent = axes?.find((index) => index >= shape.length);
+  if (absent !== undefined) call.report('silent', `silently ignores axis ${absent}, which is not there`);
   return shape.filter((size, index) => {
     if ((axes && !axes.includes(index)) || differs(size, 1)) return true;
     return size === 1 ? false : call.giveUp(`${call.name} drops an axis only if its size is 1`);

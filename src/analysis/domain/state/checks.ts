@@ -25,9 +25,10 @@ export class Checks {
     }
   }
 
-  has(a: Size, b: Size): boolean {
-    const equal = (first: Size, second: Size): boolean =>
-      same(this.m.facts.resolve(first), this.m.facts.resolve(second));
+  /** Without `b`, whether `a` was found equal to anything. */
+  has(a: Size, b?: Size): boolean {
+    const equal = (first: Size, second: Size | undefined): boolean =>
+      second === undefined || same(this.m.facts.resolve(first), this.m.facts.resolve(second));
     return this.pairs.content.some(
       ([left, right]) => (equal(left, a) && equal(right, b)) || (equal(left, b) && equal(right, a)),
     );

@@ -199,7 +199,8 @@ function callWritten(m: Machine, callee: Value | undefined, application: Applica
   const kind = callee?.kind ?? 'unknown';
   if (m.live && kind !== 'native' && kind !== 'builtin') {
     const name = calleeName(m.ts, (application.site as Invocation).expression) ?? '';
-    if (application.args[1]?.value.kind === 'array') showToLibraries(m, application, name);
+    const second = application.args[1]?.value.kind;
+    if (second === 'array' || (second === 'unknown' && m.frame.inRoot)) showToLibraries(m, application, name);
     const result =
       kind === 'unknown' ? (callHostMethod(m, name, application) ?? callByName(m, name, application)) : undefined;
     if (result) return result;

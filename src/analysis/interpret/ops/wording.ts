@@ -23,7 +23,10 @@ function describeOperand(m: Machine, operand: Arg, kind: FindingKind, at: TS.Nod
   if (value.kind === 'number') return `${label} is a number`;
   const { shape } = operand.data();
   const text = formatTensorShape(shape, (size) => m.facts.resolve(size));
-  if (isOpen(shape) && text === '[...]') return undefined;
+  const isBlank = isOpen(shape) && text === '[...]';
+  // A silent failure may come of either.
+  if (kind === 'silent' && dtype) return `${label} is ${dtype}${isBlank ? '' : ` ${text}`}${place}`;
+  if (isBlank) return undefined;
   return `${label} ${value.kind === 'array' ? 'has shape' : 'is'} ${text}${place}`;
 }
 

@@ -13,6 +13,7 @@ import {
 } from '../../../shape/index.js';
 import { countOf, ranked, readSize, readSizes, requireEqual } from '../arguments.js';
 import { promising, tensorOp } from '../builders.js';
+import { isNative } from '../differences.js';
 import {
   dtypeOf,
   dtypeOption,
@@ -44,8 +45,11 @@ function requireInRange(call: Call, indices: Arg, size: Size): void {
   const items = call.attempt(() => indices.asList().items()) ?? [];
   for (const index of items.filter((item) => item.kind === 'number').map((item) => item.size())) {
     if (atLeast(-1, index) || atLeast(index, size)) {
+      const text = `cannot take position ${formatSize(index)} of an axis of ${formatSize(size)}`;
       const advice = exceeds(0, index) ? 'Indices do not count from the end.' : undefined;
-      call.fail('shape', `cannot take position ${formatSize(index)} of an axis of ${formatSize(size)}`, { advice });
+      if (isNative(call)) call.fail('shape', text, { advice });
+      const outcome = 'Depending on the backend and the version, it throws or silently gives 0 or NaN.';
+      return call.report('silent', text, { advice: advice ? `${advice} ${outcome}` : outcome });
     }
   }
 }

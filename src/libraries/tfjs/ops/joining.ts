@@ -49,6 +49,11 @@ function concatSample(call: Call, parts: Extract<Parts, { sample: Arg }>, axis: 
   return shape.with(axis, parts.alike && typeof size === 'number' ? multiply(size, parts.count) : freshSize());
 }
 
+function isEmpty(item: Arg): boolean {
+  const shape = item.anyShape();
+  return !isOpen(shape) && shape.includes(0);
+}
+
 function concatenate(call: Call, parts: Parts, axis: Arg): Value {
   if ('sample' in parts) {
     const dtype = parts.alike ? dtypeOf(call, parts.sample) : undefined;
@@ -57,6 +62,7 @@ function concatenate(call: Call, parts: Parts, axis: Arg): Value {
   const { items } = parts;
   return tensorOf(call, dtypeOfConcat(call, items), (): TensorShape => {
     if (items.length === 1) return items[0]!.anyShape();
+    if (items.some(isEmpty) && call.deployment.mayPrecede('3.21.0')) call.giveUp('older versions skip empty tensors');
     const index = axis.or(0).number();
     return concat(sameRankShapes(items), index, call.facts);
   });

@@ -17,7 +17,7 @@ import { multiplyMatrices } from '../../common/matmul.js';
 import { ranked, requireEqual, sameShape } from '../arguments.js';
 import { NO_TENSOR, tensorOf, tensorOp } from '../builders.js';
 import { numeric, promoted, requireDtype, upcast } from '../dtypes.js';
-import { traitsAt } from '../source.js';
+import { isNative } from '../differences.js';
 
 export function matMul(call: Call, a: Arg, b: Arg, transposeA: Arg, transposeB: Arg): Shape {
   const [flipsA, flipsB] = [transposeA.or(false).flag(), transposeB.or(false).flag()];
@@ -41,7 +41,7 @@ function dot(call: Call, a: Arg, b: Arg): Shape {
 
 function einsumShape(call: Call, text: string, operands: readonly Arg[]): Shape {
   const unsupported = (what: string): never =>
-    traitsAt(call).isNative ? call.giveUp(`the equation has ${what}`) : call.fail('shape', `does not support ${what}`);
+    isNative(call) ? call.giveUp(`the equation has ${what}`) : call.fail('shape', `does not support ${what}`);
   if (text.includes('...')) unsupported('an ellipsis');
   const equation = parseEquation(text);
   const { inputs, output } = equation;

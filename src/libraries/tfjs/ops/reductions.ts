@@ -12,7 +12,7 @@ import {
 import { ranked, readAxes, readSize, requireEqual } from '../arguments.js';
 import { NO_TENSOR, promising, type ShapeRule, tensorOp } from '../builders.js';
 import { counted, type DtypeRule, gives, numeric, only, promoted, upcast } from '../dtypes.js';
-import { traitsAt } from '../source.js';
+import { isNative } from '../differences.js';
 
 function reduced(call: Call, x: Arg, axis: Arg, keepDims: Arg): TensorShape {
   const keeps = keepDims.or(false).flag();
@@ -50,7 +50,7 @@ const cumulative = tensorOp(
   counted,
   along(0, (call, rank, axis) => {
     const index = resolveAxis(axis, rank);
-    if (axis >= 0 || traitsAt(call).isNative) return;
+    if (axis >= 0 || isNative(call)) return;
     const advice = `TensorFlow.js does not throw, but gives a broken tensor. Pass ${index}.`;
     call.fail('axis', `cannot count axis ${axis} from the end`, { advice });
   }),
