@@ -4,6 +4,7 @@ import validRange from 'semver/ranges/valid.js';
 import type TS from 'typescript';
 import type { Deployment } from '../contract/deployment.js';
 import type { Library } from '../contract/library.js';
+import type { PageLibrary } from '../contract/page.js';
 import { memoised, once, remembered } from '../memo.js';
 import { installedPackageOf } from './checker.js';
 import { Manifests } from './manifests.js';
@@ -42,7 +43,7 @@ class Deployments {
   of(library: Library, file: TS.SourceFile): Deployment {
     const byLibrary = remembered(this.byFile, file, () => new Map<Library, Deployment>());
     return remembered(byLibrary, library, () => {
-      const version = once(() => ({ range: this.rangeOf(Object.keys(library.modules), file) }));
+      const version = once(() => ({ range: this.rangeOf(library, file) }));
       const [precedes, uses] = [new Map<string, boolean>(), new Map<string, boolean>()];
       return {
         get range() {
@@ -61,14 +62,18 @@ class Deployments {
   /** The program may lack the file that imports it, so being a dependency counts too. */
   private isUsed(name: string, file: TS.SourceFile): boolean {
     const isDependency = this.manifests.above(file.fileName)[0]?.dependencies.has(name) ?? false;
-    return isDependency || this.requestsNear(name, file).length > 0;
+    const isLoaded = this.loadedByPages(file).some(({ url }) => requestOf(url).packageName === name);
+    return isDependency || isLoaded || this.requestsNear(name, file).length > 0;
   }
 
-  private rangeOf(packages: readonly string[], file: TS.SourceFile): string | undefined {
+  private rangeOf({ id, modules }: Library, file: TS.SourceFile): string | undefined {
+    const packages = Object.keys(modules);
     const own = packages.flatMap((name) => this.requestsIn(name, file));
     // A URL's version is what runs, whatever is installed for its types.
     const pinned = union(own.map(({ range }) => range));
     if (pinned) return pinned;
+    const loaded = this.loadedByPages(file).filter((library) => library.id === id);
+    if (loaded.length > 0) return union(loaded.map(({ range }) => range));
     const imported = own.map(({ packageName }) => packageName);
     const declared = (names: readonly string[]): string | undefined =>
       union(names.map((name) => this.declaredRange(name, file)));
@@ -78,6 +83,10 @@ class Deployments {
       union(packages.flatMap((name) => this.requestsNear(name, file)).map(({ range }) => range)) ??
       union(imported.map((name) => this.manifests.installed(name, file.fileName)?.version))
     );
+  }
+
+  private loadedByPages(file: TS.SourceFile): PageLibrary[] {
+    return this.project.pages.of(file).flatMap(({ libraries }) => libraries);
   }
 
   private askedFor(name: string, { fileName }: TS.SourceFile): string | undefined {

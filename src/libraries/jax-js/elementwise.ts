@@ -40,8 +40,9 @@ export function each(names: string, model: Op): Record<string, Op> {
 
 /** For an op that scales its operand by a fraction. */
 export const scaled: Typing = (call, x) => {
-  if (isWholeType(dtypeOf(x))) reportTruncation(call, x, 'needs floats', 'it silently computes with whole numbers');
-  return dtypeOf(x);
+  if (!isWholeType(dtypeOf(x))) return dtypeOf(x);
+  reportTruncation(call, x, 'needs floats', 'it silently computes with whole numbers');
+  return undefined;
 };
 
 function requireSigned(call: Call, x: Arg): void {
