@@ -1,5 +1,6 @@
 import type TS from 'typescript';
 import { analyse, type FileAnalysis } from '../analysis/index.js';
+import { openAssets } from '../assets/index.js';
 import { hosts } from '../hosts/index.js';
 import { libraries } from '../libraries/index.js';
 import { readSettings } from '../plugin/settings.js';
@@ -9,8 +10,8 @@ import { shapeHover } from './hover.js';
 /** The project's language service, with shapes added to its inlay hints and hover text. */
 export function withShapes(ts: typeof TS, info: TS.server.PluginCreateInfo): TS.LanguageService {
   const service = info.languageService;
-  const { runtimeModule, modules, globals } = info.config as Record<string, unknown>;
-  // Each edit makes a new program, so nothing stale is ever served.
+  const { runtimeModule, modules, globals, models } = info.config as Record<string, unknown>;
+  // Each edit makes a new program, so only a model or data file can make one stale.
   const analyses = new WeakMap<TS.Program, Map<TS.SourceFile, FileAnalysis>>();
 
   function logFailure(fileName: string, error: unknown): void {
@@ -22,9 +23,9 @@ export function withShapes(ts: typeof TS, info: TS.server.PluginCreateInfo): TS.
     const byFile = analyses.get(program) ?? new Map<TS.SourceFile, FileAnalysis>();
     analyses.set(program, byFile);
     let analysis = byFile.get(file);
-    if (!analysis) {
-      const settings = readSettings({ runtimeModule, modules, globals });
-      analysis = analyse({ ts, program, file, libraries, hosts, settings });
+    if (!analysis || analysis.models?.areStale()) {
+      const settings = readSettings({ runtimeModule, modules, globals, ...(models === undefined ? {} : { models }) });
+      analysis = analyse({ ts, program, file, libraries, hosts, settings, assets: openAssets });
       byFile.set(file, analysis);
     }
     return analysis;

@@ -2,6 +2,7 @@ import path from 'node:path';
 import ts from 'typescript';
 import { expect } from 'vitest';
 import { analyse, type Settings } from '../../src/analysis/index.js';
+import { openAssets } from '../../src/assets/index.js';
 import { hosts } from '../../src/hosts/index.js';
 import { libraries } from '../../src/libraries/index.js';
 import { createProgram, VIRTUAL_DIR } from './program.js';
@@ -17,7 +18,7 @@ export interface SourceOptions {
 export function analyseSource(code: string, { fileName = 'main.ts', files, settings = {} }: SourceOptions = {}) {
   const program = createProgram({ ...files, [fileName]: code });
   const file = program.getSourceFile(path.join(VIRTUAL_DIR, fileName));
-  const analysis = analyse({ ts, program, file, libraries, hosts, settings });
+  const analysis = analyse({ ts, program, file, libraries, hosts, settings, assets: openAssets });
   for (const { error } of analysis.interruptions) if (error) throw error;
   const lineOf = (finding) => file.getLineAndCharacterOfPosition(finding.span.start).line + 1;
   return { ...analysis, file, program, lineOf };

@@ -168,8 +168,8 @@ export interface Call {
   assumeShape(tensor: Arg, shape: Shape | { readonly front: Shape; readonly back: Shape }): void;
   /** The assertion that first bound this size, if one did. */
   assertedAt(size: Size): TS.Node | undefined;
-  /** Whether a check that throws has compared these two sizes on the way here. */
-  wasChecked(a: Size, b: Size): boolean;
+  /** Whether a check that throws has compared these two sizes on the way here; without `b`, `a` with anything. */
+  wasChecked(a: Size, b?: Size): boolean;
 
   /**
    * Ask before using a shape that a file only declares. It is false in the run whose findings are errors. Code that

@@ -1,5 +1,6 @@
 import type TS from 'typescript';
 import type { Shape, Size } from '../../shape/index.js';
+import type { Assets, ModelFacts } from './assets.js';
 import type { Finding } from './finding.js';
 import type { Host } from './host.js';
 import type { Library, LibraryId, OpOptions } from './library.js';
@@ -10,6 +11,8 @@ export interface Settings {
   readonly modules?: Readonly<Record<string, LibraryId>>;
   /** Global names that stand for a library: `{ tf: 'tfjs' }`. */
   readonly globals?: Readonly<Record<string, LibraryId>>;
+  /** The files that paths and URLs in the code stand for: `{ 'https://example.com/net.onnx': 'models/net.onnx' }`. */
+  readonly models?: Readonly<Record<string, string>>;
 }
 
 /** What holds of a tensor each time its place runs, whoever calls the function around it. */
@@ -64,6 +67,8 @@ export interface FileAnalysis {
   /** In source order. */
   readonly findings: readonly Finding[];
   readonly ops: readonly OpUse[];
+  /** Absent for a file that reaches no library. */
+  readonly models?: ModelFacts;
   readonly interruptions: readonly Interruption[];
   /** Those of the functions analysed so far. The three lists above analyse them all; the methods below, one each. */
   interruptionsSoFar(): readonly Interruption[];
@@ -83,6 +88,8 @@ export interface AnalysisInput {
   readonly libraries: readonly Library[];
   readonly hosts: readonly Host[];
   readonly settings: Settings;
+  /** Opens a view of the project's model and data files. Without it, none is known. */
+  readonly assets?: () => Assets;
   /** The pages and components whose scripts are in the program. They are the same for each of its files. */
   readonly pages?: readonly Page[];
   /** Analyses every function, even if nothing in it leads to a tensor library. */

@@ -66,7 +66,7 @@ function judgeLength(call: Call, data: Arg, shapeArg: Arg, checksLength: boolean
 
 /** Reports flat data with a shape whose number of axes is unknown, unless its length was compared with anything. */
 function judgeOpenShape(call: Call, data: Arg, shape: Arg, checksLength: boolean, details: FindingDetails): void {
-  if (call.wasChecked(data.length(), data.length())) return;
+  if (call.wasChecked(data.length())) return;
   const repair = reshapeRepair(call, shape, { foreign: details.foreign, throws: false });
   call.report('length', `gets flat data and the shape ${shape.label}, with no check that they agree`, {
     operands: [],

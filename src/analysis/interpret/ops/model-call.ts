@@ -255,7 +255,7 @@ export class ModelCall implements Call, Facts {
     return this.m.recorder?.assertedAt(size);
   }
 
-  wasChecked(a: Size, b: Size): boolean {
+  wasChecked(a: Size, b?: Size): boolean {
     return this.m.checks.has(a, b);
   }
 
