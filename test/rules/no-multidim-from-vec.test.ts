@@ -12,14 +12,23 @@ import {
 } from '../support/lint.js';
 
 const withOptions = (options: object) => ({ rules: { 'tensor/no-multidim-from-vec': ['error', options] } }) as const;
+const unchecked = withOptions({ report: 'unchecked' });
 
 describe('on the runtime', () => {
   it('reports two or more axes that no check guards', () => {
     expectReported(`${RUNTIME}import assert from 'node:assert';
       export function unchecked(v: number[], rows: number, shape: number[]) {
         Tensor.fromVec(v, [rows, 3]); // reported
-        return [Tensor.fromVec(v), Tensor.fromVec(v, v.length), Tensor.fromVec(v, [v.length]), Tensor.fromVec(v, shape)];
+        Tensor.fromVec(v, shape); // reported
+        return [Tensor.fromVec(v), Tensor.fromVec(v, v.length), Tensor.fromVec(v, [v.length])];
       }
+      export function anyRank(v: number[], shape: number[], options: { dtype?: 'int32' }) {
+        Tensor.fromVec([...v, 1], options);
+        if (v.length !== shape.reduce((a, b) => a * b, 1)) throw new Error();
+        return Tensor.fromVec(v, shape);
+      }
+      export const untyped = (v: any, dims: any) => Tensor.fromVec(v, dims); // reported
+      export const right = (h: number, w: number) => Tensor.fromVec(new Float32Array(h * w), [h, w]);
       export const sliced = (v: number[]) => Tensor.fromSlice(v, [2, 3]); // reported
       export function thrown(v: number[], rows: number) {
         if (v.length !== rows * 3) throw new Error();
@@ -76,19 +85,28 @@ describe('on the runtime', () => {
     ],
     ['Tensor.fromVec(data, // rows\n[2, 2])', 'Tensor.fromVec(data).reshape([2, 2] // rows\n)'],
   ])('fixes %s', async (before, after) => {
-    expect(fixed(logged(before))).toBe(logged(after));
+    expect(fixed(logged(before), unchecked)).toBe(logged(after));
     expect(typeErrors(logged(after))).toEqual([]);
     expect(await run(logged(after))).toEqual(await run(logged(before)));
   });
 
   it('only suggests where side effects would change places', () => {
-    expect(suggested(logged('Tensor.fromVec(data, [next(2), 2], next({}))'))).toEqual([
+    expect(suggested(logged('Tensor.fromVec(data, [next(2), 2], next({}))'), unchecked)).toEqual([
       'Tensor.fromVec(data, next({})).reshape([next(2), 2]);',
     ]);
   });
 
+  it('is a fix only where the flat tensor keeps no memory that the code frees', () => {
+    const made = (code: string) =>
+      `import { scope, Tensor } from 'eslint-plugin-tensor/runtime';\ndeclare const v: number[];\n${code.replace('MADE', 'Tensor.fromVec(v, [2, 3])')}`;
+    for (const code of ['export const f = () => MADE;', 'const t = MADE; t.dispose();', 'using t = MADE;'])
+      expect(suggested(made(code))).toHaveLength(1);
+    for (const code of ['export const f = () => scope(() => MADE);', 'export const f = () => MADE.relu();'])
+      expect(fixed(made(code))).toContain('Tensor.fromVec(v).reshape([2, 3])');
+  });
+
   it('has no repair for a hole', () => {
-    expect(suggested(logged('Tensor.fromVec(data, [2, -1])'))).toEqual([]);
+    expect(suggested(logged('Tensor.fromVec(data, [2, -1])'), unchecked)).toEqual([]);
   });
 });
 
@@ -98,8 +116,8 @@ describe('options', () => {
     export const wrong = () => Tensor.fromVec([1, 2, 3], [2, 2]);`;
 
   it.each([
-    [{}, [2, 3, 4]],
-    [{ report: 'unproven' }, [3, 4]],
+    [{}, [3, 4]],
+    [{ report: 'unchecked' }, [2, 3, 4]],
     [{ report: 'mismatched' }, [4]],
     [{ functions: ['fromSlice'] }, [3, 4]],
   ])('%j reports lines %j', (options, lines) => {
@@ -134,16 +152,15 @@ describe('on other bindings', () => {
       "Grid.fromVec(read('[1, 2]'), [2, 1])",
       "((data) => Grid.fromVec(data, [data.length]))(read('[1, 2]')).reshape([2, 1])",
     ],
-  ])('fixes %s, reading the data once', async (before, after) => {
+  ])('suggests a repair of %s that reads the data once', async (before, after) => {
     const program = (expression: string) => `${binding}console.log(${expression}.dims);\nexport {};`;
-    expect(fixed(program(before))).toBe(program(after));
+    expect(suggested(program(before), unchecked)).toEqual([`console.log(${after}.dims);`]);
     expect(typeErrors(program(after))).toEqual([]);
     expect(await run(program(after))).toEqual(await run(program(before)));
   });
 
-  it('only suggests one axis to a binding that types its shape as a tuple', () => {
-    const declaration = 'declare function fromVec(v: number[], s: [number, number]): Grid;\n';
-    expect(suggested(`${binding}${declaration}fromVec(data, [2, 2]);`)).toHaveLength(1);
+  it('counts a shape of unknown rank as several axes', () => {
+    expectReported(`${binding}export const f = (dims: number[]) => Grid.fromVec(data, dims); // reported`);
   });
 
   it('does not count nested lists or bytes as values', () => {
@@ -175,7 +192,7 @@ describe('on jax-js', () => {
     ['np.array(data, { shape })', 'np.array(data).reshape(shape)'],
     ['np.array(data, { shape: [1, 4], dtype: np.int32 })', 'np.array(data, { dtype: np.int32 }).reshape([1, 4])'],
   ])('fixes %s', async (before, after) => {
-    expect(fixed(program(before))).toBe(program(after));
+    expect(fixed(program(before), unchecked)).toBe(program(after));
     expect(await run(program(after))).toEqual(await run(program(before)));
   });
 
@@ -192,7 +209,7 @@ describe('on jax-js', () => {
 
   it('leaves an options object that is written elsewhere as it is', () => {
     const code = `${JAX}const options = { shape: [2, 2] };\nnp.array(new Float32Array(4), options);`;
-    expect(lint(code)).toHaveLength(1);
-    expect(changedLines(code, fixed(code))).toEqual([]);
+    expect(lint(code, unchecked)).toHaveLength(1);
+    expect(changedLines(code, fixed(code, unchecked))).toEqual([]);
   });
 });

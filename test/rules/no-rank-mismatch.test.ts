@@ -29,6 +29,7 @@ describe('on the runtime', () => {
     [[4, 3], [3], 'a.add(b)', 'a.add(b.unsqueeze())', [4, 3]],
     [[4, 3], [3], 'b.mul(a)', 'b.unsqueeze().mul(a)', [4, 3]],
     [[1, 3], [3], 'a.add(b)', 'a.add(b.unsqueeze())', [1, 3]],
+    [[3, 3], [3], 'a.matmul(a).add(b)', 'a.matmul(a).add(b.unsqueeze())', [3, 3]],
     [[4, 1], [1], 'a.div(b)', 'a.div(b.unsqueeze())', [4, 1]],
     [[2, 4, 3], [3], 'a.sub(b)', 'a.sub(b.unsqueezeTo(3))', [2, 4, 3]],
     [[2, 4, 3], [3, 5], 'a.matmul(b)', 'a.matmul(b.unsqueeze())', [2, 4, 5]],
@@ -47,11 +48,36 @@ describe('on the runtime', () => {
     ['trailing fits too', [3, 3], [3], 'a.div(b)', ['a.div(b.unsqueeze())', 'a.div(b.unsqueeze(1))']],
     ['both would stretch', [4, 1], [4], 'a.sub(b)', ['a.sub(b.unsqueeze(1))', 'a.sub(b.unsqueeze())']],
     ['only an outer product fits', [4, 1], [5], 'a.sub(b)', ['a.sub(b.unsqueeze())']],
+    ['channels are in the middle', [2, 3, 4, 5], [3], 'a.mul(b)', ['a.mul(b.unsqueeze().unsqueeze(2).unsqueeze(2))']],
+    ['a mask skips an axis', [2, 3, 4], [2, 4], 'a.mul(b)', ['a.mul(b.unsqueeze(1))']],
+    [
+      'a product is scaled',
+      [3, 3],
+      [3],
+      'a.matmul(a).mul(b)',
+      ['a.matmul(a).mul(b.unsqueeze())', 'a.matmul(a).mul(b.unsqueeze(1))'],
+    ],
+    [
+      'a batch fits twice',
+      [2, 2, 4, 3],
+      [2, 3, 5],
+      'a.matmul(b)',
+      ['a.matmul(b.unsqueeze())', 'a.matmul(b.unsqueeze(1))'],
+    ],
     ['nothing fits', [4, 3], [5], 'a.sub(b)', []],
     ['a vector is on the right of a product', [4, 3], [3], 'a.matmul(b)', ['a.matmul(b.unsqueeze(1))']],
   ])('only suggests where %s', async (_, a, b, expression, repairs) => {
     expect(suggested(program(a, b, expression))).toEqual(repairs);
     for (const repair of repairs) expect(await run(program(a, b, repair))).toHaveLength(1);
+  });
+
+  it('names every placement where sizes are unknown, and fixes none', () => {
+    const code = `${RUNTIME}export function f(images: Tensor<3>, scale: Tensor<1>) {
+      const [C] = scale.shape;
+      return images.mul(scale);
+    }`;
+    expect(suggested(code)).toHaveLength(3);
+    expect(lint(code)[0].message).toContain('make scale [1, 1, C], [1, C, 1] or [C, 1, 1], whichever is meant.');
   });
 
   it("does not edit a function for one caller's arguments", () => {

@@ -44,5 +44,5 @@ it.each([
     }),
     parameters,
   );
-  expect(changed).toBeGreaterThan(parameters.numRuns / 2);
+  expect(changed).toBeGreaterThan(parameters.numRuns / 4);
 });

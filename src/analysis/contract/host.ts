@@ -20,6 +20,25 @@ export interface Host {
    * `./labels.json`. The specifier is its argument and `call.node`. The first host that does not give up decides.
    */
   readonly imports?: Op;
+  readonly throws?: Partial<ThrowNames>;
+}
+
+/** The names by which code shows what it means to do about a throw. */
+export interface ThrowNames {
+  /** Only tests import these. `node:` is left out. */
+  readonly testModules: readonly string[];
+  /** The paths of test files. */
+  readonly testFiles: readonly RegExp[];
+  /** Functions whose callbacks are tests. */
+  readonly testCases: readonly string[];
+  /** Functions and matchers that pass only if what they are given throws or rejects. */
+  readonly expectations: readonly RegExp[];
+  /** Links of a matcher's chain that turn it around. */
+  readonly negations: readonly string[];
+  /** Functions that fail a test by being reached. */
+  readonly failures: readonly string[];
+  /** Words, in lower case, in the names of what logs or shows an error, or ends the work that it interrupted. */
+  readonly displays: readonly string[];
 }
 
 /** What `call.library` is for a host's model. */

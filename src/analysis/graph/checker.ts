@@ -74,6 +74,13 @@ export class Checker {
     return resolvedModule && program.getSourceFile(resolvedModule.resolvedFileName);
   }
 
+  /** Where the function or variable that a name refers to is declared, through any imports. */
+  valueDeclarationOf(name: TS.Node): TS.Declaration | undefined {
+    const symbol = this.checker.getSymbolAtLocation(name);
+    return (symbol && symbol.flags & this.ts.SymbolFlags.Alias ? this.checker.getAliasedSymbol(symbol) : symbol)
+      ?.valueDeclaration;
+  }
+
   /** The type of an expression, or the type that an annotation names. */
   describe(node: TS.Node): TypeFacts {
     return remembered(this.types, node, () => this.ask(node));

@@ -1,4 +1,4 @@
-import type { Host } from '../contract/host.js';
+import type { Host, ThrowNames } from '../contract/host.js';
 import { Op, ownMember, type Table } from '../contract/library.js';
 import { memoised } from '../memo.js';
 
@@ -8,6 +8,7 @@ export interface HostTables {
   readonly globals: Table;
   readonly methods: Table;
   readonly imports: readonly Op[];
+  readonly throws: ThrowNames;
 }
 
 function isNamespace(entry: Table[string]): entry is Table {
@@ -24,11 +25,26 @@ function merge(tables: readonly (Table | undefined)[]): Table {
   return merged;
 }
 
+function throwNamesOf(hosts: readonly Host[]): ThrowNames {
+  const all = <Item>(pick: (names: Partial<ThrowNames>) => readonly Item[] | undefined): Item[] =>
+    hosts.flatMap(({ throws = {} }) => pick(throws) ?? []);
+  return {
+    testModules: all((names) => names.testModules),
+    testFiles: all((names) => names.testFiles),
+    testCases: all((names) => names.testCases),
+    expectations: all((names) => names.expectations),
+    negations: all((names) => names.negations),
+    failures: all((names) => names.failures),
+    displays: all((names) => names.displays),
+  };
+}
+
 export const hostTablesOf = memoised((hosts: readonly Host[]): HostTables => ({
   modules: merge(hosts.map(({ modules }) => modules)),
   globals: merge(hosts.map(({ globals }) => globals)),
   methods: merge(hosts.map(({ methods }) => methods)),
   imports: hosts.flatMap(({ imports }) => imports ?? []),
+  throws: throwNamesOf(hosts),
 }));
 
 export function hostModule({ modules }: HostTables, specifier: string): Table | Op | undefined {

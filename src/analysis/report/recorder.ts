@@ -99,7 +99,9 @@ export class Recorder {
       return;
     }
     if (known) this.entries.splice(this.entries.indexOf(known), 1);
-    if ([node, ...frames.flatMap(({ site }) => site ?? [])].some((site) => throwIsExpected(ts, site))) return;
+    const sites = [node, ...frames.flatMap(({ site }) => site ?? []).reverse()];
+    // What is said of the code at the op holds whether or not anything throws.
+    if (!report.details.local && report.kind !== 'promotion' && throwIsExpected(m.project, sites)) return;
 
     const atCaller = anchor !== node;
     const { kind, library, details, at } = report;

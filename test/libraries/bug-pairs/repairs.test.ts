@@ -18,7 +18,6 @@ const FIXES: Record<string, Rows> = {
     ['(t * 2).data', Float32Array.of(2, 4, 6, 8)],
     ['(1 - t).data', Float32Array.of(0, -1, -2, -3)],
     ['(-t / 2).data', Float32Array.of(-0.5, -1, -1.5, -2)],
-    ['t.gt(1).mean().item()', 0.75],
   ],
 };
 
@@ -48,6 +47,7 @@ const SUGGESTIONS: Record<string, Rows> = {
     ['t.getData()[1]', 2],
   ],
   [HF]: [
+    ['t.gt(1).mean().item()', 0.75],
     ['t.view(4, 1).squeeze(-1).dims', [4]],
     ['((x: Tensor) => x.squeeze(-1))(t.view(4, 1)).dims', [4]],
     ['t.transpose(0, 1).data', Float32Array.of(1, 3, 2, 4)],

@@ -50,26 +50,26 @@ const SILENT_FAILURES: [string, string, unknown, unknown?][] = [
     ],
   ],
   ['np.array([new Float32Array(2), new Float32Array(2)] as any)', 'no-dtype-mismatch', [NaN, NaN]],
-  ['np.array([1, 2], [2, 1] as any)', 'no-shape-mismatch', [1, 2], [[1], [2]]],
-  ['np.array([1.5, 2], np.int32 as any)', 'no-dtype-mismatch', [1.5, 2], [1, 2]],
-  ['np.ones([1, 2]).sum(-1, true as any)', 'no-shape-mismatch', [2], [[2]]],
-  ['np.ones([1, 2]).sum(-1, { keepDims: true } as any)', 'no-shape-mismatch', [2]],
+  ['np.array([1, 2], [2, 1] as any)', 'no-silent-failure', [1, 2], [[1], [2]]],
+  ['np.array([1.5, 2], np.int32 as any)', 'no-silent-failure', [1.5, 2], [1, 2]],
+  ['np.ones([1, 2]).sum(-1, true as any)', 'no-silent-failure', [2], [[2]]],
+  ['np.ones([1, 2]).sum(-1, { keepDims: true } as any)', 'no-silent-failure', [2]],
   ['np.ones([2]).reshape(2, 1)', 'no-shape-mismatch', [1, 1], [[1], [1]]],
   ['np.ones([1, 1, 2]).transpose(0, 2, 1)', 'no-shape-mismatch', [[[1]], [[1]]], [[[1], [1]]]],
-  ['np.ones([1, 1, 2]).flatten(1)', 'no-invalid-axis', [1, 1]],
+  ['np.ones([1, 1, 2]).flatten(1)', 'no-silent-failure', [1, 1]],
   ['np.dot(np.ones([1, 3]), np.ones([1]))', 'no-shape-mismatch', [3]],
   ['np.matmul(np.ones([2, 1]), np.ones([3]))', 'no-shape-mismatch', [3, 3]],
   ['lax.reduceWindow(np.ones([2]), np.sum, [3])', 'no-shape-mismatch', []],
-  ['np.arange(3).mul(0.5)', 'no-dtype-mismatch', [0, 0, 0], [0, 0.5, 1]],
-  ['np.arange(3).div(2.5)', 'no-dtype-mismatch', [0, 0, 1]],
-  ['np.arange(3).div(255)', 'no-dtype-mismatch', [0, 0, 0]],
-  ['np.arange(3).div(np.array([2, 2, 2]))', 'no-dtype-mismatch', [0, 0, 1], [0, 0.5, 1]],
-  ['np.trueDivide(np.arange(3), 2)', 'no-dtype-mismatch', [0, 0, 1], [0, 0.5, 1]],
-  ['np.arange(2).less(0.5)', 'no-dtype-mismatch', [false, false], [true, false]],
-  ['np.arange(0, 1, 0.5)', 'no-dtype-mismatch', [0, 0], [0, 0.5]],
-  ['nn.leakyRelu(np.arange(-1, 1), 0.5)', 'no-dtype-mismatch', [0, 0], [-0.5, 0]],
-  ['np.array([true, true]).sum()', 'no-dtype-mismatch', true, 2],
-  ['np.array([true, false]).mul(-2).add(1)', 'no-dtype-mismatch', [1, 1], [-1, 1]],
+  ['np.arange(3).mul(0.5)', 'no-silent-failure', [0, 0, 0], [0, 0.5, 1]],
+  ['np.arange(3).div(2.5)', 'no-silent-failure', [0, 0, 1]],
+  ['np.arange(3).div(255)', 'no-silent-failure', [0, 0, 0]],
+  ['np.arange(3).div(np.array([2, 2, 2]))', 'no-silent-failure', [0, 0, 1], [0, 0.5, 1]],
+  ['np.trueDivide(np.arange(3), 2)', 'no-silent-failure', [0, 0, 1], [0, 0.5, 1]],
+  ['np.arange(2).less(0.5)', 'no-silent-failure', [false, false], [true, false]],
+  ['np.arange(0, 1, 0.5)', 'no-silent-failure', [0, 0], [0, 0.5]],
+  ['nn.leakyRelu(np.arange(-1, 1), 0.5)', 'no-silent-failure', [0, 0], [-0.5, 0]],
+  ['np.array([true, true]).sum()', 'no-silent-failure', true, 2],
+  ['np.array([true, false]).mul(-2).add(1)', 'no-silent-failure', [1, 1], [-1, 1]],
   ['np.subtract(1, np.array([true, false]))', 'no-dtype-mismatch', [1, 1], [0, 1]],
   ['np.array([1, 4], { dtype: np.uint32 }).sub(1)', 'no-dtype-mismatch', [1, 4], [0, 3]],
   ['np.array([5, 6, 7]).slice(np.array([true, false, true]))', 'no-dtype-mismatch', [6, 5, 6]],
@@ -229,7 +229,7 @@ it('follows members, symbols and trees', () => {
       const window = np.ones([9, 4]).slice([batch, batch + 3]); // shape: [3, 4]
       const each = vmap((image: np.Array) => image.sum(0))(images); // shape: [batch, 28]
       const flags = np.argmax(x, 1).equal(0);
-      flags.sum(); // error: dtype
+      flags.sum(); // error: silent
       np.ones([2]).item(); // error: shape one value
       np.ones([2]).data()[0]; // error: operator promise
       np.ones([2])[0]; // error: operator

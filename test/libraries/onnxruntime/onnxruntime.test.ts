@@ -118,9 +118,9 @@ describe('against ONNX Runtime', () => {
 describe('programs', () => {
   it('reports what the library lets through', () =>
     expectProgram(`${imports}
-      new ort.Tensor('uint8', [300, 1]); // error: dtype silently store another value
-      new ort.Tensor('int32', [0.5]); // error: dtype cannot store 0.5 as int32
-      new ort.Tensor(new Int32Array(2), [2], 'int64'); // error: dtype silently ignores
+      new ort.Tensor('uint8', [300, 1]); // error: silent stores another value
+      new ort.Tensor('int32', [0.5]); // error: silent cannot store 0.5 as int32
+      new ort.Tensor(new Int32Array(2), [2], 'int64'); // error: silent silently ignores
       ort.Tensor.fromGpuBuffer({ size: 20 }, { dims: [2, 3] }); // error: shape needs 24 bytes
       export function pixels(w: number, h: number) {
         new ort.Tensor(new Uint8Array(w * h * 4), [1, 3, h, w]); // error: shape RGBA

@@ -9,34 +9,34 @@ const column = `new hf.Tensor('float32', [1, 2], [2, 1])`;
 
 // Each row: code that does not throw, what it really gives, and the kind of fault.
 const SILENT: [string, unknown, string][] = [
-  [`${column}.squeeze(-1).dims`, [2, 1], 'axis'],
-  [`${column}.squeeze_([-1]).dims`, [2, 1], 'axis'],
-  [`${column}.squeeze(2).dims`, [2, 1], 'axis'],
+  [`${column}.squeeze(-1).dims`, [2, 1], 'silent'],
+  [`${column}.squeeze_([-1]).dims`, [2, 1], 'silent'],
+  [`${column}.squeeze(2).dims`, [2, 1], 'silent'],
   [`${matrix()}.flatten(5).dims`, [2, 3, 1], 'axis'],
   [`${matrix()}.flatten(1, 0).dims`, [2, 1, 3], 'axis'],
   [`${matrix()}.transpose(0, 1).dims`, [2, 3], 'axis'],
   [`${column}.unsqueeze(0).transpose(1, 2).tolist()`, [[0], [0]], 'axis'],
   [`${matrix()}.mean([1]).tolist()`, [expect.closeTo(66.67, 1), expect.closeTo(83.33, 1)], 'axis'],
-  [`${column}.view(2).slice(0, 2).dims`, [], 'rank'],
+  [`${column}.view(2).slice(0, 2).dims`, [], 'silent'],
   [`${column}.gt(hf.full([2, 1], 0)).tolist()`, [[0], [0]], 'rank'],
   [`${column}.add([2]).tolist()`, [[12], [22]], 'rank'],
-  [`${matrix('uint8')}.div(255).tolist()[0]`, [0, 0, 0], 'dtype'],
-  [`${matrix('int16')}.mul(1 / 32768).tolist()[0]`, [0, 0, 0], 'dtype'],
-  [`${matrix('uint8')}.div(127.5).tolist()[0]`, [1, 0, 0], 'dtype'],
-  [`${matrix('uint8')}.mul(1 / 255).tolist()[0]`, [0, 0, 0], 'dtype'],
-  [`${matrix('int32')}.add(0.5).tolist()[0]`, [200, 100, 3], 'dtype'],
-  [`${matrix('uint8')}.mean(0).tolist()`, [47, 52, 4], 'dtype'],
+  [`${matrix('uint8')}.div(255).tolist()[0]`, [0, 0, 0], 'silent'],
+  [`${matrix('int16')}.mul(1 / 32768).tolist()[0]`, [0, 0, 0], 'silent'],
+  [`${matrix('uint8')}.div(127.5).tolist()[0]`, [1, 0, 0], 'silent'],
+  [`${matrix('uint8')}.mul(1 / 255).tolist()[0]`, [0, 0, 0], 'silent'],
+  [`${matrix('int32')}.add(0.5).tolist()[0]`, [200, 100, 3], 'silent'],
+  [`${matrix('uint8')}.mean(0).tolist()`, [47, 52, 4], 'silent'],
   [`${matrix('uint8')}.min(0).tolist()`, [0, 0, 0], 'dtype'],
-  [`${matrix('int32')}.normalize().tolist()[0]`, [0, 0, 0], 'dtype'],
-  [`hf.cat([${column}.to('int32'), hf.full([1, 1], 0.5)]).tolist()`, [[1], [2], [0]], 'dtype'],
+  [`${matrix('int32')}.normalize().tolist()[0]`, [0, 0, 0], 'silent'],
+  [`hf.cat([${column}.to('int32'), hf.full([1, 1], 0.5)]).tolist()`, [[1], [2], [0]], 'silent'],
   [`hf.cat([${matrix()}, ${column}]).tolist()[2]`, [1, 2, 0], 'shape'],
   [`hf.cat([hf.rand([1, 3]), hf.rand([3])]).dims`, [4, 3], 'rank'],
   [`hf.stack([${matrix()}, ${column}]).tolist()[1][0]`, [1, 2, 0], 'shape'],
-  [`hf.layer_norm(${matrix()}, [768]).dims`, [2, 3], 'shape'],
-  [`hf.interpolate(hf.rand([2, 3, 4, 4]), [2, 2]).dims`, [3, 2, 2], 'rank'],
+  [`hf.layer_norm(${matrix()}, [768]).dims`, [2, 3], 'silent'],
+  [`hf.interpolate(hf.rand([2, 3, 4, 4]), [2, 2]).dims`, [3, 2, 2], 'silent'],
   [`hf.mean_pooling(hf.rand([2, 3, 4]), hf.ones([2, 5])).dims`, [2, 4], 'shape'],
   [`hf.mean_pooling(hf.rand([2, 3, 4]), hf.ones([3, 2])).dims`, [2, 4], 'shape'],
-  [`hf.dot([1, 2], [1, 2, 3])`, 5, 'shape'],
+  [`hf.dot([1, 2], [1, 2, 3])`, 5, 'silent'],
   [`hf.dot(${column}, ${column})`, 0, 'dtype'],
   [`new hf.RawImage(new Uint8Array(16), 2, 2, 3).data.length`, 16, 'shape'],
   [`${column}.dims = [3]`, [3], 'shape'],
@@ -52,7 +52,7 @@ describe('silent failures', () => {
   it('are found on tensors of unknown shape', () =>
     expectProgram(`${imports}
       export function head(logits: hf.Tensor, mask: hf.Tensor) {
-        logits.squeeze(-1); // error: axis negative axis
+        logits.squeeze(-1); // error: silent negative axis
         logits.transpose(1, 2); // error: axis does not swap
         logits.transpose(0, 1); // error: axis does not swap
         logits.mul(mask); // error: rank only a number
@@ -164,7 +164,7 @@ describe('working code', () => {
   it('knows the older package', () =>
     expectProgram(`import { Tensor } from '@xenova/transformers';
       const t = new Tensor('float32', [1, 2], [2, 1]);
-      t.squeeze(-1); // error: axis
+      t.squeeze(-1); // error: silent
       t.data = new Float32Array(3);
       t.dims = [3];
       const replaced = t; // shape: [3]
