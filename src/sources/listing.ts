@@ -79,7 +79,8 @@ export function foldersAbove(file: string): string[] {
 
 const isRepository = (folder: string): boolean => fs.existsSync(path.join(folder, '.git'));
 
-export const repositoryOf = (folder: string): string | undefined => [folder, ...foldersAbove(folder)].find(isRepository);
+export const repositoryOf = (folder: string): string | undefined =>
+  [folder, ...foldersAbove(folder)].find(isRepository);
 
 /** Undefined for what is missing or may not be looked at. */
 export function statsOf(file: string, stat: fs.StatSyncFn = fs.lstatSync): fs.Stats | undefined {

@@ -53,7 +53,9 @@ export class Source {
     return [...imported, ...(hasTags ? this.markup.scripts.flatMap(({ src }) => src ?? []) : [])];
   });
 
-  readonly isMinified = once(() => !markupKindOf(this.path) && (hasMinifiedName(this.path) || looksMinified(this.text)));
+  readonly isMinified = once(
+    () => !markupKindOf(this.path) && (hasMinifiedName(this.path) || looksMinified(this.text)),
+  );
 
   readonly #read = once((): Markup | Notice => {
     const kind = markupKindOf(this.path);
@@ -61,7 +63,11 @@ export class Source {
       return kind ? READERS[kind](this.text) : NO_MARKUP;
     } catch (error) {
       const { message, start } = error as Error & { start?: { line: number } };
-      return { file: this.path, line: start?.line, text: `It was not checked, since it does not parse: ${message.split('\n')[0]}` };
+      return {
+        file: this.path,
+        line: start?.line,
+        text: `It was not checked, since it does not parse: ${message.split('\n')[0]}`,
+      };
     }
   });
 

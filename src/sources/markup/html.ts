@@ -52,7 +52,8 @@ function readScript(element: Element, text: string, scripts: ScriptTag[], import
       if (typeof url === 'string' && !importMap.has(name)) importMap.set(name, url);
   }
   const isModule = type === 'module' || attributes.get('data-type') === 'module';
-  const runs = type === 'module' || COMPILED_TYPE.test(type) || (CLASSIC_TYPE.test(type) && !attributes.has('nomodule'));
+  const runs =
+    type === 'module' || COMPILED_TYPE.test(type) || (CLASSIC_TYPE.test(type) && !attributes.has('nomodule'));
   if (!runs || (!src && blocks.length === 0)) return;
   scripts.push({
     type: isModule ? 'module' : 'classic',

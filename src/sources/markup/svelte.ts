@@ -24,7 +24,8 @@ export function readSvelte(text: string): Markup {
   function addElement({ name, attributes }: Svelte.AST.RegularElement): void {
     const fixed = new Map<string, string>();
     for (const attribute of attributes) {
-      if (attribute.type === 'BindDirective' && attribute.name === 'this') fixed.set('ref', codeOf(attribute.expression));
+      if (attribute.type === 'BindDirective' && attribute.name === 'this')
+        fixed.set('ref', codeOf(attribute.expression));
       if (attribute.type === 'SpreadAttribute') ['width', 'height'].forEach((size) => fixed.delete(size));
       if (attribute.type !== 'Attribute' || attribute.value === true) continue;
       const [part, ...more] = [attribute.value].flat();
@@ -55,7 +56,10 @@ export function readSvelte(text: string): Markup {
 
   // The parser refuses the other languages that preprocessors take styles in.
   const styles = /^([ \t]*<style\b[^>]*>)([^]*?)(?=<\/style>)/gm;
-  const root = parse(text.replace(styles, (_, tag: string, css: string) => tag + css.replace(/./g, ' ')), { modern: true });
+  const root = parse(
+    text.replace(styles, (_, tag: string, css: string) => tag + css.replace(/./g, ' ')),
+    { modern: true },
+  );
   visit(root.fragment, undefined, false);
   const blocks = [root.module, root.instance].flatMap((script) => {
     if (!script) return [];

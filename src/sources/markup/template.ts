@@ -38,7 +38,8 @@ export class Template {
       if (role === 'declare' && value === '' && tag !== 'template' && !isComponent) fixed.set('ref', name.slice(1));
       if (role === 'handler') this.uses.handler(value);
       else if (role === 'loop') this.#loop(value);
-      else if (role === 'bind') this.uses.expression(value || camelCase(target), isComponent || target === 'ref' ? 'pass' : 'read');
+      else if (role === 'bind')
+        this.uses.expression(value || camelCase(target), isComponent || target === 'ref' ? 'pass' : 'read');
       else if (!role) this.#plain(value);
       else if (role !== 'declare' && value) this.uses.expression(value, role);
     }

@@ -16,7 +16,11 @@ const MIN_BUNDLE_BYTES = 100_000;
 const withoutQuery = (url: string): string => url.replace(/[?#].*/, '');
 
 /** `file` is the project's copy, if the URL leads to one. */
-export function libraryAt(url: string, file: string | undefined, { libraries, settings }: Libraries): Library | undefined {
+export function libraryAt(
+  url: string,
+  file: string | undefined,
+  { libraries, settings }: Libraries,
+): Library | undefined {
   const bare = withoutQuery(url).replace(/^\/\//, 'https://');
   const specifier = /node_modules\/(.*)/.exec(bare)?.[1] ?? (/^(\w+:|\.|\/)/.test(bare) ? bare : `./${bare}`);
   const named = libraryOfSpecifier(specifier, libraries, settings)?.library;
@@ -27,7 +31,9 @@ export function libraryAt(url: string, file: string | undefined, { libraries, se
 
 /** The version in a URL, or else the one that a vendored copy gives for itself. */
 export function versionAt(url: string, file: string | undefined): string | undefined {
-  const inUrl = /(?<=[^/])@([^/]+)|\/v?(\d+\.\d+\.\d+[\w.-]*)\/[^/]*$|[-._]v?(\d+(?:\.\d+)+)[^/]*$/.exec(withoutQuery(url));
+  const inUrl = /(?<=[^/])@([^/]+)|\/v?(\d+\.\d+\.\d+[\w.-]*)\/[^/]*$|[-._]v?(\d+(?:\.\d+)+)[^/]*$/.exec(
+    withoutQuery(url),
+  );
   const version = inUrl?.slice(1).find(Boolean) ?? (file && versionIn(ts.sys.readFile(file) ?? ''));
   return version && validRange(version) ? version : undefined;
 }

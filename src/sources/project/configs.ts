@@ -53,7 +53,10 @@ export class Configs {
     const key = path.dirname(file);
     if (!this.#above.has(key)) {
       const paths = foldersAbove(file).flatMap((folder) => CONFIG_NAMES.map((name) => path.join(folder, name)));
-      this.#above.set(key, paths.filter((name) => ts.sys.fileExists(name)));
+      this.#above.set(
+        key,
+        paths.filter((name) => ts.sys.fileExists(name)),
+      );
     }
     return this.#above.get(key)!;
   }

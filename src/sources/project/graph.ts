@@ -82,8 +82,8 @@ export class ImportGraph {
     const files: string[] = [];
     let mayUseLibrary =
       source.text.search(vocabularyOf(libraries).namespaceUse) >= 0 ||
-      [...Object.keys(settings.globals ?? {}), ...libraries.flatMap(({ bundle }) => bundle?.global ?? [])].some((name) =>
-        mentions(source.text, name),
+      [...Object.keys(settings.globals ?? {}), ...libraries.flatMap(({ bundle }) => bundle?.global ?? [])].some(
+        (name) => mentions(source.text, name),
       );
     for (const specifier of source.specifiers()) {
       if (isBuiltin(specifier)) continue;
@@ -95,11 +95,13 @@ export class ImportGraph {
       const file = resolved && path.resolve(resolved.resolvedFileName);
       const mapped = file ? undefined : resolver.mapped(specifier, source.path);
       // An alias in package.json or a tsconfig can give a library another name.
-      const url = file && isDependency(file) ? resolved.resolvedFileName.replace(/.*(?=node_modules)/, '') : mapped?.url;
+      const url =
+        file && isDependency(file) ? resolved.resolvedFileName.replace(/.*(?=node_modules)/, '') : mapped?.url;
       mayUseLibrary ||= url !== undefined && libraryAt(url, file, known) !== undefined;
       if (file && isDependency(file)) continue;
       // A referenced project is read from its sources, which only a program finds.
-      mayUseLibrary ||= this.layout.references.length > 0 && /^@?\w/.test(specifier) && (!file || isDeclarationFile(file));
+      mayUseLibrary ||=
+        this.layout.references.length > 0 && /^@?\w/.test(specifier) && (!file || isDeclarationFile(file));
       if (file && isSourceFile(file)) files.push(file);
     }
     for (const url of source.scriptUrls()) {

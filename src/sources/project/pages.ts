@@ -71,7 +71,9 @@ export class PageReader {
       const key = ts.isIdentifier(name) || ts.isStringLiteral(name) ? name.text : '';
       if (!/^template(Url)?$/.test(key) || !ts.isStringLiteralLike(initializer)) return [];
       const external = key === 'templateUrl' ? path.resolve(file.fileName, '..', initializer.text) : undefined;
-      const markup = external ? this.sources.get(external)?.markup : initializer.text.includes('<') && readHtml(initializer.text);
+      const markup = external
+        ? this.sources.get(external)?.markup
+        : initializer.text.includes('<') && readHtml(initializer.text);
       if (!markup) return [];
       const script = { type: 'module', src: undefined, isUnordered: false, isDeferred: true, file } as const;
       const page = this.#page(kind, external ?? path.resolve(file.fileName), [script]);
@@ -89,7 +91,10 @@ export class PageReader {
       return library ? [] : [{ ...tag, file: file ? this.program.getSourceFile(file) : undefined }];
     });
     const imported = kind === 'html' || kind === 'worker' ? closure([page], (file) => this.graph.importsOf(file)) : [];
-    const files = [...scripts.map(({ file }) => file), ...[...imported].map((file) => this.program.getSourceFile(file))];
+    const files = [
+      ...scripts.map(({ file }) => file),
+      ...[...imported].map((file) => this.program.getSourceFile(file)),
+    ];
     return {
       kind,
       path: forwardSlashes(page),

@@ -44,7 +44,9 @@ export class ProgramBuilder {
           const resolvedModule = resolver.module(literal.text, from, { host: this.#host, options, redirect, format });
           // A vendored library is large, and its JavaScript says nothing that the analysis needs.
           const isVendored =
-            resolvedModule?.extension.endsWith('js') && libraryOfSpecifier(literal.text, libraries, settings) && /^[./]/.test(literal.text);
+            resolvedModule?.extension.endsWith('js') &&
+            libraryOfSpecifier(literal.text, libraries, settings) &&
+            /^[./]/.test(literal.text);
           return { resolvedModule: isVendored ? undefined : resolvedModule };
         }),
     };

@@ -77,7 +77,9 @@ export class Project {
   scriptsOf(path: string): Script[] {
     this.include([path]);
     const { program, pages } = (this.#built ??= this.#build());
-    const parts = markupKindOf(path) ? (this.sources.get(path)?.inlineScripts() ?? []) : [{ key: path, tag: undefined }];
+    const parts = markupKindOf(path)
+      ? (this.sources.get(path)?.inlineScripts() ?? [])
+      : [{ key: path, tag: undefined }];
     return parts.flatMap(({ key, tag }) => {
       const file = program.getSourceFile(key);
       return file ? { program, file, pages, tag } : [];

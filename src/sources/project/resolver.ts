@@ -54,7 +54,8 @@ export class Resolver {
     const component = isComponentFile(specifier) ? this.#asBundler(specifier, from) : undefined;
     return (
       component ??
-      ts.resolveModuleName(specifier, from, options, host, this.#cacheFor(host, options), redirect, format).resolvedModule ??
+      ts.resolveModuleName(specifier, from, options, host, this.#cacheFor(host, options), redirect, format)
+        .resolvedModule ??
       this.#elsewhere(specifier, from)
     );
   }
@@ -96,9 +97,14 @@ export class Resolver {
     if (alias && folders) {
       const rest = specifier.replace(alias, '');
       const root = this.#rootsOf(from).at(-1)!;
-      return this.#firstOf(folders.map((folder) => path.join(root, folder, rest)), from);
+      return this.#firstOf(
+        folders.map((folder) => path.join(root, folder, rest)),
+        from,
+      );
     }
-    const { url, page } = specifier.startsWith('/') ? { url: specifier, page: from } : (this.mapped(specifier, from) ?? {});
+    const { url, page } = specifier.startsWith('/')
+      ? { url: specifier, page: from }
+      : (this.mapped(specifier, from) ?? {});
     const file = url && page && this.url(url, page);
     return file ? this.#asBundler(file, from) : undefined;
   }
@@ -130,7 +136,10 @@ export class Resolver {
 
   #cacheFor(host: TS.ModuleResolutionHost, options: TS.CompilerOptions): TS.ModuleResolutionCache {
     if (!this.#caches.has(host))
-      this.#caches.set(host, ts.createModuleResolutionCache(this.layout.folder, (name) => name, options));
+      this.#caches.set(
+        host,
+        ts.createModuleResolutionCache(this.layout.folder, (name) => name, options),
+      );
     return this.#caches.get(host)!;
   }
 }
