@@ -31,6 +31,8 @@ function checkComment(context: Context, { services, analysis }: LintedFile, comm
   const subject = parsed && subjectOf(context.sourceCode, comment);
   if (!subject) return;
   const node = services.esTreeNodeToTSNodeMap.get(subject);
+  // Parts of types have no node of their own.
+  if (!node) return;
   const tensor = analysis.tensorAt(node);
   const offset = comment.range[0] + '//'.length;
   const span = { start: offset + parsed.range[0], end: offset + parsed.range[1] };

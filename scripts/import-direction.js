@@ -12,13 +12,13 @@ const ASSETS = 'src/assets/';
 const SOURCES = 'src/sources/';
 const COMPILER_TYPES = 'type typescript';
 const ESLINT = ['eslint', '@typescript-eslint/'];
-const FOR_ANALYSING = [SHAPE, ANALYSIS, LIBRARIES, HOSTS, ASSETS, SOURCES, COMPILER_TYPES];
-const FOR_RULES = [...FOR_ANALYSING, 'src/edits/', 'src/plugin/', 'src/shape-comment/'];
+const FOR_ANALYSING = [SHAPE, ANALYSIS, LIBRARIES, HOSTS, ASSETS, COMPILER_TYPES];
+const FOR_RULES = [...FOR_ANALYSING, SOURCES, 'src/edits/', 'src/plugin/', 'src/shape-comment/'];
 const FOR_COMMAND = [
   ...FOR_RULES,
   ...ESLINT,
   ...['src/cli/', 'src/index.js', 'node:', 'type sarif', 'eslint-plugin-tensor/package.json'],
-  ...['@babel/code-frame', 'commander', 'diff', 'globby', 'picocolors', 'picomatch', 'write-file-atomic'],
+  ...['@babel/code-frame', 'commander', 'diff', 'picocolors', 'picomatch', 'write-file-atomic'],
 ];
 
 /**
@@ -34,13 +34,22 @@ const ALLOWED = {
   'src/libraries/': [SHAPE, ANALYSIS, COMPILER_TYPES, 'semver', 'semver/'],
   'src/hosts/': [SHAPE, ANALYSIS, COMPILER_TYPES, 'node:path', 'node:url'],
   'src/assets/': [SHAPE, ANALYSIS, 'node:', 'pbf', 'flatbuffers', 'papaparse'],
-  'src/sources/': [ANALYSIS, COMPILER_TYPES, 'node:'],
+  'src/sources/typescript.ts': ['node:module', 'typescript'],
+  'src/sources/': [
+    ANALYSIS,
+    COMPILER_TYPES,
+    'node:',
+    'ignore',
+    'semver/',
+    'parse5',
+    '@vue/compiler-dom',
+    'svelte/compiler',
+  ],
   'src/edits/': [SHAPE, ANALYSIS, COMPILER_TYPES],
   'src/shape-comment/': [SHAPE, ANALYSIS, ...ESLINT],
-  'src/plugin/typescript.ts': ['node:module', 'typescript'],
-  'src/plugin/': [...FOR_RULES, ...ESLINT],
+  'src/plugin/': [...FOR_RULES, ...ESLINT, 'node:module', 'node:path'],
   'rules/': [...FOR_RULES, ...ESLINT],
-  'src/index.ts': ['rules/', 'node:module', 'eslint-plugin-tensor/package.json', ...ESLINT],
+  'src/index.ts': ['rules/', 'src/plugin/', SOURCES, 'node:module', 'eslint-plugin-tensor/package.json', ...ESLINT],
   'src/editor/': [...FOR_ANALYSING, 'src/plugin/holder.js', 'src/plugin/settings.js'],
   // ts-morph holds a second TypeScript, which is slow to load and has other enum values.
   'src/cli/annotate/': [...FOR_COMMAND, 'ts-morph'],

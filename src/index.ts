@@ -12,6 +12,8 @@ import noReadbackRoundtrip from '../rules/no-readback-roundtrip.js';
 import noShapeMismatch from '../rules/no-shape-mismatch.js';
 import requireShapeAssertion from '../rules/require-shape-assertion.js';
 import validShapeComment from '../rules/valid-shape-comment.js';
+import { scriptsParser } from './plugin/parser.js';
+import { SCRIPT_EXTENSIONS } from './sources/kinds.js';
 
 const require = createRequire(import.meta.url);
 const { name, version } = require('eslint-plugin-tensor/package.json') as { name: string; version: string };
@@ -54,7 +56,7 @@ const strict: Linter.RulesRecord = {
 export interface Plugin extends ESLint.Plugin {
   readonly meta: { name: string; version: string; namespace: string };
   readonly rules: Record<string, Rule.RuleModule>;
-  readonly configs: Record<'setup' | 'recommended' | 'strict', Linter.Config>;
+  readonly configs: Record<'setup' | 'html' | 'recommended' | 'strict', Linter.Config>;
 }
 
 const plugin = {
@@ -67,7 +69,9 @@ const plugin = {
 Object.assign(plugin.configs, {
   setup: {
     name: 'tensor/setup',
-    files: ['**/*.{js,mjs,cjs,jsx,ts,mts,cts,tsx}'],
+    files: [`**/*.{${SCRIPT_EXTENSIONS.join(',')}}`],
+    // Processors give the code blocks of these such names, but no tsconfig can include them.
+    ignores: ['**/*.{md,mdx,markdown,html,htm,vue,svelte,astro}/**'],
     languageOptions: {
       // Loaded on demand, since a project with typed linting of its own has its own copy.
       get parser(): Linter.Parser {
@@ -76,6 +80,7 @@ Object.assign(plugin.configs, {
       parserOptions: { projectService: true },
     },
   },
+  html: { name: 'tensor/html', files: ['**/*.{html,htm}'], languageOptions: { parser: scriptsParser } },
   recommended: { name: 'tensor/recommended', plugins: { tensor: plugin }, rules: recommended },
   strict: { name: 'tensor/strict', plugins: { tensor: plugin }, rules: strict },
 } satisfies Plugin['configs']);

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import type { WriteStream } from 'node:tty';
+import type { Notice } from '../sources/source.js';
 
 export type Output = { write(text: string): unknown } & Partial<Pick<WriteStream, 'isTTY' | 'columns' | 'hasColors'>>;
 
@@ -17,4 +18,8 @@ export type ExitCode = (typeof ExitCode)[keyof typeof ExitCode];
 /** A path as the command prints it: relative, with forward slashes on every system. */
 export function displayPath(from: string, file: string): string {
   return path.relative(from, file).replaceAll(path.sep, '/') || '.';
+}
+
+export function describeNotice(from: string, { file, line, text }: Notice): string {
+  return `${displayPath(from, file)}${line === undefined ? '' : `:${line}`}: ${text}`;
 }

@@ -33,16 +33,17 @@ function createProgram(io: Io, finish: (code: ExitCode) => void): Command {
     .configureOutput({ writeOut: (text) => io.stdout.write(text), outputError: () => {} })
     .exitOverride()
     .enablePositionalOptions()
-    .hook('preSubcommand', refuseEarlyFlags)
-    .hook('preAction', async () => (await import('./compiler-api.js')).requireCompilerApi());
+    .hook('preSubcommand', refuseEarlyFlags);
 
   program
-    .description('Finds shape, rank and dtype bugs in JavaScript and TypeScript tensor code. Needs no configuration.')
+    .description(
+      'Finds shape, rank and dtype bugs in tensor code: JavaScript, TypeScript, HTML, Vue and Svelte. Needs no configuration.',
+    )
     .argument('[paths...]', 'files, folders or quoted globs (default: the current folder)')
     .addHelpText('after', HELP_FOOTER)
     .action(async (paths: string[], flags: LintFlags) => {
       const { lint } = await import('./lint/index.js');
-      finish(lint(paths, flags, io));
+      finish(await lint(paths, flags, io));
     });
 
   const shapesCommand = program
@@ -52,7 +53,7 @@ function createProgram(io: Io, finish: (code: ExitCode) => void): Command {
     .option('--json', 'print data instead of the source')
     .action(async (file: string, flags: SettingsFlags & { json?: boolean }) => {
       const { shapes } = await import('./shapes/index.js');
-      shapes({ file, json: flags.json ?? false, settings: settingsOf(flags) }, io);
+      shapes({ file, json: flags.json ?? false, settings: settingsOf(flags, io.cwd) }, io);
     });
 
   const annotateCommand = program
@@ -65,7 +66,7 @@ function createProgram(io: Io, finish: (code: ExitCode) => void): Command {
       const { files, notices } = findFiles(paths, io.cwd, flags);
       printNotices(notices, io.stderr);
       const { annotate } = await import('./annotate/index.js');
-      annotate({ files, write: flags.write ?? false, settings: settingsOf(flags) }, io);
+      annotate({ files, write: flags.write ?? false, settings: settingsOf(flags, io.cwd) }, io);
     });
 
   addLintFlags(program);

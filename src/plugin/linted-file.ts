@@ -1,29 +1,30 @@
-import type { ParserServicesWithTypeInformation, TSESLint } from '@typescript-eslint/utils';
-import type TS from 'typescript';
-import { analyse, type FileAnalysis } from '../analysis/index.js';
+import type { TSESLint } from '@typescript-eslint/utils';
+import { analyse, type AnalysisInput, type FileAnalysis } from '../analysis/index.js';
+import { openAssets } from '../assets/index.js';
 import { hosts } from '../hosts/index.js';
 import { libraries } from '../libraries/index.js';
-import { readSettings, type TensorSettings } from './settings.js';
-import { ts } from './typescript.js';
+import type { Script } from '../sources/project/project.js';
+import { type ParsedScript, scriptsOf } from './scripts.js';
+import type { TensorSettings } from './settings.js';
+import { ts, useCompilerOf } from './typescript.js';
 
 export type AnyContext = Readonly<TSESLint.RuleContext<string, readonly unknown[]>>;
 
-/** A file with type information, and its analysis. Offsets into `file` are offsets into ESLint's text. */
-export interface LintedFile {
-  readonly services: ParserServicesWithTypeInformation;
-  readonly file: TS.SourceFile;
+/** A file or one script of a page, and its analysis. Offsets into `file` are offsets into ESLint's text. */
+export interface LintedFile extends ParsedScript {
   readonly settings: TensorSettings;
   readonly analysis: FileAnalysis;
 }
 
 /** What the rules share during one pass over a file. */
 interface Pass {
-  linted?: LintedFile;
-  /** Analyses the file even if it imports no tensor library. It counts only before the first `lintedFile`. */
+  linted?: readonly LintedFile[];
+  /** Analyses the file even if it imports no tensor library. It counts only before the first `lintedFiles`. */
   force?: boolean;
   /** The shapes of most expressions will be asked for. It too counts only before. */
   observes?: boolean;
   hasGivenNotices?: boolean;
+  hasFailed?: boolean;
 }
 
 // ESLint makes a new SourceCode for each pass.
@@ -39,15 +40,22 @@ export function endPass({ sourceCode }: AnyContext): void {
   passes.delete(sourceCode);
 }
 
-/** Analyses the file once, for all rules. Call it from a listener, not from `create`. Undefined without types. */
-export function lintedFile(context: AnyContext): LintedFile | undefined {
-  const { sourceCode } = context;
+export function analyseScript(
+  { program, file, pages }: Script,
+  settings: TensorSettings,
+  options: Pick<AnalysisInput, 'force' | 'observes'> = {},
+): FileAnalysis {
+  useCompilerOf(file);
+  return analyse({ ts, program, file, pages, libraries, hosts, assets: openAssets, settings, ...options });
+}
+
+/** Analyses the file's scripts once, for all rules. Call it from a listener, not from `create`. Undefined without types. */
+export function lintedFiles(context: AnyContext, settings: TensorSettings): readonly LintedFile[] | undefined {
   const pass = passOf(context);
-  if (pass.linted || !sourceCode.parserServices?.program) return pass.linted;
-  const services = sourceCode.parserServices as ParserServicesWithTypeInformation;
-  const file = services.esTreeNodeToTSNodeMap.get(sourceCode.ast);
-  const settings = readSettings(context.settings.tensor);
-  const { force, observes } = pass;
-  const analysis = analyse({ ts, program: services.program, file, libraries, hosts, settings, force, observes });
-  return (pass.linted = { services, file, settings, analysis });
+  const { force = false, observes } = pass;
+  return (pass.linted ??= scriptsOf(context, settings, force)?.map((script) => ({
+    ...script,
+    settings,
+    analysis: analyseScript(script, settings, { force, observes }),
+  })));
 }

@@ -11,7 +11,7 @@ export const NOTICES = {
     "This file uses {{library}}, but its tensors cannot be checked without type information. Extend 'tensor/setup' in " +
     'your ESLint config, and make sure that a tsconfig.json or jsconfig.json (holding just {}) covers the file.',
   internalError:
-    'eslint-plugin-tensor could not check this function because of a bug of its own. Please report it: {{error}}',
+    'eslint-plugin-tensor could not check this code because of a bug of its own. Please report it: {{error}}',
 };
 
 /** The first place where a file imports a tensor library, or uses a global that stands for one. */
@@ -44,19 +44,24 @@ function reportMissingTypes(context: AnyContext): void {
   });
 }
 
-function reportInternalError(context: AnyContext, { analysis, file }: LintedFile): void {
-  const failure = analysis.interruptions.find(({ error }) => error !== undefined);
-  if (!failure) return;
-  const start = failure.node.getSourceFile() === file ? failure.node.getStart() : 0;
-  const loc = context.sourceCode.getLocFromIndex(start);
-  context.report({ loc, messageId: 'internalError', data: { error: String(failure.error) } });
+/** Says, once for each file, that a bug of ours kept some of it from being checked. */
+export function reportFailure(context: AnyContext, error: unknown, offset = 0): void {
+  const pass = passOf(context);
+  if (pass.hasFailed) return;
+  pass.hasFailed = true;
+  const loc = context.sourceCode.getLocFromIndex(offset);
+  context.report({ loc, messageId: 'internalError', data: { error: String(error) } });
 }
 
 /** Says, once for each file, why some or all of it could not be checked. */
-export function reportNotices(context: AnyContext, linted: LintedFile | undefined): void {
+export function reportNotices(context: AnyContext, scripts: readonly LintedFile[] | undefined): void {
   const pass = passOf(context);
   if (pass.hasGivenNotices) return;
   pass.hasGivenNotices = true;
-  if (linted) reportInternalError(context, linted);
-  else reportMissingTypes(context);
+  if (!scripts) return reportMissingTypes(context);
+  for (const { analysis, file } of scripts) {
+    const failure = analysis.interruptions.find(({ error }) => error !== undefined);
+    if (failure)
+      reportFailure(context, failure.error, failure.node.getSourceFile() === file ? failure.node.getStart() : 0);
+  }
 }

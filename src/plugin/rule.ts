@@ -1,6 +1,8 @@
 import type { JSONSchema, TSESLint } from '@typescript-eslint/utils';
-import { endPass, type LintedFile, lintedFile } from './linted-file.js';
-import { NOTICES, reportNotices } from './notices.js';
+import { endPass, type LintedFile, lintedFiles, passOf } from './linted-file.js';
+import { NOTICES, reportFailure, reportNotices } from './notices.js';
+import { contextFor } from './script-context.js';
+import { readSettings } from './settings.js';
 
 export type Context<Options = never> = Readonly<TSESLint.RuleContext<string, readonly [Options?]>>;
 export type Rule = TSESLint.RuleModule<string, readonly unknown[]>;
@@ -19,7 +21,7 @@ export interface RuleDefinition<Options> {
   /** Runs before any rule asks for the analysis. */
   prepare?(context: Context<Options>, options: Options): void;
   /**
-   * Runs once for each file that has type information, and reports at once instead of returning listeners.
+   * Runs once for each file that has type information, or each script of a page, and reports at once instead of returning listeners.
    * eslint-plugin-eslint-plugin recognises a rule only by this name.
    */
   create(context: Context<Options>, linted: LintedFile, options: Options): void;
@@ -41,9 +43,17 @@ export function defineRule<Options extends object = never>(definition: RuleDefin
       definition.prepare?.(context, options);
       return {
         Program(): void {
-          const linted = lintedFile(context);
-          reportNotices(context, linted);
-          if (linted) definition.create(context, linted, options);
+          const pass = passOf(context);
+          if (pass.hasFailed && !pass.linted) return;
+          const settings = pass.linted?.[0]?.settings ?? readSettings(context.settings.tensor);
+          try {
+            const scripts = lintedFiles(context, settings);
+            reportNotices(context, scripts);
+            for (const linted of scripts ?? []) definition.create(contextFor(context, linted), linted, options);
+          } catch (error) {
+            // ESLint would end the whole run.
+            reportFailure(context, error);
+          }
         },
         'Program:exit': () => endPass(context),
       };

@@ -69,7 +69,7 @@ export interface PageElement {
   /** In lower case, unless it is a component's. */
   readonly tag: string;
   readonly id: string | undefined;
-  /** Vue's `ref="name"`, Svelte's `bind:this={name}` or Angular's `#name`. It is not among the page's `uses`. */
+  /** Vue's `ref="name"`, Svelte's `bind:this={name}` or Angular's `#name`. The page's `uses` also have it as assigned. */
   readonly ref: string | undefined;
   /** Its attributes, if they are whole numbers that markup does not bind. Scripts may still change them. */
   readonly width: number | undefined;

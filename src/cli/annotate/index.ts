@@ -1,6 +1,5 @@
 import { isUtf8 } from 'node:buffer';
 import fs from 'node:fs';
-import path from 'node:path';
 import type TS from 'typescript';
 import { libraryOfSpecifier } from '../../analysis/index.js';
 import { assertionEditsForFile } from '../../edits/assertion.js';
@@ -9,10 +8,11 @@ import { libraries } from '../../libraries/index.js';
 import { readSettings, type TensorSettings } from '../../plugin/settings.js';
 import { formatDiff } from '../diff.js';
 import { displayPath, type Io } from '../io.js';
+import { NotSaved, save } from '../save.js';
 import { countOf, oneLine, printNotices } from '../terminal.js';
 import { ts } from './morph.js';
 import { type Locate, type Plan, planFile } from './plan.js';
-import { type Snapshot, Workspace } from './workspace.js';
+import { type Change, pathOf, type Snapshot, Workspace } from './workspace.js';
 
 export interface AnnotateOptions {
   /** Absolute paths of the files that may be changed. */
@@ -81,10 +81,26 @@ function assertUntilSettled(
   }
 }
 
-function summary({ asserted }: Outcome, fileCount: number, write: boolean): string {
+function summary({ asserted }: Outcome, changes: readonly Change[], write: boolean): string {
   if (asserted.size === 0) return 'Nothing to annotate.';
-  const extent = `${countOf(asserted.size, 'function')} in ${countOf(fileCount, 'file')}`;
+  const changed = new Set(changes.map(({ file }) => file));
+  const functions = [...asserted.keys()].filter((key) => changed.has(key.slice(key.indexOf(' ') + 1)));
+  const extent = `${countOf(functions.length, 'function')} in ${countOf(changed.size, 'file')}`;
   return write ? `Annotated ${extent}.` : `Would annotate ${extent}. Run again with --write to do so.`;
+}
+
+/** Saves a change or prints it, and says whether it could. */
+function carryOut({ file, before, after }: Change, write: boolean, io: Io): boolean {
+  const name = displayPath(io.cwd, file);
+  try {
+    if (write) save(file, after, before);
+    else io.stdout.write(formatDiff(name, before, after, io.stdout));
+    return true;
+  } catch (error) {
+    if (!(error instanceof NotSaved)) throw error;
+    printNotices([`Did not annotate ${name}: ${error.message}.`], io.stderr);
+    return false;
+  }
 }
 
 /** Asserts, at each entry function, the shapes that all its callers agree on. */
@@ -93,19 +109,19 @@ export function annotate({ files, write, settings: flags }: AnnotateOptions, io:
   const workspace = new Workspace(files, io.cwd, settings);
   // Lines count in the files as this command leaves them on disk.
   const locate = (node: TS.Node): string => {
-    const file = path.resolve(node.getSourceFile().fileName);
+    const file = pathOf(node.getSourceFile());
     const { line } = node.getSourceFile().getLineAndCharacterOfPosition(node.getStart());
     return `${displayPath(io.cwd, file)}:${(write ? line : workspace.originalLine(file, line)) + 1}`;
   };
-  const outcome = assertUntilSettled(files, workspace, settings, locate);
+  const outcome = assertUntilSettled(
+    files.filter((file) => workspace.has(file)),
+    workspace,
+    settings,
+    locate,
+  );
 
-  const changes = workspace.changes();
-  for (const { file, before, after } of changes) {
-    if (write) fs.writeFileSync(file, after);
-    else io.stdout.write(formatDiff(displayPath(io.cwd, file), before, after, io.stdout));
-  }
-  for (const line of [...outcome.leftAlone, summary(outcome, changes.length, write)])
-    io.stderr.write(`${oneLine(line)}\n`);
+  const changes = workspace.changes().filter((change) => carryOut(change, write, io));
+  for (const line of [...outcome.leftAlone, summary(outcome, changes, write)]) io.stderr.write(`${oneLine(line)}\n`);
   if (changes.length === 0) return;
   printNotices(
     [

@@ -1,14 +1,18 @@
-import fs from 'node:fs';
 import path from 'node:path';
 import { diffLines } from 'diff';
 import { type CompilerOptions, Project } from 'ts-morph';
 import type TS from 'typescript';
 import { analyse, type FileAnalysis, type Settings } from '../../analysis/index.js';
+import { openAssets } from '../../assets/index.js';
 import { applyEdits, type Edit } from '../../edits/edit.js';
 import { hosts } from '../../hosts/index.js';
 import { libraries } from '../../libraries/index.js';
+import { markupKindOf } from '../../sources/kinds.js';
+import { faultIn } from '../../sources/parse.js';
+import type { Source } from '../../sources/source.js';
+import { Workspace as SourceWorkspace } from '../../sources/workspace.js';
 import { findFiles } from '../project/files.js';
-import { groupIntoProjects } from '../project/projects.js';
+import { readForEditing } from '../save.js';
 import { ts } from './morph.js';
 
 /** One project as it is between two edits. */
@@ -43,6 +47,7 @@ export class Snapshot {
         program: this.program,
         file,
         libraries,
+        assets: openAssets,
         hosts,
         settings: this.settings,
         force: true,
@@ -69,9 +74,26 @@ export interface Change {
   readonly after: string;
 }
 
+/** Offsets do not count a byte order mark. */
+const markOf = (text: string): string => (text.startsWith('\uFEFF') ? '\uFEFF' : '');
+
+/** The scripts of pages and components are added as callers, under names that `pathOf` undoes. */
+function addScripts(project: Project, source: Source | undefined): void {
+  if (!source) return;
+  const add = (name: string, text: string): unknown => project.createSourceFile(name, text, { overwrite: true });
+  if (!markupKindOf(source.path) && faultIn(source.path, source.text) !== 'too deep') add(source.path, source.text);
+  for (const [index, { tag, text, fault }] of source.inlineScripts().entries())
+    if (!fault) add(`${source.path}.script-${index}.${tag.language}`, text);
+}
+
+export function pathOf({ fileName }: TS.SourceFile): string {
+  return path.resolve(fileName.replace(/\.script-\d+\.\w+$/, ''));
+}
+
 /** The files to annotate and all that may call them, edited in memory. */
 export class Workspace {
   readonly #projects: { project: Project; files: ReadonlySet<string> }[];
+  readonly #sources: SourceWorkspace;
   readonly #changes = new Map<string, Change>();
 
   constructor(
@@ -82,12 +104,18 @@ export class Workspace {
     // A caller counts whether or not its file was asked for, and whichever config it belongs to.
     const folders = files.map(path.dirname).filter((folder) => path.relative(cwd, folder).startsWith('..'));
     const sources = findFiles([...new Set([cwd, ...folders, ...files])], cwd, { maxFileSize: Infinity }).files;
-    this.#projects = groupIntoProjects(sources, cwd).map((group) => {
-      const project = new Project({ compilerOptions: group.options as CompilerOptions });
-      for (const name of group.rootNames) project.addSourceFileAtPath(name);
+    this.#sources = new SourceWorkspace({ cwd, libraries, settings });
+    this.#projects = [...this.#sources.projectsOf(sources)].map(({ project: { layout }, files: own }) => {
+      const project = new Project({ compilerOptions: layout.options as CompilerOptions });
+      for (const name of new Set([...own, ...layout.included])) addScripts(project, this.#sources.sources.get(name));
       project.resolveSourceFileDependencies();
-      return { project, files: new Set(group.files) };
+      return { project, files: new Set(own.filter((file) => project.getSourceFile(file))) };
     });
+  }
+
+  /** Whether it can be annotated: it is no page or component, and could be read. */
+  has(file: string): boolean {
+    return this.#projects.some(({ files }) => files.has(file));
   }
 
   snapshots(): Snapshot[] {
@@ -95,15 +123,19 @@ export class Workspace {
   }
 
   edit(file: string, edits: readonly Edit[]): void {
-    const before = this.#changes.get(file)?.before ?? fs.readFileSync(file, 'utf8');
+    const before = this.#changes.get(file)?.before ?? this.#original(file);
     const current = this.#changes.get(file)?.after ?? before;
-    // ts-morph drops a byte order mark, so offsets do not count it.
-    const mark = current.startsWith('\uFEFF') ? '\uFEFF' : '';
+    const mark = markOf(current);
     const text = applyEdits(current.slice(mark.length), edits);
     this.#changes.set(file, { file, before, after: mark + text });
     for (const { project } of this.#projects) {
       if (project.getSourceFile(file)) project.createSourceFile(file, text, { overwrite: true });
     }
+  }
+
+  /** The text that was analysed, which saving compares with the file's. */
+  #original(file: string): string {
+    return markOf(readForEditing(file)) + this.#sources.sources.get(file)!.text;
   }
 
   changes(): Change[] {

@@ -1,5 +1,6 @@
 import type { Io } from '../io.js';
 import { isError, type Report } from '../lint/report.js';
+import { oneLine } from '../terminal.js';
 import { repositoryPath } from './repository-path.js';
 
 /** Workflow commands, which GitHub Actions turns into annotations. */
@@ -10,8 +11,10 @@ export function github({ files, notices }: Report, io: Io): string {
       // GitHub takes columns only for an annotation on one line.
       const columns = (endLine ?? line) === line ? { col: column, endColumn } : {};
       const title = message.ruleId ?? 'tensor-lint';
-      const properties = { file: repositoryPath(filePath, io), line, endLine, ...columns, title };
-      return command(isError(message) ? 'error' : 'warning', properties, message.message);
+      const file = repositoryPath(filePath, io);
+      // The log keeps only the text, and a step shows only ten annotations of each level.
+      const text = `${file}:${line}: ${message.message}`;
+      return command(isError(message) ? 'error' : 'warning', { file, line, endLine, ...columns, title }, text);
     }),
   );
   return [...findings, ...notices.map((notice) => command('notice', { title: 'tensor-lint' }, notice))].join('');
@@ -20,6 +23,6 @@ export function github({ files, notices }: Report, io: Io): string {
 function command(name: string, properties: Record<string, string | number | undefined>, text: string): string {
   const list = Object.entries(properties)
     .filter(([, value]) => value !== undefined)
-    .map(([key, value]) => `${key}=${String(value).replace(/[%\r\n:,]/g, encodeURIComponent)}`);
-  return `::${name} ${list.join(',')}::${text.replace(/[%\r\n]/g, encodeURIComponent)}\n`;
+    .map(([key, value]) => `${key}=${String(value).replace(/[%:,\p{Cc}]/gu, encodeURIComponent)}`);
+  return `::${name} ${list.join(',')}::${oneLine(text).replaceAll('\t', ' ').replaceAll('%', '%25')}\n`;
 }

@@ -7,13 +7,30 @@ import { version } from '../package-info.js';
 import { repositoryPath } from './repository-path.js';
 
 /** Code scanning refuses a result with no rule, so a file that does not parse gets one. */
-const SYNTAX_ERROR: ReportingDescriptor = { id: 'syntax-error', shortDescription: { text: 'The file must parse' } };
+const SYNTAX_ERROR = describe(
+  'syntax-error',
+  'The file must parse',
+  'Correct the syntax, or leave the file out with --ignore.',
+);
+
+/** Code scanning requires all three texts. */
+function describe(id: string, description: string, help: string): ReportingDescriptor {
+  return {
+    id,
+    shortDescription: { text: description },
+    fullDescription: { text: `${description}.` },
+    help: { text: help },
+  };
+}
 
 export function sarif({ files, notices }: Report, io: Io): string {
-  const rules = Object.entries(plugin.rules).map(([name, { meta }]) => ({
-    id: `tensor/${name}`,
-    shortDescription: { text: meta?.docs?.description ?? name },
-  }));
+  const rules = Object.entries(plugin.rules).map(([name, { meta }]) => {
+    const description = meta?.docs?.description ?? name;
+    const help =
+      `${description}. docs/rules/${name}.md in eslint-plugin-tensor's repository has examples and repairs. ` +
+      `To allow one case, put "// eslint-disable-next-line tensor/${name}" above it.`;
+    return describe(`tensor/${name}`, description, help);
+  });
   const toolExecutionNotifications = notices.map((text) => ({ level: 'note' as const, message: { text } }));
   const log: Log = {
     $schema: 'https://json.schemastore.org/sarif-2.1.0.json',

@@ -1,27 +1,24 @@
+import { createRequire } from 'node:module';
 import path from 'node:path';
-import * as typescriptParser from '@typescript-eslint/parser';
-import { Linter, type Rule } from 'eslint';
-import type TS from 'typescript';
-import type { FileAnalysis } from '../../analysis/index.js';
+import type * as ESLint from 'eslint';
+import type { Linter, Rule } from 'eslint';
 import plugin from '../../index.js';
-import { type AnyContext, lintedFile, passOf } from '../../plugin/linted-file.js';
-import { type LintFlags, settingsOf } from '../options.js';
-import { UsageError } from '../usage-error.js';
+import { type AnyContext, type LintedFile, lintedFiles, passOf } from '../../plugin/linted-file.js';
+import { scriptsParser } from '../../plugin/parser.js';
+import type { GivenScripts } from '../../plugin/scripts.js';
+import { readSettings, type TensorSettings } from '../../plugin/settings.js';
+import type { Script } from '../../sources/project/project.js';
+import { PREFIX } from './rules.js';
 
 export interface Checked {
   readonly messages: readonly Linter.LintMessage[];
-  /** Undefined if the file does not parse. */
-  readonly analysis: FileAnalysis | undefined;
-  /** The names that the file reads but neither declares nor imports. */
-  readonly globals: readonly string[];
+  readonly scripts: readonly LintedFile[];
 }
-
-const PREFIX = 'tensor/';
 
 /** Drops other rules' reports, and with them their fixes, before ESLint applies any. */
 const OWN_MESSAGES_ONLY: Linter.Processor = {
   preprocess: (text) => [text],
-  postprocess: (lists) => lists.flat().filter(concernsUs).map(withPosition),
+  postprocess: (lists) => lists.flat().filter(concernsUs),
   supportsAutofix: true,
 };
 
@@ -29,82 +26,60 @@ const OWN_MESSAGES_ONLY: Linter.Processor = {
 export class TensorLinter {
   readonly #config: Linter.Config;
 
-  constructor(flags: LintFlags) {
+  constructor(
+    rules: Linter.RulesRecord,
+    private readonly settings: TensorSettings,
+  ) {
     this.#config = {
       files: ['**/*.*'],
       plugins: { tensor: plugin },
       // A directive that is unused here may serve another preset, or another plugin.
       linterOptions: { reportUnusedDisableDirectives: 'off' },
       processor: OWN_MESSAGES_ONLY,
-      settings: { tensor: settingsOf(flags) },
-      rules: rulesOf(flags),
+      settings: { tensor: settings },
+      rules,
     };
   }
 
-  check(file: string, text: string, program: TS.Program): Checked {
-    let seen: Omit<Checked, 'messages'> = { analysis: undefined, globals: [] };
+  check(file: string, text: string, given: readonly Script[]): Checked {
+    let scripts: readonly LintedFile[] = [];
     const survey: Rule.RuleModule = {
-      create(context) {
-        passOf(context as unknown as AnyContext).observes = true;
-        return {
-          Program(): void {
-            const unbound = context.sourceCode.scopeManager.globalScope?.through ?? [];
-            const globals = unbound.map(({ identifier }) => identifier.name);
-            seen = { analysis: lintedFile(context as unknown as AnyContext)?.analysis, globals };
-          },
-        };
+      create: (ruleContext) => {
+        const context = ruleContext as unknown as AnyContext;
+        passOf(context).observes = true;
+        return { Program: () => void (scripts = lintedFiles(context, readSettings(this.settings)) ?? []) };
       },
     };
     const surveying: Linter.Config = {
       plugins: { command: { rules: { survey } } },
       rules: { 'command/survey': 'warn' },
     };
-    const configs = [this.#config, parsing(() => program), surveying];
-    const messages = linterFor(file).verify(text, configs, file);
-    return { ...seen, messages };
+    const messages = linterFor(file).verify(text, [this.#config, parsing(() => given), surveying], file);
+    return { messages, scripts };
   }
 
-  /** The text with every fix applied. ESLint parses again after each round, so it needs a program for each text. */
-  fix(file: string, text: string, programFor: (text: string) => TS.Program): string {
-    return linterFor(file).verifyAndFix(text, [this.#config, parsing(programFor)], file).output;
+  /** The text with every fix applied. ESLint parses again after each round, so it needs the scripts of each text. */
+  fix(file: string, text: string, scriptsFor: (text: string) => readonly Script[]): string {
+    return linterFor(file).verifyAndFix(text, [this.#config, parsing(scriptsFor)], file).output;
   }
 }
 
-function rulesOf({ preset, rule = {} }: LintFlags): Linter.Config['rules'] {
-  const rules = { ...plugin.configs[preset].rules } as Linter.RulesRecord;
-  for (const [given, severity] of Object.entries(rule)) {
-    const name = given.replace(PREFIX, '');
-    if (!Object.hasOwn(plugin.rules, name)) {
-      throw new UsageError(`there is no rule ${given}. The rules are ${Object.keys(plugin.rules).join(', ')}`);
-    }
-    const [, ...options] = [rules[PREFIX + name]].flat();
-    rules[PREFIX + name] = [severity, ...options];
-  }
-  return rules;
-}
-
-function parsing(programFor: (text: string) => TS.Program): Linter.Config {
-  const parseForESLint = (text: string, options: typescriptParser.ParserOptions): unknown =>
-    typescriptParser.parseForESLint(text, { ...options, programs: [programFor(text)], tsconfigRootDir: process.cwd() });
+function parsing(scriptsFor: (text: string) => readonly Script[]): Linter.Config {
+  const parseForESLint = (text: string, options: object): unknown => ({
+    ...scriptsParser.parseForESLint(text, options),
+    services: { tensorScripts: scriptsFor(text) } satisfies GivenScripts,
+  });
   return { languageOptions: { parser: { parseForESLint } } };
 }
 
 /** ESLint passes over files outside its working folder, and the command takes paths from anywhere. */
 function linterFor(file: string): Linter {
+  // A run that meets no tensors never loads it.
+  const { Linter } = createRequire(import.meta.url)('eslint') as typeof ESLint;
   return new Linter({ cwd: path.dirname(file) });
 }
 
 /** Comments meant for the project's own ESLint set-up, such as those naming other plugins' rules, are no error. */
 function concernsUs({ ruleId, message }: Linter.LintMessage): boolean {
-  return ruleId === null ? isParsingError(message) || message.includes(PREFIX) : ruleId.startsWith(PREFIX);
-}
-
-function isParsingError(text: string): boolean {
-  return text.startsWith('Parsing error');
-}
-
-/** The parser counts its errors' columns from 0, and gives no position if it runs out of stack. */
-function withPosition(message: Linter.LintMessage): Linter.LintMessage {
-  if (!isParsingError(message.message)) return message;
-  return { ...message, line: message.line ?? 1, column: (message.column ?? 0) + 1 };
+  return ruleId === null ? message.includes(PREFIX) : ruleId.startsWith(PREFIX);
 }

@@ -53,8 +53,8 @@ export function countMessages(files: readonly FileReport[]): Counts {
   };
 }
 
-export function coverageOf(analysis: FileAnalysis | undefined): Coverage {
-  const ops = analysis?.ops ?? [];
+export function coverageOf(analyses: readonly FileAnalysis[]): Coverage {
+  const ops = analyses.flatMap((analysis) => analysis.ops);
   const tensors = ops.flatMap(({ result }) => result ?? []);
   const known = tensors.filter(({ shape, text }) => shape && !text.includes('?'));
   return { ops: ops.length, tensors: tensors.length, knownShapes: known.length };

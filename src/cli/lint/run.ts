@@ -1,88 +1,143 @@
-import { isUtf8 } from 'node:buffer';
-import fs from 'node:fs';
-import { displayPath, type Io } from '../io.js';
+import type { Linter } from 'eslint';
+import { libraries } from '../../libraries/index.js';
+import { readSettings } from '../../plugin/settings.js';
+import { markupKindOf } from '../../sources/kinds.js';
+import { faultIn } from '../../sources/parse.js';
+import type { Project } from '../../sources/project/project.js';
+import { Workspace } from '../../sources/workspace.js';
+import { describeNotice, displayPath, type Io } from '../io.js';
 import { type LintFlags, settingsOf } from '../options.js';
-import { LiveProgram } from '../project/programs.js';
-import { groupIntoProjects, type Project } from '../project/projects.js';
+import { findFiles, type FoundFiles } from '../project/files.js';
 import { showStatus } from '../terminal.js';
 import { Gaps } from './gaps.js';
 import { TensorLinter } from './linter.js';
+import { relatedFiles } from './related.js';
 import { type Change, coverageOf, type FileReport, type Report } from './report.js';
+import { concernsRules, rulesOf } from './rules.js';
 
 export interface Outcome extends Report {
   /** What `--fix` wrote, or would write. */
   readonly changes: readonly Change[];
+  /** How many files could not be checked. */
+  readonly failures: number;
 }
 
-/** Lints one project at a time, so that a monorepo's programs are not all in memory at once. */
+/** Lints one project at a time, and builds a program only for the files that may have tensors. */
 export class Run {
+  readonly #workspace: Workspace;
   readonly #linter: TensorLinter;
   readonly #gaps: Gaps;
   readonly #reports = new Map<string, FileReport>();
   readonly #changes: Change[] = [];
-  readonly #unfixed: string[] = [];
+  readonly #notices = new Set<string>();
+  #total = 0;
 
   constructor(
-    private readonly files: readonly string[],
     private readonly flags: LintFlags,
     private readonly io: Io,
   ) {
-    this.#linter = new TensorLinter(flags);
-    this.#gaps = new Gaps(io.cwd, settingsOf(flags));
+    const settings = settingsOf(flags, io.cwd);
+    this.#linter = new TensorLinter(rulesOf(flags), settings);
+    this.#workspace = new Workspace({ cwd: io.cwd, libraries, settings: readSettings(settings) });
+    this.#gaps = new Gaps(io.cwd, settings);
   }
 
-  execute(): Outcome {
-    for (const project of groupIntoProjects(this.files, this.io.cwd)) this.#lintProject(project);
-    showStatus(this.io.stderr, '');
+  async execute(found: FoundFiles): Promise<Outcome> {
+    const { flags, io } = this;
+    const all = flags.related ? findFiles([io.cwd, ...found.files, ...found.others], io.cwd, flags).files : [];
+    const related = flags.related ? relatedFiles(this.#workspace, all, found) : [];
+    const files = [...new Set([...found.files, ...related])].sort();
+    this.#total = files.length;
+    for (const group of this.#workspace.projectsOf(files)) await this.#lintProject(group.project, group.files, found);
+    showStatus(io.stderr, '');
+    const ofConfigs = this.#workspace.notices.map((notice) => describeNotice(io.cwd, notice));
     return {
-      files: this.files.map((file) => this.#reports.get(file)!),
-      notices: [...this.#gaps.notices, ...this.#unfixed],
+      files: files.flatMap((file) => this.#reports.get(file) ?? []),
+      notices: [...ofConfigs, ...this.#gaps.notices, ...this.#notices],
       changes: this.#changes,
+      failures: files.length - this.#reports.size,
     };
   }
 
-  #lintProject(project: Project): void {
-    this.#showProgress('Loading the project of', project.files[0]!);
-    const program = new LiveProgram(project);
-    for (const file of project.files) this.#check(file, program);
+  async #lintProject(project: Project, files: readonly string[], named: FoundFiles): Promise<void> {
+    const relevant = files.filter((file) => this.#attempt(file, () => this.#screen(project, file)));
+    if (relevant.length === 0) return;
+    this.#showProgress('Loading the project of', relevant[0]!);
+    project.include(relevant);
+    const checkAll = (): void => relevant.forEach((file) => this.#attempt(file, () => this.#check(project, file)));
+    checkAll();
     if (!this.flags.fix && !this.flags.diff) return;
 
-    const fixable = project.files.filter((file) => this.#reports.get(file)!.messages.some(({ fix }) => fix));
-    const changes = fixable.flatMap((file) => this.#fix(file, program) ?? []);
-    this.#changes.push(...changes);
-    if (!this.flags.fix || changes.length === 0) return;
-
-    for (const { filePath, after } of changes) fs.writeFileSync(filePath, after);
+    const { fixFile, NotSaved } = await import('./fix.js');
+    const before = this.#changes.length;
+    // A hook would leave the repair of a file that is only related out of the commit.
+    const isFixable = (file: string): boolean =>
+      this.#reports.get(file)?.messages.some(({ fix }) => fix) === true && named.files.includes(file);
+    for (const file of relevant.filter(isFixable)) {
+      this.#showProgress('Fixing', file);
+      try {
+        const change = fixFile(file, project, this.#linter, this.flags.fix === true);
+        if (change) this.#changes.push(change);
+      } catch (error) {
+        const reason = error instanceof NotSaved ? error.message : `tensor-lint failed on it with ${String(error)}`;
+        this.#notices.add(`Did not fix ${displayPath(this.io.cwd, file)}: ${reason}.`);
+      }
+    }
     // A repair in one file can reveal a fault in another, and the report should be what the next run would give.
-    const repaired = new LiveProgram(project);
-    for (const file of project.files) this.#check(file, repaired);
+    if (this.flags.fix && this.#changes.length > before) checkAll();
   }
 
-  #check(filePath: string, { current: program }: LiveProgram): void {
-    this.#showProgress('Checking', filePath);
-    const file = program.getSourceFile(filePath)!;
-    const checked = this.#linter.check(filePath, file.text, program);
-    this.#gaps.record(program, file, checked);
-    const coverage = coverageOf(checked.analysis);
-    this.#reports.set(filePath, { filePath, source: file.text, messages: checked.messages, coverage });
+  /** Reports a file that needs no program, and says whether this one does. */
+  #screen(project: Project, file: string): boolean {
+    this.#showProgress('Checking', file);
+    const source = this.#workspace.sources.get(file);
+    const fault = source && !markupKindOf(file) ? faultIn(file, source.text) : undefined;
+    if (!source || fault === 'too deep') {
+      this.#skip(file, source ? 'it is nested too deeply for TypeScript to read' : 'it cannot be read');
+      return false;
+    }
+    if (!fault && (project.mayHaveTensors(file) || concernsRules(source.text))) return true;
+    const messages: Linter.LintMessage[] = fault
+      ? [{ ruleId: null, fatal: true, severity: 2, ...fault, message: `Parsing error: ${fault.message}` }]
+      : [];
+    this.#reports.set(file, { filePath: file, source: source.text, messages, coverage: coverageOf([]) });
+    return false;
   }
 
-  #fix(filePath: string, program: LiveProgram): Change | undefined {
-    this.#showProgress('Fixing', filePath);
-    const bytes = fs.readFileSync(filePath);
-    if (!isUtf8(bytes)) {
-      this.#unfixed.push(
-        `Did not fix ${displayPath(this.io.cwd, filePath)}: it is not UTF-8, and saving would garble it.`,
-      );
+  #check(project: Project, file: string): void {
+    this.#showProgress('Checking', file);
+    const { text, notices } = this.#workspace.sources.get(file)!;
+    const { scripts, messages } = this.#linter.check(file, text, project.scriptsOf(file));
+    // A bug of ours is no fault in the user's code.
+    const isOurs = ({ messageId }: Linter.LintMessage): boolean => messageId === 'internalError';
+    const failures = messages.filter(isOurs).map(({ line, message }) => ({ file, line, text: message }));
+    for (const notice of [...notices, ...failures]) this.#notices.add(describeNotice(this.io.cwd, notice));
+    this.#gaps.record(project, file, scripts);
+    const coverage = coverageOf(scripts.map(({ analysis }) => analysis));
+    this.#reports.set(file, {
+      filePath: file,
+      source: text,
+      messages: messages.filter((one) => !isOurs(one)),
+      coverage,
+    });
+  }
+
+  /** Whatever goes wrong costs one file. */
+  #attempt<Result>(file: string, work: () => Result): Result | undefined {
+    try {
+      return work();
+    } catch (error) {
+      this.#skip(file, `tensor-lint failed on it with ${String(error)}`);
       return undefined;
     }
-    const before = bytes.toString();
-    const after = this.#linter.fix(filePath, before, (text) => program.withText(filePath, text));
-    return after === before ? undefined : { filePath, before, after };
+  }
+
+  #skip(file: string, reason: string): void {
+    this.#notices.add(`Skipped ${displayPath(this.io.cwd, file)}: ${reason}.`);
   }
 
   #showProgress(action: string, file: string): void {
-    const done = `[${this.#reports.size}/${this.files.length}]`;
-    showStatus(this.io.stderr, `${done} ${action} ${displayPath(this.io.cwd, file)}`);
+    if (!this.io.stderr.isTTY) return;
+    showStatus(this.io.stderr, `[${this.#reports.size}/${this.#total}] ${action} ${displayPath(this.io.cwd, file)}`);
   }
 }

@@ -1,22 +1,18 @@
-import type TS from 'typescript';
 import { libraryOfSpecifier, type Settings } from '../../analysis/index.js';
 import { libraries } from '../../libraries/index.js';
-import { ts } from '../../plugin/typescript.js';
+import type { Project, Script } from '../../sources/project/project.js';
+import { ts } from '../../sources/typescript.js';
 
-/** The tensor libraries that a file imports but whose types TypeScript cannot find. */
-export function unresolvedLibraries(program: TS.Program, file: TS.SourceFile, settings: Settings): string[] {
-  const hasTypes = (specifier: string): boolean => {
-    const options = program.getCompilerOptions();
-    const mode = file.impliedNodeFormat;
-    const resolution = ts.resolveModuleName(specifier, file.fileName, options, ts.sys, undefined, undefined, mode);
-    return /tsx?$/.test(resolution.resolvedModule?.extension ?? '');
-  };
+/** The tensor libraries that a script imports from a package whose types TypeScript cannot find. */
+export function unresolvedLibraries({ graph: { resolver } }: Project, { file }: Script, settings: Settings): string[] {
   const specifiers = ts.preProcessFile(file.text, true, true).importedFiles.map(({ fileName }) => fileName);
-  // A module named in the settings is known to have no types of the library's.
-  return [...new Set(specifiers)].filter(
-    (specifier) =>
-      !settings.modules?.[specifier] && libraryOfSpecifier(specifier, libraries, {}) && !hasTypes(specifier),
-  );
+  return [...new Set(specifiers)].filter((specifier) => {
+    // What comes from a URL, a vendored file or a module named in the settings has no package to install.
+    if (settings.modules?.[specifier] || !/^@?[\w-]+(\/|$)/.test(specifier)) return false;
+    if (!libraryOfSpecifier(specifier, libraries, {})) return false;
+    const resolved = resolver.module(specifier, file.fileName, { format: file.impliedNodeFormat });
+    return !/tsx?$/.test(resolved?.extension ?? '') && !resolver.mapped(specifier, file.fileName);
+  });
 }
 
 export function describeUnresolved(specifier: string, importers: readonly string[]): string {

@@ -1,11 +1,10 @@
-import type TS from 'typescript';
 import type { InferredTensor, Interruption } from '../../analysis/index.js';
 import { formatSize, type Size } from '../../shape/index.js';
 import { type Colors, oneLine } from '../terminal.js';
 import type { PlacedTensor } from './tensors.js';
 
 interface Listing {
-  readonly file: TS.SourceFile;
+  readonly text: string;
   readonly tensors: readonly PlacedTensor[];
   readonly interruptions: readonly Interruption[];
 }
@@ -13,7 +12,7 @@ interface Listing {
 /** One long line should not push every remark off the screen. */
 const WIDEST_CODE_COLUMN = 72;
 
-export function renderSource({ file, tensors, interruptions }: Listing, colors: Colors): string {
+export function renderSource({ text: source, tensors, interruptions }: Listing, colors: Colors): string {
   const remarks = new Map<number, string[]>();
   const remark = (line: number, text: string): unknown => remarks.set(line, [...(remarks.get(line) ?? []), text]);
   for (const { line, name, tensor } of tensors) {
@@ -22,16 +21,11 @@ export function renderSource({ file, tensors, interruptions }: Listing, colors: 
     remark(line, colors.cyan(oneLine(known)) + (reason ? colors.dim(` (${oneLine(reason)})`) : ''));
   }
   for (const interruption of interruptions) {
-    remark(lineOf(file, interruption), colors.yellow(oneLine(describeInterruption(interruption))));
+    remark(lineOf(interruption), colors.yellow(oneLine(describeInterruption(interruption))));
   }
 
-  const starts = file.getLineStarts().filter((start) => start < file.text.length);
-  const lines = starts.map((start, index) =>
-    file.text
-      .slice(start, starts[index + 1])
-      .trimEnd()
-      .replaceAll('\t', '  '),
-  );
+  const lines = source.split(/\r\n|[\r\n\u2028\u2029]/).map((line) => line.trimEnd().replaceAll('\t', '  '));
+  if (lines.at(-1) === '') lines.pop();
   const widths = [...remarks.keys()].map((line) => lines[line - 1]?.length ?? 0);
   const width = widths.reduce((widest, next) => (next > WIDEST_CODE_COLUMN ? widest : Math.max(widest, next)), 0);
   const rows = lines.map((code, index) => {
@@ -42,7 +36,7 @@ export function renderSource({ file, tensors, interruptions }: Listing, colors: 
   return rows.map((row) => `${row}\n`).join('');
 }
 
-export function renderJson({ file, tensors, interruptions }: Listing, filePath: string): string {
+export function renderJson({ tensors, interruptions }: Listing, filePath: string): string {
   const document = {
     filePath,
     tensors: tensors.map(({ line, column, name, tensor }) => ({
@@ -56,7 +50,7 @@ export function renderJson({ file, tensors, interruptions }: Listing, filePath: 
       reason: reasonOf(tensor) ?? null,
     })),
     interruptions: interruptions.map((interruption) => ({
-      line: lineOf(file, interruption),
+      line: lineOf(interruption),
       cause: interruption.error === undefined ? 'budget' : 'bug',
       message: describeInterruption(interruption),
     })),
@@ -75,8 +69,8 @@ function reasonOf({ shape, text, reason }: InferredTensor): string | undefined {
   return reason ?? (shape ? '? is a size that no constant or variable names' : 'its axes could not be followed');
 }
 
-function lineOf(file: TS.SourceFile, { node }: Interruption): number {
-  return file.getLineAndCharacterOfPosition(node.getStart(file)).line + 1;
+function lineOf({ node }: Interruption): number {
+  return node.getSourceFile().getLineAndCharacterOfPosition(node.getStart()).line + 1;
 }
 
 function describeInterruption({ error }: Interruption): string {

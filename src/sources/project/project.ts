@@ -65,6 +65,10 @@ export class Project {
     this.#built = undefined;
   }
 
+  textOf(file: string): string | undefined {
+    return this.sources.get(file)?.text;
+  }
+
   /** Has a file hold other text than it does on disk. */
   edit(file: string, text: string): void {
     if (!this.sources.edit(file, text)) return;
