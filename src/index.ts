@@ -10,6 +10,7 @@ import noNativeOperator from '../rules/no-native-operator.js';
 import noRankMismatch from '../rules/no-rank-mismatch.js';
 import noReadbackRoundtrip from '../rules/no-readback-roundtrip.js';
 import noShapeMismatch from '../rules/no-shape-mismatch.js';
+import noSilentFailure from '../rules/no-silent-failure.js';
 import requireShapeAssertion from '../rules/require-shape-assertion.js';
 import validShapeComment from '../rules/valid-shape-comment.js';
 import { scriptsParser } from './plugin/parser.js';
@@ -29,12 +30,14 @@ const rules = {
   'no-rank-mismatch': noRankMismatch,
   'no-readback-roundtrip': noReadbackRoundtrip,
   'no-shape-mismatch': noShapeMismatch,
+  'no-silent-failure': noSilentFailure,
   'require-shape-assertion': requireShapeAssertion,
   'valid-shape-comment': validShapeComment,
 };
 
 const recommended: Linter.RulesRecord = {
   'tensor/no-accidental-broadcast': 'warn',
+  'tensor/no-dim-confusion': 'warn',
   'tensor/no-dtype-mismatch': 'error',
   'tensor/no-false-rank-cast': 'warn',
   'tensor/no-invalid-axis': 'error',
@@ -42,13 +45,14 @@ const recommended: Linter.RulesRecord = {
   'tensor/no-native-operator': 'error',
   'tensor/no-rank-mismatch': 'error',
   'tensor/no-shape-mismatch': 'error',
+  'tensor/no-silent-failure': 'warn',
   'tensor/require-shape-assertion': 'warn',
   'tensor/valid-shape-comment': 'warn',
 };
 
 const strict: Linter.RulesRecord = {
   ...recommended,
-  'tensor/no-dim-confusion': 'warn',
+  'tensor/no-multidim-from-vec': ['error', { report: 'unchecked' }],
   'tensor/no-rank-mismatch': ['error', { promotion: 'forbid' }],
   'tensor/no-readback-roundtrip': 'warn',
 };

@@ -1,6 +1,7 @@
+import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { findFiles } from '../../src/cli/project/files.js';
 import { temporaryFolder, writeFiles } from '../support/folders.js';
 
@@ -9,14 +10,27 @@ function folder(files: Record<string, string> | string[]) {
   writeFiles(dir, Array.isArray(files) ? Object.fromEntries(files.map((name) => [name, ''])) : files);
   function find(paths: string[] = [], { from = '.', ...flags } = {}) {
     const found = findFiles(paths, path.join(dir, from), { maxFileSize: 1024, ...flags });
-    return { ...found, files: found.files.map((file) => path.relative(dir, file)) };
+    return { notices: found.notices, files: found.files.map((file) => path.relative(dir, file)) };
   }
   return { dir, find };
 }
 
 describe('a folder', () => {
   test('gives every kind of source, sorted', () => {
-    const names = ['a.cjs', 'b.cts', 'c.js', 'd.jsx', 'e.mjs', 'f.mts', 'src/g.ts', 'src/é h.tsx'];
+    const names = [
+      'a.cjs',
+      'b.cts',
+      'c.js',
+      'd.jsx',
+      'e.mjs',
+      'f.mts',
+      'src/G.JS',
+      'src/g.ts',
+      'src/é h.tsx',
+      'u.html',
+      'v.vue',
+      'w.svelte',
+    ];
     expect(folder([...names, 'i.json', 'j.d.ts', 'k.d.mts']).find()).toEqual({ files: names, notices: [] });
   });
 
@@ -109,6 +123,59 @@ describe('a notice', () => {
   });
 
   test('stands for a named file of another language', () => {
-    expect(folder(['a.vue']).find(['a.vue']).notices).toEqual(['Skipped a.vue: it is not JavaScript or TypeScript.']);
+    expect(folder(['a.py']).find(['a.py']).notices).toEqual([expect.stringMatching(/^Skipped a\.py: it is not Java/)]);
+  });
+
+  test('stands for a name with a backslash', () => {
+    expect(folder(['a.js', 'b\\c.js']).find()).toEqual({
+      files: ['a.js'],
+      notices: [expect.stringMatching(/backslash/)],
+    });
+  });
+
+  test('stands for a folder that cannot be read', () => {
+    const { dir, find } = folder(['a.js', 'locked/b.js']);
+    // Permissions do not bind the superuser, who runs the tests in a container.
+    const { readdirSync } = fs;
+    const spy = vi.spyOn(fs, 'readdirSync').mockImplementation((name, options) => {
+      if (name === path.join(dir, 'locked')) throw Object.assign(new Error('denied'), { code: 'EACCES' });
+      return readdirSync(name, options);
+    });
+    const found = find();
+    spy.mockRestore();
+    expect(found).toEqual({ files: ['a.js'], notices: ['Skipped locked: the folder cannot be read.'] });
+  });
+});
+
+describe('a repository', () => {
+  const git = (cwd: string, ...args: string[]) =>
+    execFileSync('git', args, { cwd, env: { PATH: process.env.PATH }, stdio: 'ignore' });
+
+  test('gives what git lists: tracked files in spite of .gitignore, and no deleted one', () => {
+    const { dir, find } = folder({
+      '.gitignore': 'lib/\n',
+      'lib/a.js': '',
+      'lib/b.js': '',
+      'gone.js': '',
+      'é.js': '',
+      'own.js': '',
+    });
+    git(dir, 'init');
+    git(dir, 'add', '--force', 'lib/a.js', 'gone.js');
+    fs.rmSync(path.join(dir, 'gone.js'));
+    writeFiles(dir, { '.git/info/exclude': 'own.js' });
+    expect(find().files).toEqual(['lib/a.js', 'é.js']);
+  });
+
+  test('gives the files of one inside it', () => {
+    const { dir, find } = folder({ 'a.js': '', 'inner/b.js': '', 'inner/c.js': '', 'inner/.gitignore': 'c.js' });
+    for (const name of ['.', 'inner']) git(path.join(dir, name), 'init');
+    expect(find().files).toEqual(['a.js', 'inner/b.js']);
+  });
+
+  test.each([[true], [false]])('minds the case of .gitignore as the file system does (git: %s)', (isRepository) => {
+    const { dir, find } = folder({ '.gitignore': 'Models/\n', 'models/a.js': '', 'z.js': '' });
+    if (isRepository) git(dir, 'init');
+    expect(find().files).toEqual(fs.existsSync(path.join(dir, 'Models')) ? ['z.js'] : ['models/a.js', 'z.js']);
   });
 });

@@ -76,12 +76,17 @@ test("json has ESLint's layout, and the coverage", () => {
 describe('github', () => {
   test('escapes paths and messages', () => {
     expect(render('github').split('\n')).toEqual([
-      '::error file=src/a.ts,line=2,endLine=2,col=13,endColumn=16,title=tensor/no-rank-mismatch::add needs equal ranks.',
-      '::warning file=é%2C 50%25%3A #1.js,line=1,endLine=2,title=tensor/no-accidental-broadcast::100%25 sure:%0D%0A::error::a, b',
-      '::error file=é%2C 50%25%3A #1.js,line=1,col=4,title=tensor-lint::Parsing error: oops',
+      '::error file=src/a.ts,line=2,endLine=2,col=13,endColumn=16,title=tensor/no-rank-mismatch::src/a.ts:2: add needs equal ranks.',
+      '::warning file=é%2C 50%25%3A #1.js,line=1,endLine=2,title=tensor/no-accidental-broadcast::é, 50%25: #1.js:1: 100%25 sure: ::error::a, b',
+      '::error file=é%2C 50%25%3A #1.js,line=1,col=4,title=tensor-lint::é, 50%25: #1.js:1: Parsing error: oops',
       '::notice title=tensor-lint::Skipped big.js.',
       '',
     ]);
+  });
+
+  test('lets no control character through', () => {
+    const given = { files: [{ ...report.files[0], filePath: '/repo/app/\x1b[2J\n.js' }], notices: ['\x07\t'] };
+    expect(render('github', { given }).match(/\p{Cc}/gu)).toEqual(['\n', '\n']);
   });
 
   test('gives paths from the checkout', () => {
@@ -103,6 +108,8 @@ describe('sarif', () => {
     const [{ results, tool, invocations }] = JSON.parse(render('sarif')).runs;
     expect(results.map(({ level }) => level)).toEqual(['error', 'warning', 'error']);
     expect(tool.driver.rules.map(({ id }) => id)).toEqual(expect.arrayContaining(results.map(({ ruleId }) => ruleId)));
+    for (const rule of tool.driver.rules)
+      expect([rule.fullDescription.text, rule.help.text]).toEqual([expect.any(String), expect.any(String)]);
     expect(results[1].locations[0].physicalLocation).toEqual({
       artifactLocation: { uri: '%C3%A9%2C%2050%25%3A%20%231.js' },
       region: { startLine: 1, startColumn: 1, endLine: 2, endColumn: 2 },

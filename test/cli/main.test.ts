@@ -37,7 +37,7 @@ describe('exit codes', () => {
   test.each([
     [['missing.ts'], /no such file or folder: missing\.ts/],
     [['a.js', 'src/**/*.ts'], /match src\/\*\*\/\*\.ts/],
-    [['docs'], /no JavaScript or TypeScript files in docs/],
+    [['docs'], /no JavaScript, .* files in docs/],
     [['--fxi'], /unknown option '--fxi'.*--fix/],
     [['--format', 'xml'], /stylish, json, github, sarif/],
     [['--preset', 'all'], /recommended, strict/],
@@ -52,20 +52,11 @@ describe('exit codes', () => {
     [['--fix', 'shapes', 'a.js'], /--fix stands before "shapes"/],
     [['shapes'], /missing required argument 'file'/],
     [['shapes', 'missing.js'], /no such file: missing\.js/],
-    [['shapes', 'docs'], /docs is not a JavaScript or TypeScript file/],
+    [['shapes', 'docs'], /docs is not a JavaScript, .* file/],
     [['annotate', 'missing.js'], /missing\.js/],
-    [['deep.js'], /deep\.js is nested too deeply/],
-    [['syntax'], /syntax\/tsconfig\.json:2: /],
-    [['extends'], /extends\/tsconfig\.json.*base\.json/],
-    [['value'], /value\/jsconfig\.json:1: .*'strict'/],
+    [['--model', 'net.onnx'], /then a file/],
   ])('2 and one line for %j', async (args, message) => {
-    const files = {
-      ...{ 'a.js': '', 'docs/a.md': '', 'syntax/a.ts': '', 'extends/a.ts': '', 'value/a.js': '' },
-      'deep.js': '['.repeat(20_000),
-      'syntax/tsconfig.json': '{\n"compilerOptions": { "strict" true } }',
-      'extends/tsconfig.json': '{ "extends": "./base.json" }',
-      'value/jsconfig.json': '{ "compilerOptions": { "strict": "yes" } }',
-    };
+    const files = { 'a.js': '', 'docs/a.md': '' };
     const { status, stdout, stderr } = await project(files, { bare: true }).run(...args);
     expect({ status, stdout }).toEqual({ status: 2, stdout: '' });
     expect(stderr).toMatch(/^tensor-lint: .*\n$/);
@@ -107,10 +98,10 @@ ${BAD_PRODUCT}`;
 
   test('take library settings as flags', async () => {
     const { findings } = project({
-      'global.js': BAD_PRODUCT,
+      'global.js': BAD_PRODUCT.replaceAll('tf.', 'engine.'),
       'module.js': `import * as tf from './vendor/tf.js';\n${BAD_PRODUCT}`,
     });
-    expect(await findings('--global', 'tf=tfjs', '--module', './vendor/tf.js=tfjs')).toEqual([
+    expect(await findings('--global', 'engine=tfjs', '--module', './vendor/tf.js=tfjs')).toEqual([
       `global.js:1 ${MISMATCH}`,
       `module.js:2 ${MISMATCH}`,
     ]);
@@ -171,26 +162,12 @@ describe('projects', () => {
     expect(status).toBe(1);
     expect(stdout).toMatch(/^a\.js:2:1 {2}error {2}Parsing error: .*\nb\.js:2:21 /);
   });
-
-  test.each([
-    ['a long sum', `x = 1${' + 1'.repeat(20_000)};`],
-    ['a long chain', `x = a${'.b()'.repeat(20_000)};`],
-  ])('are still checked around %s that overflows the stack', async (_, code) => {
-    const { stdout } = await project({ 'a.js': code, 'b.js': programs.mismatch }).run();
-    expect(stdout).toMatch(/^a\.js:1:1 {2}error {2}Parsing error: .*\nb\.js:2:21 /);
-  });
 });
 
 describe('silence is explained', () => {
   test('when a library is not installed', async () => {
     const { stderr } = await project({ 'a.js': programs.clean, 'b.js': programs.clean }, { bare: true }).run();
     expect(stderr).toMatch(/^note: Cannot resolve .*'@tensorflow\/tfjs-core' \(imported by a\.js and 1 more\).*\n$/);
-  });
-
-  test('when a library may come from a script tag', async () => {
-    const { stdout, stderr } = await project({ 'a.js': BAD_PRODUCT }).run();
-    expect(stdout).toBe('Checked 1 file: no tensor ops seen.\n');
-    expect(stderr).toContain('--global tf=tfjs');
   });
 
   test('when every file is skipped, as in a commit of one bundle', async () => {

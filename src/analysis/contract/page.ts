@@ -13,7 +13,7 @@ export interface Page {
   readonly scripts: readonly PageScript[];
   /** The files of `scripts`, and for `html` and `worker` the project's files that those import, however indirectly. */
   readonly files: ReadonlySet<TS.SourceFile>;
-  /** What its script tags, import map and `importScripts` load. */
+  /** What its script tags, import map and `importScripts` load, and their add-ons, such as backends. */
   readonly libraries: readonly PageLibrary[];
   /** The names that markup uses. A script that does not parse counts as assigning and passing each name in it. */
   readonly uses: readonly MarkupUse[];

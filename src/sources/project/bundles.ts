@@ -1,7 +1,7 @@
 // Recognises the libraries that pages load by URL.
 import fs from 'node:fs';
 import validRange from 'semver/ranges/valid.js';
-import { type Library, libraryOfSpecifier, type Settings } from '../../analysis/index.js';
+import { type Library, libraryOfSpecifier, type PageLibrary, type Settings } from '../../analysis/index.js';
 import { statsOf } from '../listing.js';
 import { ts } from '../typescript.js';
 
@@ -27,6 +27,13 @@ export function libraryAt(
   if (named || (file && (statsOf(file, fs.statSync)?.size ?? 0) < MIN_BUNDLE_BYTES)) return named;
   const fileName = /[^/'"]*\.m?js\b/i.exec(bare.replace(/.*\/(?=.*\.m?js\b)/i, ''))?.[0] ?? '';
   return libraries.find(({ bundle }) => bundle?.fileName.test(fileName));
+}
+
+/** A package named after a library's, such as one of its backends, says how the library runs but not which version it is. */
+export function addOnsAt(url: string, { libraries }: Libraries): PageLibrary[] {
+  return libraries
+    .filter(({ bundle, modules }) => bundle && url.includes(`/${Object.keys(modules)[0]}-`))
+    .map(({ id }) => ({ id, url, range: undefined }));
 }
 
 /** The version in a URL, or else the one that a vendored copy gives for itself. */

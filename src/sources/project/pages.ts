@@ -6,7 +6,7 @@ import { readHtml } from '../markup/html.js';
 import { Uses } from '../markup/uses.js';
 import type { Source, Sources } from '../source.js';
 import { ts } from '../typescript.js';
-import { type Libraries, libraryAt, versionAt } from './bundles.js';
+import { addOnsAt, type Libraries, libraryAt, versionAt } from './bundles.js';
 import { closure, type ImportGraph } from './graph.js';
 
 type Tag = Omit<PageScript, 'file'> & { readonly file?: TS.SourceFile };
@@ -86,7 +86,7 @@ export class PageReader {
     const scripts = tags.flatMap((tag): PageScript[] => {
       if (tag.src === undefined) return [{ ...tag, file: tag.file }];
       const library = this.#library(tag.src, page, {});
-      if (library) libraries.push(library);
+      libraries.push(...(library ? [library] : addOnsAt(tag.src, this.known)));
       const file = this.graph.resolver.url(tag.src, page);
       return library ? [] : [{ ...tag, file: file ? this.program.getSourceFile(file) : undefined }];
     });
