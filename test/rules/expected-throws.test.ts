@@ -60,6 +60,7 @@ describe('a handler', () => {
     "try { FAULT; } catch (e) { console.error('did not expect', e); }",
     'try { FAULT; } catch (e) { const text = String(e); output.textContent = text; setLoading(false); }',
     'try { FAULT; } catch (e) { release(); throw e; }',
+    'export function f() { const result = (async () => FAULT)(); result.catch(() => {}); return result; }',
     'try { FAULT; } finally { release(); }',
     'async function main() { FAULT; } main().catch(console.error);',
     'try { try { FAULT; } catch (e) { console.log(e); } } catch { useOther(); }',

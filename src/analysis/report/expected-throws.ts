@@ -128,7 +128,8 @@ class Fates {
     if (ts.isForOfStatement(parent) && ts.isVariableDeclarationList(parent.initializer))
       return this.ofName(parent.initializer.declarations[0]?.name, keys, isFunction);
     if (isAccess(ts, parent) && parent.expression === node) return this.ofMember(parent, keys, isFunction);
-    if (ts.isAwaitExpression(parent) && ts.isIdentifier(node) && !isFunction) return [this.at(parent)];
+    const isPassedUp = ts.isAwaitExpression(parent) || ts.isReturnStatement(parent);
+    if (isPassedUp && ts.isIdentifier(node) && !isFunction) return [this.at(parent)];
     if (!ts.isCallExpression(parent)) return [];
     if (parent.expression === node) return isFunction ? [this.at(parent)] : [];
     return this.ofArgument(parent, parent.arguments.indexOf(node as TS.Expression), keys, isFunction);

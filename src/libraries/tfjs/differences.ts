@@ -1,5 +1,6 @@
 // The models follow the newest version on the CPU. Where the user's version or backend differs, they claim less.
 import { type Arg, type Call, isOpen } from '../../analysis/index.js';
+import { exceeds } from '../../shape/index.js';
 
 type Condition = (call: Call, args: readonly Arg[]) => boolean;
 
@@ -38,6 +39,9 @@ const isGiven =
 
 const ranksDiffer: Condition = (_call, [a, b]) => Math.abs((rankOf(a) ?? NaN) - (rankOf(b) ?? NaN)) > 0;
 
+const hasExtraItems: Condition = (_call, [x, list]) =>
+  list?.kind === 'array' && exceeds(list.length(), rankOf(x) ?? list.length());
+
 // Each version is the oldest that is known to agree with the models.
 const DIFFERENCES: readonly Difference[] = [
   {
@@ -54,7 +58,10 @@ const DIFFERENCES: readonly Difference[] = [
     aspect: 'gives dtype',
     where: before('2.8.6'),
   },
-  { ops: 'expm1 floorDiv maxPool3d resizeNearestNeighbor', aspect: 'gives dtype', where: onWasm },
+  { ops: 'expm1 floorDiv maxPool3d resizeNearestNeighbor where', aspect: 'gives dtype', where: onWasm },
+  { ops: 'bincount prelu', aspect: 'gives shape', where: onWasm },
+  { ops: 'depthwiseConv2d', aspect: 'takes shapes', where: onWasm, when: isGiven(5) },
+  { ops: 'slice', aspect: 'takes shapes', where: onWasm, when: hasExtraItems },
 
   // A condition of one axis chose whole rows.
   { ops: 'where', aspect: 'takes shapes', where: before('3.9.0'), when: ranksDiffer },

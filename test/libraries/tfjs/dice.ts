@@ -5,7 +5,7 @@ import { expectAgreement, operand, type OracleOptions, size, sizes, type Subject
 // Production mode silences the library's advice on backends.
 tf.enableProdMode();
 
-const subject: Subject = {
+export const subject: Subject = {
   imports: "import * as tf from '@tensorflow/tfjs';",
   scope: { tf },
   tensorType: 'tf.Tensor',
@@ -109,9 +109,11 @@ export const json = (value: unknown): string => JSON.stringify(value);
 /** Sizes that may be -1, which no symbol stands for. */
 export const target = (shape: number[]) => `[${shape.map((item) => (item < 0 ? item : size(item))).join(', ')}]`;
 
+export const drawing = (build: (dice: Dice) => string) => fc.noBias(fc.gen().map((draw) => build(new Dice(draw))));
+
 /** Compares the models with the real library on the expressions that `build` draws, or on a list. */
 export function agrees(build: ((dice: Dice) => string) | string[], options: Options = {}): Promise<void> {
-  const expressions = Array.isArray(build) ? build : fc.noBias(fc.gen().map((draw) => build(new Dice(draw))));
+  const expressions = Array.isArray(build) ? build : drawing(build);
   return expectAgreement(options.nonEmpty ? refusingEmpty : subject, expressions, options);
 }
 
