@@ -5,6 +5,8 @@ import noDimConfusion from '../rules/no-dim-confusion.js';
 import noDtypeMismatch from '../rules/no-dtype-mismatch.js';
 import noFalseRankCast from '../rules/no-false-rank-cast.js';
 import noInvalidAxis from '../rules/no-invalid-axis.js';
+import noModelMismatch from '../rules/no-model-mismatch.js';
+import noModelOutputMismatch from '../rules/no-model-output-mismatch.js';
 import noMultidimFromVec from '../rules/no-multidim-from-vec.js';
 import noNativeOperator from '../rules/no-native-operator.js';
 import noRankMismatch from '../rules/no-rank-mismatch.js';
@@ -25,6 +27,8 @@ const rules = {
   'no-dtype-mismatch': noDtypeMismatch,
   'no-false-rank-cast': noFalseRankCast,
   'no-invalid-axis': noInvalidAxis,
+  'no-model-mismatch': noModelMismatch,
+  'no-model-output-mismatch': noModelOutputMismatch,
   'no-multidim-from-vec': noMultidimFromVec,
   'no-native-operator': noNativeOperator,
   'no-rank-mismatch': noRankMismatch,
@@ -41,6 +45,8 @@ const recommended: Linter.RulesRecord = {
   'tensor/no-dtype-mismatch': 'error',
   'tensor/no-false-rank-cast': 'warn',
   'tensor/no-invalid-axis': 'error',
+  'tensor/no-model-mismatch': 'error',
+  'tensor/no-model-output-mismatch': 'warn',
   'tensor/no-multidim-from-vec': 'error',
   'tensor/no-native-operator': 'error',
   'tensor/no-rank-mismatch': 'error',

@@ -69,9 +69,24 @@ function createProgram(io: Io, finish: (code: ExitCode) => void): Command {
       annotate({ files, write: flags.write ?? false, settings: settingsOf(flags, io.cwd) }, io);
     });
 
+  const signaturesCommand = program
+    .command('signatures')
+    .description("list each place that loads a model, with the model's inputs and outputs")
+    .argument('[paths...]', 'files, folders or quoted globs (default: the current folder)')
+    .option('--write', 'record remote, ignored and Git LFS models in tensor-signatures.json')
+    .option('--json', 'print data instead of text')
+    .action(async (paths: string[], flags: SettingsFlags & FileFlags & { write?: boolean; json?: boolean }) => {
+      const { findFiles } = await import('./project/files.js');
+      const { files, notices } = findFiles(paths, io.cwd, flags);
+      printNotices(notices, io.stderr);
+      const { signatures } = await import('./signatures/index.js');
+      const { write = false, json = false } = flags;
+      finish(await signatures({ files, write, json, settings: settingsOf(flags, io.cwd) }, io));
+    });
+
   addLintFlags(program);
-  [program, annotateCommand].forEach(addFileFlags);
-  [program, shapesCommand, annotateCommand].forEach(addLibraryFlags);
+  [program, annotateCommand, signaturesCommand].forEach(addFileFlags);
+  [program, shapesCommand, annotateCommand, signaturesCommand].forEach(addLibraryFlags);
   [program, annotateCommand].forEach(addRuntimeFlag);
   return program.version(version, '-v, --version', 'print the version');
 }

@@ -2,5 +2,9 @@ import type { Host } from '../analysis/index.js';
 import { errorDisplays } from './error-displays.js';
 import { testing } from './testing.js';
 import { tfjsVis } from './tfjs-vis.js';
+import { bundlers } from './bundlers.js';
+import { node } from './node.js';
+import { parsers } from './parsers.js';
+import { web } from './web.js';
 
-export const hosts: readonly Host[] = [errorDisplays, testing, tfjsVis];
+export const hosts: readonly Host[] = [bundlers, node, parsers, web, errorDisplays, testing, tfjsVis];

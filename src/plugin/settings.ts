@@ -7,7 +7,7 @@ export interface TensorSettings extends Settings {
   readonly runtimeModule?: string;
 }
 
-const KEYS = ['runtimeModule', 'modules', 'globals'];
+const KEYS = ['runtimeModule', 'modules', 'globals', 'models'];
 
 function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
@@ -27,6 +27,15 @@ function readLibraryIds(key: string, value: unknown): Record<string, LibraryId> 
   return value as Record<string, LibraryId>;
 }
 
+function readModels(value: unknown): Record<string, string> {
+  if (value === undefined) return {};
+  if (!isRecord(value)) refuse('.models', 'an object that maps paths and URLs to model files', value);
+  for (const [name, file] of Object.entries(value)) {
+    if (typeof file !== 'string' || file === '') refuse(`.models[${JSON.stringify(name)}]`, 'the path of a file', file);
+  }
+  return value as Record<string, string>;
+}
+
 /** Validates `settings.tensor`. The module that repairs import from counts as the runtime. */
 export function readSettings(value: unknown = {}): TensorSettings {
   if (!isRecord(value)) refuse('', 'an object', value);
@@ -43,5 +52,6 @@ export function readSettings(value: unknown = {}): TensorSettings {
     runtimeModule,
     modules: runtimeModule === undefined ? modules : { [runtimeModule]: 'runtime', ...modules },
     globals: readLibraryIds('globals', value.globals),
+    models: readModels(value.models),
   };
 }

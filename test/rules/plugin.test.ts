@@ -66,7 +66,7 @@ describe('settings.tensor', () => {
 
   it.each([
     ['tfjs', 'settings.tensor must be an object, but it is "tfjs".'],
-    [{ module: {} }, 'settings.tensor has no setting "module". It takes runtimeModule, modules, globals.'],
+    [{ module: {} }, 'settings.tensor has no setting "module". It takes runtimeModule, modules, globals, models.'],
     [{ runtimeModule: true }, 'settings.tensor.runtimeModule must be a module specifier, but it is true.'],
     [{ globals: ['tf'] }, 'settings.tensor.globals must be an object'],
     [{ modules: { './tf.js': 'tf' } }, 'settings.tensor.modules["./tf.js"] must be one of runtime, tfjs, jax-js'],

@@ -17,10 +17,12 @@ export const PATH = {
   host: '\uFDD5',
   /** Comes before a specifier that a bundler or Node resolves. */
   module: '\uFDD6',
+  /** What null or undefined turns into. A path with it in leads nowhere, so it is not among those that may be meant. */
+  missing: '\uFDD7',
 } as const;
 
 export function hasPlaceholder(text: string): boolean {
-  return /[\uFDD0-\uFDD6]/.test(text);
+  return /[\uFDD0-\uFDD7]/.test(text);
 }
 
 /** A file as a program names it. */
@@ -107,6 +109,8 @@ export interface ModelCandidate {
   readonly problem?: string;
   /** The file that the signature was read from. */
   readonly file?: string;
+  /** Of a layers model, as they were computed through its layers. */
+  readonly outputs?: readonly Port[];
   /** Where a remote model can be downloaded. */
   readonly url?: string;
 }

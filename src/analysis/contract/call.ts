@@ -2,6 +2,7 @@ import type TS from 'typescript';
 import type { Facts, Fault, Shape, Size } from '../../shape/index.js';
 import type { TensorShape } from '../domain/values/open-shape.js';
 import type { Value } from '../domain/values/value.js';
+import type { Assets, FileReference, Json, ModelCandidate } from './assets.js';
 import type { Deployment } from './deployment.js';
 import type { FindingDetails, FindingKind } from './finding.js';
 import type { InstanceType, Library, Op } from './library.js';
@@ -23,6 +24,11 @@ export type ArgKind =
   | 'instance'
   | 'promise'
   | 'unknown';
+
+/** A kind of object that turns into text, as a `URL` does. */
+export interface TextualType<State> extends InstanceType<State> {
+  texts(state: State): readonly string[];
+}
 
 /** JavaScript data read as a tensor's values. */
 export interface NestedData {
@@ -58,6 +64,8 @@ export interface Arg {
   readonly arrayType: string | undefined;
   /** It is a tensor that is null or undefined on some paths. */
   readonly optional: boolean;
+  /** The file whose whole contents it holds: as bytes, as text, or as parsed JSON. */
+  readonly contentsOf: FileReference | undefined;
 
   /** Itself, or `fallback` if it is missing. */
   or(fallback: Literal): Arg;
@@ -82,6 +90,8 @@ export interface Arg {
   size(): Size;
   number(): number;
   string(): string;
+  /** The texts that it may turn into, with the characters of `PATH` for what is not known. Never gives up. */
+  texts(): readonly string[];
   /** Its truthiness. */
   flag(): boolean;
   /** The length of an array or string, which may be symbolic. An unknown value is taken for an array. */
@@ -154,6 +164,26 @@ export interface Call {
   /** A function that the library returns, as `jit` does. `captured` is what its model uses of this call's arguments. */
   function(model: Op, captured: readonly Arg[]): Value;
   unknown(reason: string): Value;
+  /** A string that is one of these texts, which may hold the characters of `PATH`. */
+  text(texts: readonly string[]): Value;
+  json(json: Json): Value;
+  /** Has `onMissing` run wherever code uses a member that this promise or record lacks. It gets that name. */
+  watchMembers(value: Value, onMissing: Op): Value;
+
+  readonly assets: Assets;
+  /** The file that one of these paths names, as seen from this call. */
+  file(paths: readonly string[], access: FileReference['access']): FileReference;
+  /** What a file holds: its text, its parsed JSON, or its bytes in an array of the given class. */
+  contents(file: FileReference, as: 'text' | 'json' | 'ArrayBuffer' | 'Buffer' | 'Uint8Array'): Value;
+  /** The JSON module whose specifier is `node`. It gives up if another importer could change it. */
+  jsonModule(file: FileReference): Value;
+  /** The models that this call may load. `outputsOf` computes their outputs, for those who list them. */
+  loadModels(
+    file: FileReference,
+    outputsOf?: (model: ModelCandidate) => ModelCandidate['outputs'],
+  ): readonly ModelCandidate[];
+  /** Notes that this call runs a model, and whether the model's inputs are known. */
+  noteModelCall(checked: boolean): void;
 
   /** Changes a tensor's shape in place, for every alias. Without a shape, its rank becomes unknown. */
   reshapeInPlace(tensor: Arg, shape: TensorShape | undefined): void;

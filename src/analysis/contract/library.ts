@@ -19,9 +19,9 @@ export interface OpOptions {
   /**
    * `assertion`: it checks its arguments' shapes. `inert`: it does not compute with them (`dispose`, `print`).
    * `read-back`: it brings a tensor's values back from the device. `scope`: it frees the tensors its callback makes.
-   * `absent`: the library lacks this member, and the op is there to say so.
+   * `absent`: the library lacks this member, and the op is there to say so. `model-call`: it runs or trains a model.
    */
-  readonly role?: 'absent' | 'assertion' | 'inert' | 'read-back' | 'scope';
+  readonly role?: 'absent' | 'assertion' | 'inert' | 'model-call' | 'read-back' | 'scope';
   /** In a table, it is a value and no function: its model runs whenever it is read, as for `__dirname`. */
   readonly isProperty?: boolean;
   /** It takes any number of arguments, so a spread of unknown length is its concern; see `call.rest`. */
@@ -111,6 +111,8 @@ export interface Library {
   readonly namespaces?: readonly string[];
   /** Its builds for browsers: the global that a script tag defines, and the names of the files. */
   readonly bundle?: { readonly global: string; readonly fileName: RegExp };
+  /** The names of its methods whose role is `model-call`. */
+  readonly modelCalls?: readonly string[];
   readonly tensor: Members & {
     /** Its shape can change in place, so it is lost when the tensor escapes or gets a method that is not modelled. */
     readonly mutable?: boolean;

@@ -1,5 +1,5 @@
 import type TS from 'typescript';
-import type { Assets, FileReference, ModelFacts, ModelUse } from '../contract/assets.js';
+import { type Assets, type FileReference, type ModelFacts, type ModelUse, PATH } from '../contract/assets.js';
 import { remembered } from '../memo.js';
 import type { Project } from './project.js';
 
@@ -22,16 +22,23 @@ export class Files {
 
   reference(paths: readonly string[], access: FileReference['access'], from: TS.SourceFile): FileReference {
     const pages = this.project.pages.of(from).filter(({ kind }) => kind === 'html');
-    return { paths, access, from: from.fileName, pages: pages.map(({ path }) => path) };
+    const whole = paths.filter((path) => !path.includes(PATH.missing));
+    return {
+      paths: whole.length > 0 ? whole : [PATH.unknown],
+      access,
+      from: from.fileName,
+      pages: pages.map(({ path }) => path),
+    };
   }
 
   /** Notes what the analysis of `file` came upon. A place that runs with several models has them all. */
   note(file: TS.SourceFile, use: ModelUse): void {
     const uses = remembered(this.uses, file, () => new Map<TS.Node, ModelUse>());
     const known = uses.get(use.node);
-    if (use.kind === 'load' && known?.kind === 'load')
-      uses.set(use.node, { ...use, candidates: [...new Set([...known.candidates, ...use.candidates])] });
-    else if (known?.kind !== 'call' || !known.checked) uses.set(use.node, use);
+    if (use.kind === 'load' && known?.kind === 'load') {
+      const all = [...known.candidates, ...use.candidates].map((one) => [`${one.name} ${one.url}`, one] as const);
+      uses.set(use.node, { ...use, candidates: [...new Map(all).values()] });
+    } else if (known?.kind !== 'call' || !known.checked) uses.set(use.node, use);
   }
 
   /** @param analyseAll Runs the functions of the file that have not been run yet. */

@@ -12,6 +12,7 @@ import { Reach } from './reach.js';
 import { Signs } from './signs.js';
 import { type LibraryModule, libraryOfSpecifier } from './specifiers.js';
 import { type Vocabulary, vocabularyOf } from './vocabulary.js';
+import { Files } from './files.js';
 
 /** What the files of one program share. It holds only facts of their text, which no order of asking can change. */
 export class Project {
@@ -23,6 +24,7 @@ export class Project {
   readonly vocabulary: Vocabulary;
   readonly checker: Checker;
   readonly pages: Pages;
+  readonly files: Files;
   readonly reach: Reach = new Reach(this);
   readonly barrels: Barrels = new Barrels(this);
   readonly origins: Origins = new Origins(this);
@@ -30,7 +32,7 @@ export class Project {
   private readonly modules = new Map<string, LibraryModule | undefined>();
   private readonly globals: ReadonlyMap<string, Library | undefined>;
 
-  constructor({ ts, program, libraries, hosts, settings, pages = [] }: AnalysisInput) {
+  constructor({ ts, program, libraries, hosts, settings, assets, pages = [] }: AnalysisInput) {
     this.ts = withFastMembers(ts);
     this.program = program;
     this.libraries = libraries;
@@ -39,6 +41,7 @@ export class Project {
     this.vocabulary = vocabularyOf(libraries);
     this.checker = new Checker(this.ts, program);
     this.pages = new Pages(this, pages);
+    this.files = new Files(this, assets?.());
     this.globals = new Map(
       Object.entries(settings.globals ?? {}).map(([name, id]) => [name, libraries.find((one) => one.id === id)]),
     );
@@ -61,6 +64,11 @@ export class Project {
 const projectsBySettings = memoised((_program: TS.Program) => new Map<string, Project>());
 
 export function projectOf(input: AnalysisInput): Project {
-  const key = JSON.stringify([input.settings.modules, input.settings.globals]);
-  return remembered(projectsBySettings(input.program), key, () => new Project(input));
+  const key = JSON.stringify([input.settings.modules, input.settings.globals, input.settings.models]);
+  const projects = projectsBySettings(input.program);
+  const known = projects.get(key);
+  // An editor keeps its program when only a model file changes.
+  if (known && (input.force || known.reach.includes(input.file)) && known.files.assets.hasChanged())
+    projects.delete(key);
+  return remembered(projects, key, () => new Project(input));
 }

@@ -119,6 +119,7 @@ export function analyse(input: AnalysisInput): FileAnalysis {
       return roots.interruptions;
     },
     interruptionsSoFar: () => [...new Set([roots, observed])].flatMap(({ interruptions }) => interruptions),
+    models: project.files.factsOf(file, results),
     tensorAt,
     sizeNamed(name, node) {
       const binding = lookUp(indexOf(ts, file), name, node);

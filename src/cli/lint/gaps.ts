@@ -4,12 +4,14 @@ import type { Project } from '../../sources/project/project.js';
 import { displayPath } from '../io.js';
 import { describeUnresolved, unresolvedLibraries } from '../project/unresolved.js';
 import { countOf } from '../terminal.js';
+import { LoadSites } from '../signatures/uses.js';
 
 /** Gathers the reasons why a quiet run may not mean correct code. */
 export class Gaps {
   /** The files that import each library whose types are missing. */
   readonly #unresolved = new Map<string, Set<string>>();
   readonly #interrupted = new Map<string, number>();
+  readonly #loads = new LoadSites();
 
   constructor(
     private readonly cwd: string,
@@ -20,6 +22,7 @@ export class Gaps {
     const name = displayPath(this.cwd, file);
     for (const specifier of scripts.flatMap((script) => unresolvedLibraries(project, script, this.settings)))
       this.#unresolved.set(specifier, (this.#unresolved.get(specifier) ?? new Set<string>()).add(name));
+    for (const { analysis } of scripts) this.#loads.record(analysis);
     const count = scripts.flatMap(({ analysis }) => analysis.interruptions).length;
     if (count > 0) this.#interrupted.set(name, count);
   }
@@ -27,6 +30,7 @@ export class Gaps {
   get notices(): string[] {
     return [
       ...[...this.#unresolved].map(([specifier, files]) => describeUnresolved(specifier, [...files])),
+      ...this.#loads.notices(this.cwd),
       ...[...this.#interrupted].map(
         ([file, count]) =>
           `The analysis stopped early in ${countOf(count, 'function')} of ${file}; "tensor-lint shapes" says where.`,

@@ -1,8 +1,9 @@
 import type { Linter } from 'eslint';
-import type { FileAnalysis } from '../../analysis/index.js';
+import type { LintedFile } from '../../plugin/linted-file.js';
+import { type ModelCoverage, modelCoverageOf } from '../signatures/uses.js';
 import { countOf } from '../terminal.js';
 
-export interface Coverage {
+export interface Coverage extends ModelCoverage {
   /** Calls of a tensor library. */
   readonly ops: number;
   /** The ops that give a tensor. */
@@ -53,18 +54,20 @@ export function countMessages(files: readonly FileReport[]): Counts {
   };
 }
 
-export function coverageOf(analyses: readonly FileAnalysis[]): Coverage {
-  const ops = analyses.flatMap((analysis) => analysis.ops);
+export function coverageOf(scripts: readonly LintedFile[]): Coverage {
+  const ops = scripts.flatMap(({ analysis }) => analysis.ops);
   const tensors = ops.flatMap(({ result }) => result ?? []);
   const known = tensors.filter(({ shape, text }) => shape && !text.includes('?'));
-  return { ops: ops.length, tensors: tensors.length, knownShapes: known.length };
+  return { ops: ops.length, tensors: tensors.length, knownShapes: known.length, ...modelCoverageOf(scripts) };
 }
 
 export function describeCoverage(files: readonly FileReport[]): string {
   const total = (key: keyof Coverage): number => files.reduce((sum, { coverage }) => sum + coverage[key], 0);
   const checked = `Checked ${countOf(files.length, 'file')}`;
-  if (total('ops') === 0) return `${checked}: no tensor ops seen.`;
+  const calls = `${total('checkedModelCalls')} of ${countOf(total('modelCalls'), 'model call')} checked`;
+  const end = total('modelCalls') > 0 ? `; ${calls}.` : '.';
+  if (total('ops') === 0) return `${checked}: no tensor ops seen${end}`;
   const seen = `${checked}: ${countOf(total('ops'), 'tensor op')} seen`;
-  if (total('tensors') === 0) return `${seen}.`;
-  return `${seen}, ${Math.floor((100 * total('knownShapes')) / total('tensors'))}% of results with a known shape.`;
+  if (total('tensors') === 0) return seen + end;
+  return `${seen}, ${Math.floor((100 * total('knownShapes')) / total('tensors'))}% of results with a known shape${end}`;
 }

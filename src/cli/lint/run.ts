@@ -113,7 +113,7 @@ export class Run {
     const failures = messages.filter(isOurs).map(({ line, message }) => ({ file, line, text: message }));
     for (const notice of [...notices, ...failures]) this.#notices.add(describeNotice(this.io.cwd, notice));
     this.#gaps.record(project, file, scripts);
-    const coverage = coverageOf(scripts.map(({ analysis }) => analysis));
+    const coverage = coverageOf(scripts);
     this.#reports.set(file, {
       filePath: file,
       source: text,

@@ -8,9 +8,10 @@ import { readDims } from './dims.js';
 import { isPacked, STORAGE } from './dtypes.js';
 import { factories } from './factories.js';
 import { countOf, dataOf, dispose, properties, setDims } from './members.js';
-import { InferenceSession } from './session.js';
+import { inferenceSession, type Platform } from './session.js';
 
-const api: Table = { Tensor: op(construct, { members: factories }), InferenceSession };
+const Tensor = op(construct, { members: factories });
+const api = (platform: Platform): Table => ({ Tensor, InferenceSession: inferenceSession(platform) });
 
 const reshape = op((call, x, dims) => {
   const shape = call.attempt(() => {
@@ -40,11 +41,12 @@ export const onnxruntime: Library = {
     fileName: /^ort(-web)?([-.@_]v?\d[\d.]*)?(\.(all|bundle|es[56]|jspi|wasm|wasm-core|webgl|webgpu))*(\.min)?\.m?js$/i,
   },
   modules: {
-    'onnxruntime-common': api,
-    'onnxruntime-web': api,
-    'onnxruntime-node': api,
-    'onnxruntime-react-native': api,
+    'onnxruntime-web': api('web'),
+    'onnxruntime-common': api('other'),
+    'onnxruntime-node': api('node'),
+    'onnxruntime-react-native': api('other'),
   },
+  modelCalls: ['run'],
   tensor: {
     methods: {
       ...arrayMethods,

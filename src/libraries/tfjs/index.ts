@@ -7,6 +7,9 @@ import { data } from './ops/data.js';
 import { node } from './ops/pixels.js';
 import { spelling } from './spelling.js';
 import { tensor } from './tensor.js';
+import { converter } from './loaded/graph-model.js';
+import { io, nodeIo, reactNative } from './loaded/sources.js';
+import { tflite } from './loaded/tflite.js';
 
 /** Many ops let their caller choose the type of the result, so a rank in a type proves nothing. */
 function tensorType({ packageName, name, typeArguments: [rank] }: DeclaredType): TensorType | undefined {
@@ -14,8 +17,8 @@ function tensorType({ packageName, name, typeArguments: [rank] }: DeclaredType):
   return typeof rank === 'string' ? { claimedRank: Number(rank.slice(1)) } : {};
 }
 
-const whole = { ...core, ...layersApi, data };
-const native = { ...whole, node };
+const whole = { ...core, ...layersApi, ...converter, data, io };
+const native = { ...whole, node, io: nodeIo };
 
 export const tfjs: Library = {
   id: 'tfjs',
@@ -29,10 +32,25 @@ export const tfjs: Library = {
     '@tensorflow/tfjs': whole,
     '@tensorflow/tfjs-core': core,
     '@tensorflow/tfjs-layers': layersApi,
+    '@tensorflow/tfjs-converter': converter,
     '@tensorflow/tfjs-data': data,
+    '@tensorflow/tfjs-react-native': reactNative,
+    '@tensorflow/tfjs-tflite': tflite,
     '@tensorflow/tfjs-node': native,
     '@tensorflow/tfjs-node-gpu': native,
   },
+  modelCalls: [
+    'predict',
+    'predictAsync',
+    'predictOnBatch',
+    'execute',
+    'executeAsync',
+    'fit',
+    'fitDataset',
+    'trainOnBatch',
+    'evaluate',
+    'evaluateDataset',
+  ],
   tensor,
   tensorType,
   operator,

@@ -6,6 +6,7 @@ import { closeShape } from '../values/tensors.js';
 import type { ArrayState, InstanceState, ObjectState, TensorState, Value, VariableState } from '../values/value.js';
 import { ARRAY, INSTANCE, OBJECT, type Sides, TENSOR, VARIABLE } from './join.js';
 import { type Cell, contentIn } from './store.js';
+import { haveSameTexts, isVague } from '../values/texts.js';
 
 const MAX_DEPTH = 6;
 
@@ -92,7 +93,8 @@ export class Coverage {
       const [left, right] = [general.cell, (next as typeof general).cell] as [Cell<unknown>, Cell<unknown>];
       return this.content(left, contentIn(this.sides.left, left), contentIn(this.sides.right, right), depth + 1);
     }
-    const isPrimitive = general.kind === 'string' || general.kind === 'boolean' || general.kind === 'bigint';
+    if (general.kind === 'string') return isVague(general) || haveSameTexts(general, next as typeof general);
+    const isPrimitive = general.kind === 'boolean' || general.kind === 'bigint';
     return isPrimitive
       ? general.value === undefined || general.value === (next as typeof general).value
       : isNullish(general);

@@ -1,6 +1,6 @@
 import { freshNumber, freshSize, isNatural, nextSymbolId, same, type Size } from '../../../shape/index.js';
 import type { Machine } from '../../interpret/machine.js';
-import { isNullish, number, optional, present, unknown } from '../values/make.js';
+import { isNullish, number, optional, present, SOME_STRING, unknown } from '../values/make.js';
 import { isOpen, leastRank, OpenShape, type TensorShape } from '../values/open-shape.js';
 import { closeShape } from '../values/tensors.js';
 import type {
@@ -9,6 +9,7 @@ import type {
   HeapValue,
   InstanceState,
   ObjectState,
+  StringValue,
   TensorState,
   Value,
   VariableState,
@@ -16,6 +17,8 @@ import type {
 import { boundedBy } from './bounds.js';
 import { escape, hasEscaped } from './escape.js';
 import { type Cell, type CellKind, contentIn, type Snapshot } from './store.js';
+import { eitherFile, holding } from '../values/marks.js';
+import { either, haveSameTexts, isVague } from '../values/texts.js';
 
 /** The two paths that are being joined. A side without a snapshot is the current state. */
 export interface Sides {
@@ -139,18 +142,26 @@ function joinCells<V extends HeapValue>(sides: Sides, a: V, b: V): V {
   return merged;
 }
 
+function joinStrings({ left }: Sides, a: StringValue, b: StringValue): Value {
+  if (a.value !== undefined && a.value === b.value) return a;
+  // A loop's general state has no time of its own. A string that grows in a loop must not keep it from settling.
+  const isWidening = left?.time === Infinity;
+  return isWidening && (isVague(a) || !haveSameTexts(a, b)) ? SOME_STRING : isWidening ? a : either(a, b);
+}
+
 function joinAlike(sides: Sides, a: Value, b: Value): Value | undefined {
   switch (a.kind) {
     case 'number':
       return b.kind === a.kind ? { kind: a.kind, size: joinSizes(sides, a.size, b.size) } : undefined;
     case 'string':
+      return b.kind === a.kind ? joinStrings(sides, a, b) : undefined;
     case 'boolean':
     case 'bigint':
       return b.kind !== a.kind ? undefined : a.value !== undefined && a.value === b.value ? a : { kind: a.kind };
     case 'tensor':
       return b.kind === a.kind && a.library === b.library ? joinCells(sides, a, b) : undefined;
     case 'array':
-      return b.kind === a.kind && a.type === b.type ? joinCells(sides, a, b) : undefined;
+      return b.kind === a.kind && a.type === b.type ? holding(joinCells(sides, a, b), eitherFile(a, b)) : undefined;
     case 'object': {
       const alike = b.kind === a.kind && a.class === b.class && a.isMap === b.isMap && !a.symbolic && !b.symbolic;
       return alike ? joinCells(sides, a, b) : undefined;

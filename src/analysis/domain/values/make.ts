@@ -1,9 +1,9 @@
 import { freshNumber, type Size } from '../../../shape/index.js';
-import type { Test, UnknownValue, Value, Views } from './value.js';
+import type { StringValue, Test, UnknownValue, Value, Views } from './value.js';
 
 export const UNDEFINED: Value = { kind: 'undefined' };
 export const NULL: Value = { kind: 'null' };
-export const SOME_STRING: Value = string(undefined);
+export const SOME_STRING: StringValue = string(undefined);
 export const SOME_BOOLEAN: Value = boolean(undefined);
 
 export function unknown(reason: string, name?: string): UnknownValue {
@@ -27,7 +27,7 @@ export function number(size: Size = freshNumber()): Value {
   return { kind: 'number', size };
 }
 
-export function string(value: string | undefined): Value {
+export function string(value: string | undefined): StringValue {
   return { kind: 'string', value };
 }
 

@@ -28,6 +28,13 @@ export interface Views {
   assertedBy?: Library;
 }
 
+export interface StringValue {
+  readonly kind: 'string';
+  readonly value?: string;
+  /** Without a `value`: it is one of these, whose text may hold the characters of `PATH`. */
+  readonly options?: readonly (string | StringValue)[];
+}
+
 export interface TensorState {
   readonly shape: TensorShape;
   readonly dtype: string | undefined;
@@ -196,7 +203,7 @@ export type Value =
   | { readonly kind: 'null' }
   | { readonly kind: 'number'; readonly size: Size }
   | { readonly kind: 'bigint'; readonly value?: bigint }
-  | { readonly kind: 'string'; readonly value?: string }
+  | StringValue
   | { readonly kind: 'boolean'; readonly value?: boolean; readonly test?: Test }
   /** `value`, or else null or undefined. */
   | { readonly kind: 'optional'; readonly value: Value }

@@ -11,7 +11,7 @@ import {
   subtract,
 } from '../../../shape/index.js';
 import { compare } from '../evaluate/comparisons.js';
-import { keyOf } from '../evaluate/literals.js';
+import { keyOf, textsOf } from '../evaluate/literals.js';
 import type { Machine } from '../machine.js';
 import { alwaysAtLeast } from '../../domain/state/counters.js';
 import { escape, isMutable } from '../../domain/state/escape.js';
@@ -27,12 +27,14 @@ import {
   stateOf,
   summaryOf,
 } from '../../domain/values/arrays.js';
-import { boolean, number, present, SOME_STRING, string, UNDEFINED } from '../../domain/values/make.js';
+import { boolean, number, present, SOME_STRING, UNDEFINED } from '../../domain/values/make.js';
 import { constantOf, sizeOf } from '../../domain/values/numbers.js';
 import { OpenShape } from '../../domain/values/open-shape.js';
 import { truthOf } from '../../domain/values/truth.js';
 import type { ArrayState, ArrayValue, Value } from '../../domain/values/value.js';
 import { argumentAt, type Method } from './builtin.js';
+import { fileOf, holding } from '../../domain/values/marks.js';
+import { concatenate } from '../../domain/values/texts.js';
 
 /** Where a bound of `slice` falls, if it is known not to be clamped. */
 function boundIn(m: Machine, length: Size, bound: Size): Size | undefined {
@@ -118,16 +120,24 @@ function indexOf(m: Machine, array: ArrayValue, wanted: Value): number | undefin
 }
 
 const join: Method<ArrayValue> = (m, array, call) => {
-  const parts = stateOf(m, array).items?.map((item) => keyOf(m, item));
+  const { items } = stateOf(m, array);
   const separator = call.args.length === 0 ? ',' : keyOf(m, argumentAt(call, 0));
-  return parts && separator !== undefined && !parts.includes(undefined) ? string(parts.join(separator)) : SOME_STRING;
+  if (!items || separator === undefined) return SOME_STRING;
+  return concatenate(items.flatMap((item, index) => [[index > 0 ? separator : ''], textsOf(m, item)]));
+};
+
+const toString: Method<ArrayValue> = (m, array, call) => {
+  if (array.type !== 'Buffer') return join(m, array, call);
+  const { args } = call;
+  const isUtf8 = args.length === 0 || (args.length === 1 && /^utf-?8$/i.test(keyOf(m, args[0]!.value) ?? ''));
+  return isUtf8 ? holding({ kind: 'string' }, fileOf(array)) : SOME_STRING;
 };
 
 export const ARRAY_READERS: Readonly<Record<string, Method<ArrayValue>>> = {
   slice,
   subarray: slice,
   join,
-  toString: join,
+  toString,
   at(m, array, call) {
     const state = stateOf(m, array);
     const given = sizeOf(m, argumentAt(call, 0));

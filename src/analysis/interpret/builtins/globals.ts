@@ -3,7 +3,7 @@ import { ownMember } from '../../contract/library.js';
 import { noteCheck } from '../evaluate/branches.js';
 import type { Application } from '../evaluate/calls.js';
 import { compare } from '../evaluate/comparisons.js';
-import { stringOf } from '../evaluate/literals.js';
+import { stringOf, textsOf } from '../evaluate/literals.js';
 import type { Machine } from '../machine.js';
 import { noteMissingAwait } from '../ops/run-op.js';
 import { lengthOf, makeArray, someNumbers, stateOf } from '../../domain/values/arrays.js';
@@ -19,11 +19,14 @@ import {
 } from '../../domain/values/make.js';
 import { constantOf, sizeOf } from '../../domain/values/numbers.js';
 import { assume, testOf, truthOf } from '../../domain/values/truth.js';
-import type { BuiltinValue, Value } from '../../domain/values/value.js';
+import type { ArrayValue, BuiltinValue, Value } from '../../domain/values/value.js';
 import { argumentList } from './array-mutators.js';
 import { argumentAt, type Builtin, nodeAt } from './builtin.js';
 import { COLLECTION_FUNCTIONS, itemsFrom } from './collections.js';
 import { constructTypedArray, isTypedArray, lengthFrom, makeImageData, makeTypedArray } from './typed-arrays.js';
+import { fileOf, holding } from '../../domain/values/marks.js';
+import { oneOf } from '../../domain/values/texts.js';
+import { valueOfJsonFile } from './json.js';
 
 const GLOBALS =
   /^(Math|Number|BigInt|String|Boolean|Array|ArrayBuffer|Object|Promise|Map|JSON|Date|ImageData|console|performance|parseInt|parseFloat|isNaN|isFinite|\w*Error)$/;
@@ -117,7 +120,17 @@ const FUNCTIONS: Readonly<Record<string, Builtin>> = {
   'Number.isNaN': numberTest(Number.isNaN),
   parseInt: ofConstant((value) => number(parseInt(String(value))), number),
   parseFloat: () => number(),
-  String: (m, call) => string(stringOf(m, argumentAt(call, 0))),
+  String(m, call) {
+    const file = fileOf(argumentAt(call, 0));
+    const isText = file && (argumentAt(call, 0) as ArrayValue).type === 'Buffer';
+    return isText ? holding({ kind: 'string' }, file) : oneOf(textsOf(m, argumentAt(call, 0)));
+  },
+  'JSON.parse'(m, call) {
+    const text = present(argumentAt(call, 0));
+    const isText = text.kind === 'string' || (text.kind === 'array' && text.type === 'Buffer');
+    const file = isText && call.args.length === 1 ? fileOf(text) : undefined;
+    return file ? valueOfJsonFile(m, file) : unknown('it comes from JSON.parse()');
+  },
   'JSON.stringify'(m, call) {
     const text =
       call.args.length === 1 && argumentAt(call, 0).kind === 'array' ? stringOf(m, argumentAt(call, 0)) : undefined;

@@ -13,7 +13,7 @@ const KNOWN_BY_NAME: Readonly<Record<string, Builtin>> = {
       ? makeImageData(m, lengthFrom(m, argumentAt(call, 2)), lengthFrom(m, argumentAt(call, 3)))
       : undefined,
   exit(m, { self }) {
-    if (self?.kind === 'unknown' && self.name === 'process') m.live = false;
+    if (self?.kind === 'native' && 'cwd' in (self.members ?? {})) m.live = false;
     return undefined;
   },
   useMemo(m, call) {

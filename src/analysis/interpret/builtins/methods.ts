@@ -15,6 +15,7 @@ import { ARRAY_READERS } from './array-readers.js';
 import { argumentAt, type Method, nodeAt } from './builtin.js';
 import { MAP_METHODS } from './collections.js';
 import { callStringMethod } from './strings.js';
+import { noteMissingMember } from '../ops/missing-members.js';
 
 const PROMISE_METHODS: Readonly<Record<string, Method<PromiseValue>>> = {
   then(m, { value }, call) {
@@ -66,6 +67,7 @@ export function callValueMethod(m: Machine, self: Value, name: string, call: App
     case 'object':
       return ownMember(MAP_METHODS, name)?.(m, self, call);
     case 'promise':
+      noteMissingMember(m, self, name, call.site);
       return ownMember(PROMISE_METHODS, name)?.(m, self, call);
     case 'closure':
       return ownMember(FUNCTION_METHODS, name)?.(m, self, call);
@@ -74,7 +76,7 @@ export function callValueMethod(m: Machine, self: Value, name: string, call: App
         ? recordOf(m, { value: optional(elementOf(m, iterate(m, self, call.site))), done: SOME_BOOLEAN })
         : undefined;
     case 'string':
-      return callStringMethod(m, self.value, name, call);
+      return callStringMethod(m, self, name, call);
     case 'number':
       return name.startsWith('to') ? SOME_STRING : undefined;
     case 'unknown':

@@ -10,6 +10,7 @@ import { sizeOf } from '../../domain/values/numbers.js';
 import { recordOf } from '../../domain/values/objects.js';
 import type { ArrayValue, Value } from '../../domain/values/value.js';
 import { argumentAt, nodeAt } from './builtin.js';
+import { fileOf, holding } from '../../domain/values/marks.js';
 
 const BYTES_PER_ITEM: Readonly<Record<string, number>> = {
   Int8Array: 1,
@@ -73,7 +74,8 @@ export function constructTypedArray(m: Machine, type: string, call: Application)
       ? lengthOfView(m, type, source, call)
       : lengthOf(iterate(m, source, nodeAt(call, 0)));
   };
-  return makeTypedArray(m, type, length() ?? freshSize());
+  const isWholeFile = BYTES_PER_ITEM[type] === 1 && call.args.length === 1 && source.kind === 'array';
+  return holding(makeTypedArray(m, type, length() ?? freshSize()), isWholeFile ? fileOf(source) : undefined);
 }
 
 export function typedArrayMember(m: Machine, array: ArrayValue, name: string): Value | undefined {
@@ -82,5 +84,5 @@ export function typedArrayMember(m: Machine, array: ArrayValue, name: string): V
   if (name === 'byteLength') return number(multiply(lengthOf(stateOf(m, array)), bytes));
   if (name === 'BYTES_PER_ELEMENT') return number(bytes);
   // The array may be a view of only part of it.
-  return name === 'buffer' ? makeArray(m, someNumbers(freshSize()), 'ArrayBuffer') : undefined;
+  return name === 'buffer' ? holding(makeArray(m, someNumbers(freshSize()), 'ArrayBuffer'), fileOf(array)) : undefined;
 }

@@ -12,13 +12,16 @@ import {
   someNumbers,
   stateOf,
 } from '../../domain/values/arrays.js';
-import { isNullish, number, string, unknown } from '../../domain/values/make.js';
+import { isNullish, number, unknown } from '../../domain/values/make.js';
 import { constantOf } from '../../domain/values/numbers.js';
 import { makeObject, ownField } from '../../domain/values/objects.js';
 import type { ArrayState, Value } from '../../domain/values/value.js';
 import { evaluate } from './expressions.js';
 import { iterate } from './iteration.js';
 import { readMember } from './members.js';
+import { PATH } from '../../contract/assets.js';
+import type { TextualType } from '../../contract/call.js';
+import { ANY_TEXT, concatenate, textsIn } from '../../domain/values/texts.js';
 
 /** A value as a property's name, or as text, if it is known. */
 export function keyOf(m: Machine, value: Value): string | undefined {
@@ -134,16 +137,19 @@ export function evaluateEnum(m: Machine, node: TS.EnumDeclaration): Value {
   return makeObject(m, { fields, open: true });
 }
 
-const MAX_TEXT = 200;
-
-export function concatenate(parts: readonly (string | undefined)[]): Value {
-  const text = parts.includes(undefined) ? undefined : parts.join('');
-  return string(text !== undefined && text.length <= MAX_TEXT ? text : undefined);
+/** The texts that a value may turn into, with the characters of `PATH` for what is not known. */
+export function textsOf(m: Machine, given: Value): readonly string[] {
+  if (given.kind === 'string') return textsIn(given);
+  if (given.kind === 'optional') return [...textsOf(m, given.value), PATH.missing];
+  const { type, state } = given.kind === 'instance' ? given.cell.content : {};
+  if (state !== undefined && type && 'texts' in type) return (type as TextualType<unknown>).texts(state);
+  const text = stringOf(m, given);
+  return text === undefined ? ANY_TEXT : [text];
 }
 
 export function evaluateTemplate(m: Machine, { head, templateSpans }: TS.TemplateExpression): Value {
   return concatenate([
-    head.text,
-    ...templateSpans.flatMap((span) => [stringOf(m, evaluate(m, span.expression)), span.literal.text]),
+    [head.text],
+    ...templateSpans.flatMap((span) => [textsOf(m, evaluate(m, span.expression)), [span.literal.text]]),
   ]);
 }

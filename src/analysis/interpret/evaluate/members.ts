@@ -26,6 +26,7 @@ import { applyToTensors } from './operators.js';
 import { homeAt } from './self.js';
 import { typedTensor, typeMayTell } from './typed.js';
 import { readGlobal } from './variables.js';
+import { noteMissingMember } from '../ops/missing-members.js';
 
 export function membersOf(value: TensorValue | InstanceValue): Members {
   return value.kind === 'tensor' ? value.library.tensor : value.type;
@@ -47,7 +48,7 @@ function objectMember(m: Machine, object: ObjectValue, name: string, node: TS.No
     (object.class && findMember(m, object.class, name, object.symbolic ?? object.mayBeHeir));
   if (member) return throughGetter(m, member, object, node);
   const state = object.cell.content;
-  if (!state.open && !(name in Object.prototype)) return UNDEFINED;
+  if (!state.open && !(name in Object.prototype)) return (noteMissingMember(m, object, name, node), UNDEFINED);
   if (!object.symbolic)
     return unknown(state.escaped ? 'code that is not followed may change it' : `it is not known what ${name} holds`);
   const value = unknown(`this.${name} is not set in one known place`, `this.${name}`);
@@ -141,7 +142,8 @@ export function readMember(m: Machine, owner: Value, name: string, node?: TS.Nod
     case 'string':
       return name === 'length' ? number(value.value?.length) : unknown('it is a property of a string');
     case 'promise':
-      if (name === 'length' && node && isAccess(m.ts, node)) noteMissingAwait(m, value, node.expression);
+      if (!noteMissingMember(m, value, name, node) && name === 'length' && node && isAccess(m.ts, node))
+        noteMissingAwait(m, value, node.expression);
       return unknown('it is a property of a promise');
     default:
       return unknown(`it is not known what ${name} holds`);

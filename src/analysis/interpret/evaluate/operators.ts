@@ -30,7 +30,8 @@ import type { Value } from '../../domain/values/value.js';
 import { evaluateLogical } from './branches.js';
 import { compare, hasField, isInstance, typeOf } from './comparisons.js';
 import { evaluate } from './expressions.js';
-import { concatenate, keyOf } from './literals.js';
+import { textsOf } from './literals.js';
+import { concatenate } from '../../domain/values/texts.js';
 import { assign, placeOf } from './patterns.js';
 
 const CONSTANT_OPERATIONS: Readonly<Record<string, (a: number, b: number) => number>> = {
@@ -63,7 +64,7 @@ function arithmetic(m: Machine, operator: string, left: Value, right: Value): Va
   const first = present(left).kind;
   const second = present(right).kind;
   if (operator === '+' && (first === 'string' || second === 'string'))
-    return concatenate([keyOf(m, left), keyOf(m, right)]);
+    return concatenate([textsOf(m, left), textsOf(m, right)]);
   if (first === 'bigint' || second === 'bigint') return { kind: 'bigint' };
   const a = sizeOf(m, left);
   const b = sizeOf(m, right);

@@ -17,6 +17,10 @@ import { truthOf } from '../../domain/values/truth.js';
 import type { Value } from '../../domain/values/value.js';
 import type { ModelCall } from './model-call.js';
 import { readNestedData } from './nested-data.js';
+import type { FileReference } from '../../contract/assets.js';
+import { fileOf } from '../../domain/values/marks.js';
+import { readTexts } from '../builtins/strings.js';
+import { textsOf } from '../evaluate/literals.js';
 
 const MAX_LABEL = 32;
 
@@ -84,6 +88,10 @@ export class Argument implements Arg {
 
   get arrayType(): string | undefined {
     return this.value.kind === 'array' ? this.value.type : undefined;
+  }
+
+  get contentsOf(): FileReference | undefined {
+    return fileOf(this.value);
   }
 
   private giveUp(): never {
@@ -171,6 +179,11 @@ export class Argument implements Arg {
 
   string(): string {
     return (this.value.kind === 'string' ? this.value.value : undefined) ?? this.giveUp();
+  }
+
+  texts(): readonly string[] {
+    const value = present(this.value);
+    return value.kind === 'string' ? readTexts(this.m, value) : textsOf(this.m, value);
   }
 
   flag(): boolean {

@@ -34,6 +34,11 @@ import { GiveUp, Refusal, type Report } from './outcome.js';
 import type { RankChoices } from './ranks.js';
 import type { OpSite } from './run-op.js';
 import { placeOf, wordFault } from './wording.js';
+import type { Assets, FileReference, Json, ModelCandidate } from '../../contract/assets.js';
+import { holding, memberWatches } from '../../domain/values/marks.js';
+import { oneOf } from '../../domain/values/texts.js';
+import { isChangedElsewhere } from '../../graph/json-imports.js';
+import { valueOfJson, valueOfJsonFile } from '../builtins/json.js';
 
 const POSITIONS = ['first', 'second', 'third', 'fourth', 'fifth', 'sixth'].map((nth) => `the ${nth} argument`);
 
@@ -186,6 +191,53 @@ export class ModelCall implements Call, Facts {
 
   unknown(reason: string): Value {
     return unknown(reason);
+  }
+
+  text(texts: readonly string[]): Value {
+    return oneOf(texts);
+  }
+
+  json(json: Json): Value {
+    return valueOfJson(this.m, json);
+  }
+
+  watchMembers(value: Value, op: Op): Value {
+    memberWatches.set(value, { library: this.library, op });
+    return value;
+  }
+
+  get assets(): Assets {
+    return this.m.project.files.assets;
+  }
+
+  file(paths: readonly string[], access: FileReference['access']): FileReference {
+    return this.m.project.files.reference(paths, access, this.node.getSourceFile());
+  }
+
+  contents(file: FileReference, as: string): Value {
+    if (as === 'json') return valueOfJsonFile(this.m, file);
+    return holding(as === 'text' ? { kind: 'string' } : this.array(freshSize(), undefined, as), file);
+  }
+
+  jsonModule(file: FileReference): Value {
+    const json = this.assets.json(file);
+    const isShared = json !== undefined && isChangedElsewhere(this.m.project, this.node as TS.StringLiteralLike, json);
+    return isShared ? this.giveUp('another module may change it') : this.contents(file, 'json');
+  }
+
+  loadModels(
+    file: FileReference,
+    outputsOf?: (model: ModelCandidate) => ModelCandidate['outputs'],
+  ): readonly ModelCandidate[] {
+    const { project, session } = this.m;
+    const candidates = this.assets.models(file, project.settings.models ?? {});
+    const listed = outputsOf ? candidates.map((model) => ({ ...model, outputs: outputsOf(model) })) : candidates;
+    project.files.note(session.file, { kind: 'load', node: this.node, candidates: listed });
+    return candidates;
+  }
+
+  noteModelCall(checked: boolean): void {
+    this.m.project.files.note(this.m.session.file, { kind: 'call', node: this.node, checked });
   }
 
   private requireMutates(target: Arg): void {

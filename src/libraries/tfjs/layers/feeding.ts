@@ -1,7 +1,8 @@
-import { type Arg, type Call, isOpen, type ReportOptions } from '../../../analysis/index.js';
+import type { Arg, Call, FindingKind } from '../../../analysis/index.js';
 import { countOfAxes, differs, formatSize, type Shape } from '../../../shape/index.js';
-import { batchAxisRepair, suggestion } from '../../common/repairs.js';
-import { assumeFits, conflicts, type Dims, formatDims, isSize, mayFit, sameDims } from './dims.js';
+import { quoted } from '../../common/model-files.js';
+import { explainMisfit } from '../../common/model-inputs.js';
+import { assumeFits, conflicts, type Dims, formatDims, isSize } from './dims.js';
 import type { Symbolic } from './graph.js';
 
 /** One input or output of a model, as the data for it sees it. */
@@ -11,6 +12,8 @@ export interface Port {
   readonly shape: Dims | undefined;
   /** Why it has that shape: `declared on line 4`. */
   readonly origin: string | undefined;
+  /** The file of a loaded model. */
+  readonly file?: string;
   /** A sentence on a shape that does not fit, where the port can tell the likely cause. */
   advise?(shape: Shape): string | undefined;
 }
@@ -31,14 +34,21 @@ export function placeOf(call: Call, node: Call['node']): string {
   return place.startsWith('line') ? `on ${place}` : `at ${place}`;
 }
 
-export function inputPort(call: Call, { name, shape, declaredAt }: Symbolic): Port {
+/** What a loaded model refuses is the business of no-model-mismatch. */
+function kindAt(port: Pick<Port, 'file'> | undefined, kind: FindingKind): FindingKind {
+  return port?.file === undefined ? kind : 'model';
+}
+
+export function inputPort(call: Call, { name, shape, declaredAt }: Symbolic, file: string | undefined): Port {
+  if (file !== undefined)
+    return { role: 'input', name, shape, file, origin: `${name ? `${quoted(name)} ` : ''}in ${file}` };
   return { role: 'input', name, shape, origin: declaredAt && `declared ${placeOf(call, declaredAt)}` };
 }
 
-function refusePlainData(call: Call, data: Arg, advice: string): void {
+function refusePlainData(call: Call, data: Arg, advice: string, kind: FindingKind): void {
   const item = data.kind === 'array' ? call.attempt(() => data.element().kind) : data.kind;
   if (item === 'number' || item === 'string' || item === 'array') {
-    call.fail('dtype', `needs tensors, but ${data.label} is plain JavaScript data`, {
+    call.fail(kind, `needs tensors, but ${data.label} is plain JavaScript data`, {
       operands: [],
       advice,
     });
@@ -49,40 +59,25 @@ function refusePlainData(call: Call, data: Arg, advice: string): void {
 export function distribute(
   call: Call,
   data: Arg,
-  ports: readonly Pick<Port, 'role' | 'name'>[],
+  ports: readonly Pick<Port, 'role' | 'name' | 'file'>[],
   adviceOnPlainData: string,
 ): (Arg | undefined)[] {
-  refusePlainData(call, data, adviceOnPlainData);
+  refusePlainData(call, data, adviceOnPlainData, kindAt(ports[0], 'dtype'));
   if (data.kind === 'object') return ports.map(({ name }) => (name === undefined ? undefined : data.get(name)));
   if (data.kind !== 'tensor' && data.kind !== 'array') return [];
   const count = data.kind === 'array' ? data.length() : 1;
   if (differs(count, ports.length)) {
     const wanted = ports.length === 1 ? `one ${ports[0]!.role} tensor` : `${ports.length} ${ports[0]!.role} tensors`;
-    call.fail('shape', `needs ${wanted} for this model, but gets ${formatSize(count)}`, {
-      operands: [],
-      advice: ports.length === 1 ? 'Join the examples into one batch with stack or concat.' : undefined,
-    });
+    call.fail(
+      kindAt(ports[0], 'shape'),
+      `needs ${wanted} for ${ports[0]?.file ?? 'this model'}, but gets ${formatSize(count)}`,
+      {
+        operands: [],
+        advice: ports.length === 1 ? 'Join the examples into one batch with stack or concat.' : undefined,
+      },
+    );
   }
   return call.attempt(() => data.asList().items()) ?? [];
-}
-
-function explainMissingAxis(call: Call, arg: Arg, expected: Dims): ReportOptions | undefined {
-  const shape = arg.shape();
-  if (isOpen(arg.anyShape()) || shape.length === 0) return undefined;
-  if (mayFit(expected.slice(1), shape)) {
-    const isPlain = shape.some((size) => typeof size === 'number') || sameDims(shape, expected.slice(1));
-    const diagnosis = isPlain ? 'The' : 'If it is a single example, the';
-    return {
-      advice: `${diagnosis} batch axis is missing: a model takes a batch of examples. Add it with expandDims(0).`,
-      repairs: [batchAxisRepair(call, arg)],
-    };
-  }
-  if (expected.at(-1) !== 1 || !mayFit(expected.slice(0, -1), shape)) return undefined;
-  const rewrite = call.library.spelling.insertAxis?.(call, arg, shape.length);
-  return {
-    advice: 'The last axis, of size 1, is missing. Add it with expandDims(-1).',
-    repairs: [suggestion(`Add a last axis to ${arg.label}.`, rewrite)],
-  };
 }
 
 function refuse(call: Call, arg: Arg, port: Port, kind: 'rank' | 'shape', detail: string): never {
@@ -90,17 +85,17 @@ function refuse(call: Call, arg: Arg, port: Port, kind: 'rank' | 'shape', detail
   const wanted = `${port.role === 'input' ? 'an input' : 'targets'} of shape ${formatDims(expected)}`;
   const text = `needs ${wanted}${port.origin ? ` (${port.origin})` : ''}, with ${detail}`;
   const advice = port.advise?.(arg.shape());
-  const explained = advice ? { advice } : explainMissingAxis(call, arg, expected);
+  const explained = advice ? { advice } : explainMisfit(call, arg, expected);
   // A missing axis comes with a suggestion, which is the business of no-shape-mismatch.
-  return call.fail(explained?.repairs ? 'shape' : kind, text, { operands: [arg], ...explained });
+  return call.fail(kindAt(port, explained?.repairs ? 'shape' : kind), text, { operands: [arg], ...explained });
 }
 
 function checkTensor(call: Call, arg: Arg, port: Port, { exact }: FeedOptions): Fed {
-  if (arg.dtype === 'string') call.fail('dtype', 'needs numbers', { operands: [arg] });
+  if (arg.dtype === 'string') call.fail(kindAt(port, 'dtype'), 'needs numbers', { operands: [arg] });
   const given = arg.shape();
   const shape = given.length === 1 && !exact ? [given[0]!, 1] : given;
   if (!port.shape) {
-    if (shape.length === 0) call.fail('rank', 'needs a batch of examples', { operands: [arg] });
+    if (shape.length === 0) call.fail(kindAt(port, 'rank'), 'needs a batch of examples', { operands: [arg] });
     return { arg, shape };
   }
   if (shape.length !== port.shape.length) refuse(call, arg, port, 'rank', countOfAxes(port.shape.length));
@@ -122,6 +117,10 @@ export function feed(call: Call, data: Arg, ports: readonly Port[], options: Fee
   const args = distribute(call, data, ports, 'Make a tensor of it first.');
   return ports.map((port, index) => {
     const arg = args[index];
+    if (data.kind === 'object' && arg?.kind === 'missing' && port.file !== undefined)
+      call.fail('model', `needs the ${port.role} ${quoted(port.name!)} of ${port.file}, but gets none`, {
+        operands: [],
+      });
     return arg?.kind === 'tensor' ? checkTensor(call, arg, port, options) : undefined;
   });
 }

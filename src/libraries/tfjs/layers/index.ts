@@ -12,6 +12,7 @@ import { layerFactory } from './layer.js';
 import { metrics } from './metrics.js';
 import { functionalModel, sequential } from './model.js';
 import { input } from './symbolic.js';
+import { layersLoader } from '../loaded/layers-model.js';
 
 const catalogue: Readonly<Record<string, RuleReader>> = {
   ...coreLayers,
@@ -26,9 +27,14 @@ const catalogue: Readonly<Record<string, RuleReader>> = {
 
 const factories = Object.entries(catalogue).map(([kind, readRule]) => [kind, layerFactory(kind, readRule)] as const);
 
-/** What `@tensorflow/tfjs-layers` adds to the namespace. A loaded model or a custom layer is unknown. */
+const loadLayersModel = layersLoader(catalogue);
+
+/** What `@tensorflow/tfjs-layers` adds to the namespace. A custom layer is unknown. */
 export const layersApi: Table = {
   input,
+  loadLayersModel,
+  // Its name before version 1.
+  loadModel: loadLayersModel,
   model: functionalModel,
   sequential,
   layers: { ...Object.fromEntries(factories), ...cells, input },

@@ -18,14 +18,38 @@ import { checkDataset } from './streaming.js';
 import { dimsValue, oneOrList, symbolicType, symbolicValues } from './symbolic.js';
 import { checkExamples, fit, readTraining, scores } from './training.js';
 import { readWeights, requireWeights, weightsOf } from './weights.js';
+import { refuse } from '../../common/model-files.js';
 
 type Method = (call: Call, state: ModelState, ...args: [Arg, Arg, Arg]) => Value | Literal;
-
-const NO_OUTPUTS = 'the outputs of the model are not known';
 
 function stateOf(call: Call, self: Arg): ModelState {
   return self.state(modelType) ?? call.giveUp('the model is not known');
 }
+
+/** Notes a call that runs or trains a model. What is not known of the model is left out of its state. */
+function stateAtRun(call: Call, self: Arg): ModelState {
+  const state = self.state(modelType) ?? { node: call.node, sequential: false };
+  call.noteModelCall(state.inputs?.some(({ shape }) => shape) ?? false);
+  return state;
+}
+
+function runner(model: Method): Op {
+  return op((call, self, a, b, c) => model(call, stateAtRun(call, self), a, b, c), {
+    role: 'model-call',
+    fallback: 'unknown',
+  });
+}
+
+function requireCompiled(call: Call, { isUncompiled, file }: ModelState): void {
+  if (!isUncompiled) return;
+  const text = `needs a compiled model, but ${file} has no training configuration, and compile has not been called`;
+  refuse(call, { text, advice: 'Call compile({ optimizer, loss }) after loading it.' });
+}
+
+const lacking = op(
+  (call) => refuse(call, { text: 'is a method of graph models, which a layers model lacks', advice: 'Use predict.' }),
+  { fallback: 'unknown' },
+);
 
 function method(model: Method): Op {
   return op((call, self, a, b, c) => model(call, stateOf(call, self), a, b, c), { fallback: 'unknown' });
@@ -51,10 +75,12 @@ function training(check: (...args: Parameters<Method>) => void, optionsAt: numbe
   };
   return op(
     (call, self, a, b, c) => {
-      check(call, stateOf(call, self), a, b, c);
+      const state = stateAtRun(call, self);
+      requireCompiled(call, state);
+      check(call, state, a, b, c);
       return finish(call);
     },
-    { fallback: finish },
+    { role: 'model-call', fallback: finish },
   );
 }
 
@@ -70,6 +96,7 @@ export function layerOf(arg: Arg): LayerState | undefined {
 }
 
 function add(call: Call, model: ModelState, layer: Arg): ModelState {
+  if (!model.outputs) return (call.escape(layer), model);
   const nested = layer.state(modelType);
   if (nested && model.outputs?.length === 0) return adopt(model, nested.outputs);
   const state = layerOf(layer);
@@ -83,9 +110,9 @@ function add(call: Call, model: ModelState, layer: Arg): ModelState {
 }
 
 function compile(call: Call, model: ModelState, options: Arg): ModelState {
-  const training = readTraining(call, model.outputs ?? call.giveUp(NO_OUTPUTS), options);
+  const training = model.outputs && readTraining(call, model.outputs, options);
   for (const name of ['loss', 'metrics']) call.escape(options.get(name));
-  return { ...model, training };
+  return { ...model, training, isUncompiled: undefined };
 }
 
 function findLayer({ layers, outputs = [] }: ModelState, key: Arg): LayerState | undefined {
@@ -103,8 +130,8 @@ function findLayer({ layers, outputs = [] }: ModelState, key: Arg): LayerState |
 }
 
 function weightsByLayer(call: Call, { layers }: ModelState): (readonly Dims[])[] {
-  const refuse = (): never => call.giveUp('the weights of the model are not known');
-  return [...new Map((layers ?? refuse()).map((state) => [state.layer, weightsOf(state) ?? refuse()])).values()];
+  const giveUp = (): never => call.giveUp('the weights of the model are not known');
+  return [...new Map((layers ?? giveUp()).map((state) => [state.layer, weightsOf(state) ?? giveUp()])).values()];
 }
 
 function ports(
@@ -129,7 +156,7 @@ function listLayers(call: Call, self: Arg): Value[] {
 
 const forget = op((call, self) => void call.update(self, modelType, undefined), { mutates: true });
 
-const modelType: InstanceType<ModelState> = {
+export const modelType: InstanceType<ModelState> = {
   name: 'LayersModel',
   mutable: true,
   join: joinModels,
@@ -140,15 +167,18 @@ const modelType: InstanceType<ModelState> = {
     ...harmless('getUserDefinedMetadata', 'setUserDefinedMetadata'),
     add: change(add),
     pop: change((_, state) => popLayer(state)),
-    compile: change(compile, (state) => ({ ...state, training: undefined })),
+    compile: change(compile, (state) => ({ ...state, training: undefined, isUncompiled: undefined })),
     apply: method((call, state, inputs, settings) => applyLayer(call, asLayer(state), [inputs, settings], () => {})),
-    predict: method((call, state, x) => predict(call, state, x)),
-    predictOnBatch: method((call, state, x) => predict(call, state, x, { exact: true })),
+    executeAsync: lacking,
+    predictAsync: lacking,
+    predict: runner((call, state, x) => predict(call, state, x)),
+    predictOnBatch: runner((call, state, x) => predict(call, state, x, { exact: true })),
     fit: training(fit, 3),
     trainOnBatch: training(checkExamples, 3),
     fitDataset: training(checkDataset, 2),
     evaluateDataset: training(checkDataset, 2),
-    evaluate: method((call, state, x, y) => {
+    evaluate: runner((call, state, x, y) => {
+      requireCompiled(call, state);
       checkExamples(call, state, x, y);
       return scores(call, state);
     }),

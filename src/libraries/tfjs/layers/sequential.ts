@@ -66,6 +66,7 @@ export function addLayer(call: Call, model: ModelState, state: LayerState): Addi
 }
 
 export function popLayer(model: ModelState): ModelState {
+  if (!model.outputs) return model;
   const layers = model.layers?.slice(0, -1);
   if (layers?.length === 0) return { node: model.node, sequential: true, outputs: [], layers };
   return { ...model, layers, outputs: layers?.at(-1)!.outputs ?? [UNKNOWN_FLOW], training: undefined };

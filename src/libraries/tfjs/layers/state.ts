@@ -21,6 +21,8 @@ export interface Training {
 /** A part that is not known is left out. */
 export interface ModelState {
   readonly node: TS.Node;
+  /** The file that it was loaded from, as messages call it. */
+  readonly file?: string;
   readonly sequential: boolean;
   readonly inputs?: readonly Symbolic[];
   /** A sequential model has one output, or none while it is empty. */
@@ -28,6 +30,8 @@ export interface ModelState {
   /** Those of a sequential model, in order. */
   readonly layers?: readonly LayerState[];
   readonly training?: Training;
+  /** It has certainly not been compiled. */
+  readonly isUncompiled?: boolean;
 }
 
 /** `a` with some fields changed, or `a` itself if they are as they were, so that a loop's analysis can end. */
@@ -63,14 +67,18 @@ export function weakenLayer(state: LayerState): LayerState {
   return revise(state, { unused: undefined, outputs: undefined });
 }
 
+const SEVERAL_FILES = 'each file that may be loaded';
 const UNKNOWN_OUTPUT = [UNKNOWN_FLOW];
 
-export function joinModels(a: ModelState, b: ModelState): ModelState | undefined {
-  if (a.sequential !== b.sequential) return undefined;
+export function joinModels(a: ModelState, b: ModelState): ModelState {
+  const sequential = a.sequential || b.sequential;
   const outputs = a.outputs === b.outputs ? a.outputs : joinAll(a.outputs, b.outputs);
   return revise(a, {
     inputs: joinAll(a.inputs, b.inputs),
-    outputs: outputs ?? (a.sequential ? UNKNOWN_OUTPUT : undefined),
+    file: a.file === b.file ? a.file : a.file && b.file && SEVERAL_FILES,
+    sequential,
+    outputs: outputs ?? (a.sequential && b.sequential ? UNKNOWN_OUTPUT : undefined),
+    isUncompiled: agreed(a.isUncompiled, b.isUncompiled),
     layers: agreed(a.layers, b.layers),
     training: agreed(a.training, b.training),
   });
@@ -79,8 +87,9 @@ export function joinModels(a: ModelState, b: ModelState): ModelState | undefined
 /** Other code may compile a model or add layers to it, but its inputs stay. */
 export function weakenModel(state: ModelState): ModelState {
   return revise(state, {
-    outputs: state.sequential ? UNKNOWN_OUTPUT : state.outputs,
+    outputs: state.sequential && state.outputs ? UNKNOWN_OUTPUT : state.outputs,
     layers: undefined,
+    isUncompiled: undefined,
     training: undefined,
   });
 }

@@ -1,0 +1,75 @@
+// Where a loader's argument leads: a URL, or one of the handlers of `tf.io`.
+import {
+  type Arg,
+  type Call,
+  type FileReference,
+  type InstanceType,
+  type ModelFormat,
+  op,
+  type Op,
+  PATH,
+  type Repair,
+} from '../../../analysis/index.js';
+import { loadModels, type LoadOptions, type Models, sourceOf } from '../../common/model-files.js';
+import { suggestion } from '../../common/repairs.js';
+
+const handlerType: InstanceType<FileReference> = { name: 'IOHandler', methods: {}, properties: {} };
+
+function handler(access: FileReference['access']): Op {
+  return op(
+    (call, source, options) => {
+      // A function of the user's may fetch anything.
+      const isPlain = source.contentsOf !== undefined || options.get('fetchFunc').kind === 'missing';
+      if (!source.contentsOf) call.escape(options);
+      return call.instance(handlerType, isPlain ? sourceOf(call, source, access) : undefined);
+    },
+    { fallback: 'unknown' },
+  );
+}
+
+export const io = { http: handler('fetch'), browserHTTPRequest: handler('fetch') };
+export const nodeIo = { ...io, fileSystem: handler('open') };
+/** What `@tensorflow/tfjs-react-native` adds. */
+export const reactNative = { bundleResourceIO: handler('fetch') };
+
+/** The same function has saved a model by now, perhaps over the file that it loads. */
+function followsSave({ ts, node }: Call): boolean {
+  const body = ts.findAncestor(node, ts.isFunctionLike) ?? node.getSourceFile();
+  const saves = (one: typeof node): boolean =>
+    one.pos < node.pos &&
+    !ts.isFunctionLike(one) &&
+    ((ts.isPropertyAccessExpression(one) && one.name.text === 'save') || ts.forEachChild(one, saves) === true);
+  return ts.forEachChild(body, saves) === true;
+}
+
+function fileOf(call: Call, source: Arg, options: Arg): FileReference {
+  const isHub = call.attempt(() => options.get('fromTFHub').flag());
+  const hasOwnFetch = options.get('fetchFunc').kind === 'function';
+  if (hasOwnFetch || followsSave(call)) return call.file([PATH.unknown], 'fetch');
+  if (isHub !== true) return source.state(handlerType) ?? sourceOf(call, source, 'fetch');
+  const paths = source.texts().map((url) => `${url.replace(/\/$/, '')}/model.json?tfjs-format=file`);
+  return call.file(paths, 'fetch');
+}
+
+const LOADERS: Partial<Record<ModelFormat, string>> = { graph: 'loadGraphModel', layers: 'loadLayersModel' };
+
+function switchLoader(call: Call, format: ModelFormat): (Repair | undefined)[] {
+  const { ts, node } = call;
+  const loader = LOADERS[format];
+  const text = loader && call.nameInScope([loader]);
+  const callee = ts.isCallExpression(node) ? node.expression : undefined;
+  return [suggestion(`Use ${loader}.`, text && callee ? { kind: 'replace', node: callee, text } : undefined)];
+}
+
+/** The models that a loader of TensorFlow.js may get. */
+export function loadFrom(
+  call: Call,
+  source: Arg,
+  options: Arg,
+  format: ModelFormat,
+  outputsOf?: LoadOptions['outputsOf'],
+): Models {
+  const file = fileOf(call, source, options);
+  for (const arg of [source, options]) call.escape(arg);
+  return loadModels(call, file, format, { repairsFor: (actual) => switchLoader(call, actual), outputsOf });
+}
