@@ -3,7 +3,7 @@ import ts from 'typescript';
 import { expect } from 'vitest';
 import type { Finding, InferredTensor } from '../../src/analysis/index.js';
 import { formatSize, type Size } from '../../src/shape/index.js';
-import { analyseSource } from './analyse.js';
+import { analyseSource, type SourceOptions } from './analyse.js';
 
 interface RealTensor {
   readonly shape: readonly number[];
@@ -22,6 +22,7 @@ export interface Subject {
   observe(result: any): RealTensor | Promise<RealTensor>;
   /** Whether a finding claims that the line fails. */
   isError?(finding: Finding): boolean;
+  readonly source?: SourceOptions;
 }
 
 export interface OracleOptions {
@@ -143,7 +144,7 @@ function infer(subject: Subject, variants: Variant[]) {
     ({ code, parameters, setUp }, index) =>
       `export async function case${index}(${parameters.join(', ')}) { ${setUp}const result = ${code}; }`,
   );
-  const analysis = analyseSource([subject.imports, ...functions].join('\n'));
+  const analysis = analyseSource([subject.imports, ...functions].join('\n'), subject.source);
   expect(analysis.interruptions.map(({ node, error }) => [node.getText(), error])).toEqual([]);
   const errors = analysis.findings.filter(subject.isError ?? ((finding) => ERROR_KINDS.includes(finding.kind)));
   return analysis.file.statements
