@@ -17,6 +17,17 @@ it('follows lengths through the methods that make arrays', () => {
   `);
 });
 
+it('follows methods that are borrowed with call and apply', () => {
+  expectJs(`
+    const rows = [[1, 2], [3, 4], [5, 6]];
+    tf.tensor([].concat.apply([], rows)); // shape: [6]
+    tf.tensor(Array.prototype.slice.call(new Float32Array(5), 1).concat(0, 0)); // shape: [6]
+    const sizes = [2];
+    sizes.push.apply(sizes, rows[0]);
+    tf.zeros(sizes); // shape: [2, 1, 2]
+  `);
+});
+
 it('follows the methods that change them', () => {
   expectJs(`
     const shape = [2, 3];

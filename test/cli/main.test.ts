@@ -304,6 +304,7 @@ test('the example has the bugs that it is there to show', async () => {
   ).toEqual([
     'digits.js:24 no-shape-mismatch',
     'digits.js:31 no-accidental-broadcast',
+    'moods.js:10 no-model-mismatch',
     'sentiment.ts:13 require-shape-assertion',
     'sentiment.ts:15 no-rank-mismatch',
     'sentiment.ts:24 no-multidim-from-vec',

@@ -16,6 +16,7 @@ test('npm start sets up a fresh clone, shows the example and lints a path', () =
 
   const demonstration = sh('cd clone && npm start');
   expect(demonstration).toContain('tensor/no-shape-mismatch');
+  expect(demonstration).toContain('tensor/no-model-mismatch');
   expect(demonstration).toMatch(/^\+.*this\.bias\.unsqueeze\(\)/m);
   expect(demonstration).not.toMatch(/note:|npm warn/);
 

@@ -31,7 +31,10 @@ const NO_FILE = "the model's file is not known";
 function outputsOf(call: Call, models: readonly KnownModel[], fetches: Arg, named: Map<string, Size>): Value {
   const fetched = models.map((model) => readFetches(call, model, fetches));
   if (fetched.includes(undefined)) return call.unknown('it is not known which outputs are fetched');
-  const ports = fetched.flatMap((outputs) => outputs!);
+  // Some exporters write an empty shape where they know none.
+  const ports = fetched.flatMap((outputs) =>
+    outputs!.map((port) => (port.shape?.length ? port : { ...port, shape: undefined })),
+  );
   const outputs = [...new Set(namesOf(ports))].map((name): [string, Value] => {
     const own = ports.filter((port) => port.name === name);
     const isTensor = own.every(({ dtype }) => dtype === undefined || Object.hasOwn(STORAGE, dtype));

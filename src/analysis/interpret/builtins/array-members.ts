@@ -14,6 +14,8 @@ export function arrayMember(m: Machine, array: ArrayValue, name: string): Value 
   const state = stateOf(m, array);
   if (/^\d+$/.test(name)) return itemAt(m, state, Number(name));
   if (name === 'length' && array.type !== 'ArrayBuffer') return number(lengthOf(state));
+  if (array.type === 'Array' && typeof Reflect.get([], name) === 'function' && name !== 'constructor')
+    return { kind: 'builtin', path: `Array.prototype.${name}` };
   return typedArrayMember(m, array, name) ?? unknown(`an array's ${name} is not modelled`);
 }
 

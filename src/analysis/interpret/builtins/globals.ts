@@ -27,6 +27,7 @@ import { constructTypedArray, isTypedArray, lengthFrom, makeImageData, makeTyped
 import { fileOf, holding } from '../../domain/values/marks.js';
 import { oneOf } from '../../domain/values/texts.js';
 import { valueOfJsonFile } from './json.js';
+import { callBorrowedMethod } from './methods.js';
 
 const GLOBALS =
   /^(Math|Number|BigInt|String|Boolean|Array|ArrayBuffer|Object|Promise|Map|JSON|Date|ImageData|console|performance|parseInt|parseFloat|isNaN|isFinite|\w*Error)$/;
@@ -163,6 +164,7 @@ export function callBuiltin(m: Machine, path: string, call: Application): Value 
   const model = ownMember(FUNCTIONS, path) ?? ownMember(COLLECTION_FUNCTIONS, path);
   if (model) return model(m, call);
   const [owner = '', name] = path.split('.');
+  if (name === 'prototype') return callBorrowedMethod(m, path, call);
   if (owner === 'assert' && !/throws|rejects/i.test(path)) return callAssert(m, path, call);
   if (owner === 'Math' && name) {
     noteMissingAwait(m, argumentAt(call, 0), nodeAt(call, 0));

@@ -15,6 +15,7 @@ import { ARRAY_READERS } from './array-readers.js';
 import { argumentAt, type Method, nodeAt } from './builtin.js';
 import { MAP_METHODS } from './collections.js';
 import { callStringMethod } from './strings.js';
+import { isTypedArray } from './typed-arrays.js';
 import { noteMissingMember } from '../ops/missing-members.js';
 
 const PROMISE_METHODS: Readonly<Record<string, Method<PromiseValue>>> = {
@@ -37,17 +38,28 @@ const PROMISE_METHODS: Readonly<Record<string, Method<PromiseValue>>> = {
 const FUNCTION_METHODS: Readonly<Record<string, Method<ClosureValue>>> = {
   bind: (_, fn, call) =>
     call.args.length !== 1 ? undefined : { ...fn, escaped: false, boundThis: fn.boundThis ?? argumentAt(call, 0) },
-  call: (m, fn, call) =>
-    call.args.length === 0 ? undefined : apply(m, fn, { ...call, self: argumentAt(call, 0), args: call.args.slice(1) }),
-  apply(m, fn, call) {
-    const list = call.args.length === 2 ? iterate(m, argumentAt(call, 1), nodeAt(call, 1)) : undefined;
-    const args = list?.items?.map((value) => ({ value }));
-    return (
-      list &&
-      apply(m, fn, { site: call.site, self: argumentAt(call, 0), args: args ?? [], rest: args ? undefined : list })
-    );
-  },
+  call: (m, fn, call) => (call.args.length === 0 ? undefined : apply(m, fn, forwarded(m, 'call', call))),
+  apply: (m, fn, call) => (call.args.length === 2 ? apply(m, fn, forwarded(m, 'apply', call)) : undefined),
 };
+
+/** The call that a function's `call` or `apply` makes. */
+function forwarded(m: Machine, way: string, call: Application): Application {
+  const self = argumentAt(call, 0);
+  if (way === 'call') return { ...call, self, args: call.args.slice(1) };
+  const list = iterate(m, argumentAt(call, 1), nodeAt(call, 1));
+  const args = list.items?.map((value) => ({ value }));
+  return { site: call.site, self, args: args ?? [], rest: args ? undefined : list };
+}
+
+/** `[].concat.apply([], rows)` and `Array.prototype.slice.call(floats)`, as code wrote before there were spreads. */
+export function callBorrowedMethod(m: Machine, path: string, call: Application): Value | undefined {
+  const [, name = '', way] = /^Array\.prototype\.(\w+)\.(call|apply)$/.exec(path) ?? [];
+  const list = argumentAt(call, 0);
+  if (!way || list.kind !== 'array' || (way === 'apply' && call.args.length !== 2)) return undefined;
+  if (list.type === 'Array') return callValueMethod(m, list, name, forwarded(m, way, call));
+  if (!isTypedArray(list.type ?? '') || (name !== 'slice' && name !== 'map')) return undefined;
+  return callValueMethod(m, makeArray(m, iterate(m, list, call.site), 'Array'), name, forwarded(m, way, call));
+}
 
 /** What has `map` or `forEach` is a list, for all that matters. */
 function unknownMethod(m: Machine, list: UnknownValue, name: string, call: Application): Value | undefined {

@@ -111,9 +111,9 @@ export function requireSameCount(call: Call, tensors: readonly (Fed | undefined)
 
 /** The checks that `fit`, `trainOnBatch` and `evaluate` share. */
 export function checkExamples(call: Call, state: ModelState, x: Arg, y: Arg): void {
-  const { outputs = [], training } = state;
+  const { outputs = [], training, file } = state;
   const inputs = feedInputs(call, state, x);
-  const ports = outputs.map((output, index) => targetPort(call, output, training?.losses[index]));
+  const ports = outputs.map((output, index) => ({ ...targetPort(call, output, training?.losses[index]), file }));
   const targets = ports.length > 0 ? feed(call, y, ports) : [];
   requireSameCount(call, [...inputs, ...targets]);
   for (const [index, output] of runModel(call, state, inputs).entries()) {
