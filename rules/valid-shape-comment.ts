@@ -62,6 +62,7 @@ export default defineRule({
     schema: [],
   },
   create(context, linted) {
+    if (!/\/\/\s*shape:/.test(linted.file.text)) return;
     for (const comment of context.sourceCode.getAllComments()) {
       if (comment.type === 'Line') checkComment(context, linted, comment);
     }

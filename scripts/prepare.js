@@ -28,6 +28,7 @@ const { outputFiles } = await build({
   packages: 'external',
   platform: 'node',
   format: 'esm',
+  define: { BUNDLED_PARSER: JSON.stringify('#parser') },
 });
 
 // The runtime stays in modules, with those that it imports, so that bundlers can leave out what is not used.
@@ -38,3 +39,6 @@ for (const { path: file, contents } of outputFiles) {
   fs.mkdirSync(path.dirname(file), { recursive: true });
   fs.writeFileSync(file, contents);
 }
+
+const { bundleParser } = await import('./bundle-parser.js');
+await bundleParser();

@@ -21,6 +21,8 @@ import { SCRIPT_EXTENSIONS } from './sources/kinds.js';
 const require = createRequire(import.meta.url);
 const { name, version } = require('eslint-plugin-tensor/package.json') as { name: string; version: string };
 
+const ALIAS = 'npm install -D typescript@npm:@typescript/typescript6 @typescript/native@npm:typescript@7';
+
 const rules = {
   'no-accidental-broadcast': noAccidentalBroadcast,
   'no-dim-confusion': noDimConfusion,
@@ -85,7 +87,11 @@ Object.assign(plugin.configs, {
     languageOptions: {
       // Loaded on demand, since a project with typed linting of its own has its own copy.
       get parser(): Linter.Parser {
-        return require('@typescript-eslint/parser') as Linter.Parser;
+        try {
+          return require('@typescript-eslint/parser') as Linter.Parser;
+        } catch (cause) {
+          throw new Error(`tensor/setup could not load its parser. Under TypeScript 7, first run: ${ALIAS}`, { cause });
+        }
       },
       parserOptions: { projectService: true },
     },

@@ -4,6 +4,7 @@ import { openAssets } from '../assets/index.js';
 import { hosts } from '../hosts/index.js';
 import { libraries } from '../libraries/index.js';
 import type { Script } from '../sources/project/project.js';
+import { keepAlive } from './own-reading.js';
 import { type ParsedScript, scriptsOf } from './scripts.js';
 import type { TensorSettings } from './settings.js';
 import { ts, useCompilerOf } from './typescript.js';
@@ -37,6 +38,7 @@ export function passOf({ sourceCode }: AnyContext): Pass {
 
 /** A weak table that grows during a full collection can keep its dead keys through it: here, every file's syntax tree. */
 export function endPass({ sourceCode }: AnyContext): void {
+  if (passes.get(sourceCode)?.linted?.[0]?.pages) keepAlive();
   passes.delete(sourceCode);
 }
 

@@ -20,6 +20,9 @@ export const isComponentFile = (file: string): boolean => ['vue', 'svelte'].incl
 export const isDependency = (file: string): boolean => /[\\/]node_modules[\\/]/.test(file);
 export const hasMinifiedName = (file: string): boolean => /[.-]min\.[cm]?js$/i.test(file);
 
+export const hasModuleSyntax = (code: string): boolean =>
+  /^\s*(import\b(?!\s*\()|export\b)|\bmodule\.exports\b/m.test(code);
+
 /** A long line alone proves nothing: it may hold a model's weights. */
 export function looksMinified(code: string): boolean {
   return code

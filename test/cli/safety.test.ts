@@ -10,10 +10,10 @@ import { programs, project } from './support.js';
 
 /** It needs no types, so a test with it is quick. */
 const BUG = 'tf.zeros([2]).add(tf.zeros([3]));\n';
-const FIXABLE = 'export const half = (tf.ones([2]) / 2).mean();\n';
-const FIXED = 'export const half = tf.ones([2]).div(2).mean();\n';
+const IMPORT = "import * as tf from 'https://esm.sh/@tensorflow/tfjs';";
+const FIXABLE = `${IMPORT} export const half = (tf.ones([2]) / 2).mean();\n`;
+const FIXED = `${IMPORT} export const half = tf.ones([2]).div(2).mean();\n`;
 const bare = (files: Record<string, string>) => project(files, { bare: true });
-const withoutParentheses = (text: string) => text.replace(/[()]/g, '');
 
 afterEach(() => void vi.restoreAllMocks());
 
@@ -49,7 +49,7 @@ describe('saving', () => {
     });
     const { status, stdout, stderr } = await run('--fix');
     expect(read('a.js')).toBe(`${FIXABLE}// saved\n`);
-    expect(withoutParentheses(read('b.js'))).toBe(withoutParentheses(FIXED));
+    expect(read('b.js')).toBe(FIXED);
     expect(stderr).toBe('note: Did not fix a.js: it changed during the run.\n');
     expect([status, stdout]).toEqual([1, expect.stringMatching(/^a\.js:1:[^]*Fixed 1 file/)]);
   });
@@ -87,7 +87,7 @@ describe('the rest is checked, with a note', () => {
     vi.spyOn(shapeComments, 'parseShapeComment').mockImplementation(() => {
       throw new Error('broken');
     });
-    const { stdout, stderr } = await bare({ 'a.js': 'tf.ones([1]); // one', 'b.js': BUG }).run();
+    const { stdout, stderr } = await bare({ 'a.js': 'tf.ones([1]); // shape: [1]', 'b.js': BUG }).run();
     expect(stdout).toMatch(/^b\.js:1:.*\n\n1 error/);
     expect(stderr).toMatch(/^note: a\.js:1: .*a bug of its own.*broken\n$/);
   });

@@ -34,17 +34,74 @@ test.each([
   expect(sh('npx --no-install tensor-lint', 1)).not.toContain('note:');
 });
 
-test('TypeScript 7 is refused in one line, which gives the alias that works', () => {
-  const { sh } = consumer('typescript@7 eslint --legacy-peer-deps', typescriptProject);
-  const alias = recipe('setup.md', '# TypeScript 7').split('\n')[1];
-  const refusal = sh('npx --no-install tensor-lint', 2);
-  expect(refusal).toMatch(/^tensor-lint: TypeScript 7.*\n$/);
-  expect(refusal).toContain(alias);
+/** Filling in a shape comment needs the parser as well as the compiler. */
+const COMMENTED = `${BUGGY}export const ones = Tensor.ones([4]); // shape: ?\n`;
 
+test("Vite's template takes the command as it is, and ESLint with the alias", () => {
+  const { sh, write, read } = workspace();
+  sh('npm pack --silent create-vite@9.4.1 && tar xzf create-vite-*.tgz --strip-components 2 package/template-react-ts');
+  write({ 'src/model.ts': COMMENTED, 'eslint.config.mjs': typescriptProject['eslint.config.mjs'] });
+  sh(`npm install -D "${inject('tarball')}"`);
+  expect(read('node_modules/typescript/package.json')).toMatch(/"version": "7\./);
+  expect(sh('npx --no-install tensor-lint --fix')).not.toContain('note:');
+  expect(read('src/model.ts')).toMatch(/unsqueeze[^]*shape: \[4\]/);
+
+  write({ 'src/model.ts': BUGGY });
+  const alias = recipe('setup.md', '# TypeScript 7').split('\n')[1];
+  expect(sh('npx --no-install eslint src', 2)).toContain(alias);
   sh(alias);
   expect(sh('npx --no-install tsc --version')).toMatch(/^Version 7/);
-  expect(sh('npx --no-install tensor-lint', 1)).toContain('tensor/no-rank-mismatch');
   expect(sh('npx --no-install eslint src', 1)).toContain('tensor/no-rank-mismatch');
+});
+
+test('the command works beside an old ESLint and TypeScript', () => {
+  const { sh, read } = consumer('eslint@8 typescript@4.9', { 'model.js': COMMENTED });
+  expect(sh('npx --no-install tensor-lint --fix')).not.toContain('note:');
+  expect(read('model.js')).toMatch(/unsqueeze[^]*shape: \[4\]/);
+});
+
+test("the rules use the parser's TypeScript, where a workspace gives it another", () => {
+  const { sh } = consumer('typescript@6.0', {
+    'app/package.json': '{ "private": true, "type": "module" }',
+    'app/eslint.config.mjs': recipe('setup.md', '// eslint.config.mjs, with typed linting already'),
+    'app/tsconfig.json': typescriptProject['tsconfig.json'],
+    'app/model.ts': BUGGY,
+  });
+  sh('cd app && npm install -D eslint@9 typescript@5.8 typescript-eslint');
+  expect(sh('cd app && npx --no-install eslint model.ts', 1)).toContain('tensor/no-rank-mismatch');
+});
+
+test('project references', () => {
+  const { sh } = consumer('', {
+    'eslint.config.mjs': typescriptProject['eslint.config.mjs'],
+    'tsconfig.json': recipe('setup.md', '// tsconfig.json, with references'),
+    'tsconfig.app.json': '{ "include": ["src"], "compilerOptions": { "module": "nodenext", "allowJs": true } }',
+    'tsconfig.node.json': '{ "include": ["vite.config.ts"] }',
+    'src/model.ts': BUGGY,
+  });
+  expect(sh('npx --no-install eslint src', 1)).toContain('tensor/no-rank-mismatch');
+});
+
+test('pages and components, in the command and in ESLint', () => {
+  const files = {
+    'A.vue': `<template><p>é {{ 1 / 2 }}</p></template>\n<script setup lang="ts">\n${BUGGY}</script>\n`,
+    'B.svelte': `<p>é {1 / 2}</p>\n<script lang="ts">\n${BUGGY}</script>\n`,
+    'c.html': `<p>é 1 / 2</p>\n<script type="module">\n${BUGGY}</script>\n`,
+  };
+  const { sh, write, read } = consumer('');
+  const expectRepairs = (linter: string) => {
+    write(files);
+    const names = Object.keys(files).join(' ');
+    expect(sh(`npx --no-install ${linter} ${names}`, 1).match(/\b4:31 .*no-rank-mismatch/g)).toHaveLength(3);
+    sh(`npx --no-install ${linter} --fix ${names}`);
+    for (const [name, text] of Object.entries(files))
+      expect(read(name)).toBe(text.replace('3]));', '3]).unsqueeze());'));
+  };
+  expectRepairs('tensor-lint');
+
+  sh('npm install -D vue-eslint-parser svelte-eslint-parser svelte typescript-eslint');
+  write({ 'eslint.config.mjs': recipe('pages.md', '// eslint.config.mjs') });
+  expectRepairs('eslint');
 });
 
 test('the package alone is enough for each command', () => {

@@ -37,12 +37,15 @@ test('pre-commit', () => {
   expect(sh('git show "HEAD:my modèle.js"')).toContain('.unsqueeze()');
 
   write({ 'weights.js': weightsWith(4) });
-  expect(sh('git add --all && pre-commit run')).toContain('Passed');
+  expect(sh('git add --all && pre-commit run', 1)).toMatch(/caller\.js:3:.*tensor\/no-shape-mismatch/);
   write({ '.pre-commit-config.yaml': config.replace('id: tensor-lint', 'id: tensor-lint-project') });
   expect(sh(COMMIT, 1)).toMatch(/caller\.js:3:.*tensor\/no-shape-mismatch/);
   write({ 'caller.js': CALLER.replace('[2, 3]', '[2, 4]') });
   sh(COMMIT);
   expect(commits()).toBe(3);
+
+  write({ '.pre-commit-config.yaml': config, 'App.vue': `<script setup>\n${BUGGY}</script>\n` });
+  expect(sh(COMMIT, 1)).toMatch(/App\.vue:3:31 /);
 });
 
 test('lint-staged with husky', () => {
@@ -51,6 +54,7 @@ test('lint-staged with husky', () => {
   write({
     'lint-staged.config.mjs': recipe('hooks-and-ci.md', '// lint-staged.config.mjs'),
     'my modèle.js': BUGGY,
+    'README.md': 'No code.',
     'caller.js': CALLER.replace('[2, 3]', '[2, 5]'),
   });
   expect(sh(COMMIT, 1)).toMatch(/caller\.js:3:.*tensor\/no-shape-mismatch/);
@@ -60,10 +64,7 @@ test('lint-staged with husky', () => {
   sh(COMMIT);
   expect(sh('git show "HEAD:my modèle.js"')).toContain('.unsqueeze()');
 
-  write({
-    'lint-staged.config.mjs': recipe('hooks-and-ci.md', '// lint-staged.config.mjs, for the whole project'),
-    'weights.js': weightsWith(4),
-  });
+  write({ 'weights.js': weightsWith(4) });
   expect(sh(COMMIT, 1)).toMatch(/caller\.js:3:.*tensor\/no-shape-mismatch/);
   expect(commits()).toBe(2);
 });

@@ -36,6 +36,7 @@ export function workspace(files: Record<string, string> = {}) {
   return {
     dir,
     write: (more: Record<string, string>) => writeFiles(dir, more),
+    read: (name: string) => fs.readFileSync(path.join(dir, name), 'utf8'),
     /** Runs a command, checks its exit status and gives all that it printed. */
     sh(command: string, status = 0) {
       const result = spawnSync('sh', ['-ec', command], { cwd: dir, env, encoding: 'utf8' });

@@ -1,4 +1,5 @@
-import { codeFrameColumns } from '@babel/code-frame';
+import { createRequire } from 'node:module';
+import type * as CodeFrame from '@babel/code-frame';
 import type { Linter } from 'eslint';
 import { displayPath, type Io } from '../io.js';
 import { countMessages, type FileReport, isError, type Report } from '../lint/report.js';
@@ -24,6 +25,7 @@ function headline(name: string, message: Linter.LintMessage, { bold, dim, red, y
 }
 
 function details(source: string, message: Linter.LintMessage, colors: Colors): string {
+  const { codeFrameColumns } = createRequire(import.meta.url)('@babel/code-frame') as typeof CodeFrame;
   const start = { line: message.line, column: message.column };
   const end = { line: message.endLine ?? start.line, column: message.endColumn ?? start.column };
   const options = { linesAbove: 1, linesBelow: 1, highlightCode: colors.isColorSupported };

@@ -75,7 +75,7 @@ function parsing(scriptsFor: (text: string) => readonly Script[]): Linter.Config
 /** ESLint passes over files outside its working folder, and the command takes paths from anywhere. */
 function linterFor(file: string): Linter {
   // A run that meets no tensors never loads it.
-  const { Linter } = createRequire(import.meta.url)('eslint') as typeof ESLint;
+  const { Linter } = createRequire(import.meta.url)('eslint/universal') as Pick<typeof ESLint, 'Linter'>;
   return new Linter({ cwd: path.dirname(file) });
 }
 

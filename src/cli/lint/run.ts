@@ -1,6 +1,6 @@
 import type { Linter } from 'eslint';
 import { libraries } from '../../libraries/index.js';
-import { readSettings } from '../../plugin/settings.js';
+import { readSettings, type TensorSettings } from '../../plugin/settings.js';
 import { markupKindOf } from '../../sources/kinds.js';
 import { faultIn } from '../../sources/parse.js';
 import type { Project } from '../../sources/project/project.js';
@@ -24,6 +24,7 @@ export interface Outcome extends Report {
 
 /** Lints one project at a time, and builds a program only for the files that may have tensors. */
 export class Run {
+  readonly #settings: TensorSettings;
   readonly #workspace: Workspace;
   readonly #linter: TensorLinter;
   readonly #gaps: Gaps;
@@ -36,7 +37,7 @@ export class Run {
     private readonly flags: LintFlags,
     private readonly io: Io,
   ) {
-    const settings = settingsOf(flags, io.cwd);
+    const settings = (this.#settings = settingsOf(flags, io.cwd));
     this.#linter = new TensorLinter(rulesOf(flags), settings);
     this.#workspace = new Workspace({ cwd: io.cwd, libraries, settings: readSettings(settings) });
     this.#gaps = new Gaps(io.cwd, settings);
@@ -45,7 +46,7 @@ export class Run {
   async execute(found: FoundFiles): Promise<Outcome> {
     const { flags, io } = this;
     const all = flags.related ? findFiles([io.cwd, ...found.files, ...found.others], io.cwd, flags).files : [];
-    const related = flags.related ? relatedFiles(this.#workspace, all, found) : [];
+    const related = flags.related ? relatedFiles(this.#workspace, all, found, this.#settings) : [];
     const files = [...new Set([...found.files, ...related])].sort();
     this.#total = files.length;
     for (const group of this.#workspace.projectsOf(files)) await this.#lintProject(group.project, group.files, found);

@@ -3,9 +3,9 @@ import path from 'node:path';
 import { libraryOfSpecifier, once, remembered, Search, vocabularyOf } from '../../analysis/index.js';
 import { isDeclarationFile, isDependency, isSourceFile, markupKindOf } from '../kinds.js';
 import type { Source, Sources } from '../source.js';
-import { type Libraries, libraryAt } from './bundles.js';
+import { addOnsAt, type Libraries, libraryAt } from './bundles.js';
 import type { Layout } from './layout.js';
-import { Resolver } from './resolver.js';
+import { isRemote, Resolver } from './resolver.js';
 
 interface Links {
   /** The project's files that it imports, or loads as scripts. */
@@ -22,6 +22,7 @@ export class ImportGraph {
   readonly #links = new WeakMap<Source, Links>();
   #importers: Map<string, string[]> | undefined;
   #search: Search<string> | undefined;
+  #loaded: Set<string | undefined> | undefined;
 
   constructor(
     private readonly layout: Layout,
@@ -36,7 +37,7 @@ export class ImportGraph {
 
   /** Call it after an edit. */
   refresh(): void {
-    this.#importers = this.#search = undefined;
+    this.#importers = this.#search = this.#loaded = undefined;
   }
 
   importsOf(file: string): readonly string[] {
@@ -46,8 +47,9 @@ export class ImportGraph {
   importersOf(file: string): readonly string[] {
     if (!this.#importers) {
       this.#importers = new Map();
-      for (const member of this.#members().filter((one) => this.sources.neighbour(one)))
-        for (const target of this.importsOf(member)) remembered(this.#importers, target, () => []).push(member);
+      const members = this.#members().filter((one) => this.sources.neighbour(one));
+      for (const importer of closure(members, (one) => this.importsOf(one)))
+        for (const target of this.importsOf(importer)) remembered(this.#importers, target, () => []).push(importer);
     }
     return this.#importers.get(file) ?? [];
   }
@@ -60,16 +62,24 @@ export class ImportGraph {
 
   /** Some files, and all that imports join them to in either direction: those may call their functions or write their state. */
   connectedTo(files: readonly string[]): Set<string> {
-    const members = this.#memberSet();
-    const starts = new Set(files);
-    return closure(files, (file) => [
-      ...(members.has(file) || starts.has(file) ? this.importsOf(file) : []),
-      ...this.importersOf(file),
-    ]);
+    return closure(files, (file) => [...this.importsOf(file), ...this.importersOf(file)]);
   }
 
-  readonly #memberSet = once(() => new Set([...this.layout.included, ...this.listing()]));
-  readonly #members = once(() => [...this.#memberSet()].sort());
+  /** The files that choose a library's version or backend by a URL, which counts for the others of their package. */
+  importersByUrl(): string[] {
+    const isLibrary = (url: string): boolean =>
+      isRemote(url) && (libraryAt(url, undefined, this.known) !== undefined || addOnsAt(url, this.known).length > 0);
+    return this.#members().filter((file) => this.sources.neighbour(file)?.specifiers().some(isLibrary));
+  }
+
+  /** It is a worker that loads scripts, or a page or worker loads it by its URL. */
+  sharesGlobals(file: string): boolean {
+    const urlsOf = (one: string): readonly string[] => this.sources.neighbour(one)?.scriptUrls() ?? [];
+    this.#loaded ??= new Set(this.#members().flatMap((one) => urlsOf(one).map((url) => this.resolver.url(url, one))));
+    return this.#loaded.has(file) || urlsOf(file).length > 0;
+  }
+
+  readonly #members = once(() => [...new Set([...this.layout.included, ...this.listing()])].sort());
 
   #linksOf(file: string): Links {
     const source = this.sources.get(file);

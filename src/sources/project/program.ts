@@ -80,16 +80,21 @@ export class ProgramBuilder {
     const { text } = script ?? source;
     if (this.parsed.get(key)?.text !== text) {
       const name = inline ? inline.page.replaceAll(path.sep, '/') : fileName;
-      this.parsed.set(key, parse(name, text, script ? asModule(options) : options, script?.tag.language));
+      const isIsolated = script !== undefined || /\.jsx?$/i.test(fileName);
+      this.parsed.set(key, parse(name, text, isIsolated ? asModule(options) : options, script?.tag.language));
     }
     return this.parsed.get(key);
   }
 }
 
-/** The checker must not share a script's names with other pages, and `await` may stand at its top. */
+/** Scripts share names only through their pages, so the checker must not join them. And `await` may stand at the top. */
 function asModule(options: ParseOptions): TS.CreateSourceFileOptions {
+  const given = typeof options === 'object' ? options : { languageVersion: options };
   return {
-    ...(typeof options === 'object' ? options : { languageVersion: options }),
-    setExternalModuleIndicator: (file) => Object.assign(file, { externalModuleIndicator: true }),
+    ...given,
+    setExternalModuleIndicator(file: TS.SourceFile & { externalModuleIndicator?: unknown }) {
+      given.setExternalModuleIndicator?.(file);
+      file.externalModuleIndicator ||= true;
+    },
   };
 }

@@ -1,6 +1,6 @@
 import type TS from 'typescript';
 import { isCommonMethod, type Page, vocabularyOf } from '../../analysis/index.js';
-import { isDeclarationFile, markupKindOf } from '../kinds.js';
+import { hasModuleSyntax, isDeclarationFile, markupKindOf } from '../kinds.js';
 import type { ScriptTag } from '../markup/markup.js';
 import type { Source, Sources } from '../source.js';
 import type { Libraries } from './bundles.js';
@@ -27,8 +27,6 @@ interface Built {
 /** What code calls on a model or session that it is given. */
 const MODEL_METHODS = /^(predict|execute|fit|evaluate|trainOn|apply$|run$|compile$|getLayer$)/;
 
-const isModule = ({ text }: Source): boolean => /^\s*(import\b(?!\s*\()|export\b)|\bmodule\.exports\b/m.test(text);
-
 /** Files that are compiled together. Its program holds only the files that are asked for and those joined to them. */
 export class Project {
   readonly graph: ImportGraph;
@@ -53,7 +51,7 @@ export class Project {
     const source = this.sources.get(file);
     if (!source) return false;
     if (this.graph.reachesLibrary(file)) return true;
-    const mayBeGiven = (!markupKindOf(file) && !isModule(source)) || this.#callsTensorMethod(source);
+    const mayBeGiven = (!markupKindOf(file) && !hasModuleSyntax(source.text)) || this.#callsTensorMethod(source);
     return mayBeGiven && this.#isNearLibrary(file);
   }
 
@@ -91,7 +89,8 @@ export class Project {
   }
 
   #build(): Built {
-    const program = this.#builder.build(new Set([...this.#roots, ...this.layout.included.filter(this.#isAmbient)]));
+    const implicit = [...this.layout.included.filter(this.#isAmbient), ...this.graph.importersByUrl()];
+    const program = this.#builder.build(new Set([...this.#roots, ...implicit]));
     return { program, pages: new PageReader(program, this.sources, this.graph, this.known).read(this.#roots) };
   }
 
@@ -99,7 +98,7 @@ export class Project {
   readonly #isAmbient = (file: string): boolean => {
     if (isDeclarationFile(file)) return true;
     const source = /\.[cm]?tsx?$/.test(file) ? this.sources.neighbour(file) : undefined;
-    return source !== undefined && (!isModule(source) || /\bdeclare\s+(global|module)\b/.test(source.text));
+    return source !== undefined && (!hasModuleSyntax(source.text) || /\bdeclare\s+(global|module)\b/.test(source.text));
   };
 
   #callsTensorMethod({ text }: Source): boolean {
