@@ -11,7 +11,7 @@ export type * from './contract/result.js';
 export { functionsIn } from './syntax/binder.js';
 export { libraryOfSpecifier } from './graph/specifiers.js';
 export { typeHasMember } from './graph/checker.js';
-export { calleeName, nodeAt, outermost, unwrap } from './syntax/nodes.js';
+export { calleeName, isWriteTarget, nodeAt, outermost, unwrap } from './syntax/nodes.js';
 export { isOpen, OpenShape, type TensorShape } from './domain/values/open-shape.js';
 export type { Value } from './domain/values/value.js';
 export { once, remembered } from './memo.js';

@@ -3,8 +3,9 @@ import { errorDisplays } from './error-displays.js';
 import { testing } from './testing.js';
 import { tfjsVis } from './tfjs-vis.js';
 import { bundlers } from './bundlers.js';
+import { images } from './images/index.js';
 import { node } from './node.js';
 import { parsers } from './parsers.js';
 import { web } from './web.js';
 
-export const hosts: readonly Host[] = [bundlers, node, parsers, web, errorDisplays, testing, tfjsVis];
+export const hosts: readonly Host[] = [bundlers, images, node, parsers, web, errorDisplays, testing, tfjsVis];

@@ -32,6 +32,21 @@ tf.zeros([text.trim().split(/\\r?\\n/).slice(1).length]); // shape: [2]`,
   },
 );
 
+it('gives the columns of a file to tf.data.csv', () => {
+  expectBeside(
+    { 'public/homes.csv': 'rooms,age,"price, net"\r\n3,10,200\r\n4,5,300\r\n' },
+    `${HEAD}export async function train() {
+  const rows = tf.data.csv('/homes.csv', { columnConfigs: { 'price, net': { isLabel: true } } });
+  const count = (await rows.columnNames()).length;
+  tf.zeros([count]); // shape: [3]
+  const batches = rows.map(({ xs, ys }) => ({ xs: Object.values(xs), ys: Object.values(ys) })).batch(8);
+  const build = (size: number) => tf.sequential({ layers: [tf.layers.dense({ inputShape: [size], units: 1 })] });
+  await build(count - 1).fitDataset(batches, { epochs: 1 });
+  await build(count).fitDataset(batches, { epochs: 1 }); // error: shape
+}`,
+  );
+});
+
 it('splits text as the program would', () => {
   expectBeside(
     { 'table.csv': '1,2,3\n4,5,6\n' },

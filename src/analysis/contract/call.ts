@@ -6,6 +6,7 @@ import type { Assets, FileReference, Json, ModelCandidate } from './assets.js';
 import type { Deployment } from './deployment.js';
 import type { FindingDetails, FindingKind } from './finding.js';
 import type { InstanceType, Library, Op } from './library.js';
+import type { Page } from './page.js';
 import type { Repair } from './repair.js';
 
 /** Plain data that stands for the value it spells. A list may hold values. */
@@ -28,6 +29,19 @@ export type ArgKind =
 /** A kind of object that turns into text, as a `URL` does. */
 export interface TextualType<State> extends InstanceType<State> {
   texts(state: State): readonly string[];
+}
+
+/** What is known of an element, a bitmap or the bytes of an image file. */
+export interface Picture {
+  readonly width?: Size;
+  readonly height?: Size;
+  /** Its bytes are in a format that has no frames. */
+  readonly isStill?: boolean;
+}
+
+/** A kind of object that shows a picture, as a canvas does. */
+export interface PictureType<State> extends InstanceType<State> {
+  picture(state: State): Picture;
 }
 
 /** JavaScript data read as a tensor's values. */
@@ -66,6 +80,7 @@ export interface Arg {
   readonly optional: boolean;
   /** The file whose whole contents it holds: as bytes, as text, or as parsed JSON. */
   readonly contentsOf: FileReference | undefined;
+  readonly picture: Picture | undefined;
 
   /** Itself, or `fallback` if it is missing. */
   or(fallback: Literal): Arg;
@@ -170,6 +185,15 @@ export interface Call {
   /** Has `onMissing` run wherever code uses a member that this promise or record lacks. It gets that name. */
   watchMembers(value: Value, onMissing: Op): Value;
 
+  /** Notes for good what a new unknown value or array of bytes shows. */
+  showing(value: Value, picture: Picture): Value;
+  /** A number that has become a length, and so is whole and not negative from here on. */
+  asLength(size: Size): Size;
+
+  /** The pages that load the file of this call. */
+  readonly pages: readonly Page[];
+  /** The project's code that may run beside this call: that of its HTML pages, or else all. */
+  readonly sources: readonly TS.SourceFile[];
   readonly assets: Assets;
   /** The file that one of these paths names, as seen from this call. */
   file(paths: readonly string[], access: FileReference['access']): FileReference;

@@ -5,13 +5,8 @@ import type { Machine } from '../machine.js';
 import { escape } from '../../domain/state/escape.js';
 import type { Value } from '../../domain/values/value.js';
 import { argumentAt, type Builtin } from './builtin.js';
-import { lengthFrom, makeImageData } from './typed-arrays.js';
 
 const KNOWN_BY_NAME: Readonly<Record<string, Builtin>> = {
-  getImageData: (m, call) =>
-    call.args.length === 4
-      ? makeImageData(m, lengthFrom(m, argumentAt(call, 2)), lengthFrom(m, argumentAt(call, 3)))
-      : undefined,
   exit(m, { self }) {
     if (self?.kind === 'native' && 'cwd' in (self.members ?? {})) m.live = false;
     return undefined;

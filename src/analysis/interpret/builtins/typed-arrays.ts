@@ -10,6 +10,7 @@ import { sizeOf } from '../../domain/values/numbers.js';
 import { recordOf } from '../../domain/values/objects.js';
 import type { ArrayValue, Value } from '../../domain/values/value.js';
 import { argumentAt, nodeAt } from './builtin.js';
+import { pictures } from './pictures.js';
 import { fileOf, holding } from '../../domain/values/marks.js';
 
 const BYTES_PER_ITEM: Readonly<Record<string, number>> = {
@@ -75,7 +76,9 @@ export function constructTypedArray(m: Machine, type: string, call: Application)
       : lengthOf(iterate(m, source, nodeAt(call, 0)));
   };
   const isWholeFile = BYTES_PER_ITEM[type] === 1 && call.args.length === 1 && source.kind === 'array';
-  return holding(makeTypedArray(m, type, length() ?? freshSize()), isWholeFile ? fileOf(source) : undefined);
+  const array = makeTypedArray(m, type, length() ?? freshSize());
+  if (isWholeFile && pictures.has(source)) pictures.set(array, pictures.get(source)!);
+  return holding(array, isWholeFile ? fileOf(source) : undefined);
 }
 
 export function typedArrayMember(m: Machine, array: ArrayValue, name: string): Value | undefined {

@@ -1,6 +1,6 @@
 import type TS from 'typescript';
 import type { Shape, Size } from '../../../shape/index.js';
-import type { Arg, ArgKind, Literal, NestedData } from '../../contract/call.js';
+import type { Arg, ArgKind, Literal, NestedData, Picture, PictureType } from '../../contract/call.js';
 import type { InstanceType, Library } from '../../contract/library.js';
 import { iterate } from '../evaluate/iteration.js';
 import { readMember } from '../evaluate/members.js';
@@ -18,11 +18,13 @@ import type { Value } from '../../domain/values/value.js';
 import type { ModelCall } from './model-call.js';
 import { readNestedData } from './nested-data.js';
 import type { FileReference } from '../../contract/assets.js';
+import { pictures } from '../builtins/pictures.js';
 import { fileOf } from '../../domain/values/marks.js';
 import { readTexts } from '../builtins/strings.js';
 import { textsOf } from '../evaluate/literals.js';
 
 const MAX_LABEL = 32;
+const STILL_IMAGE = /\.(png|jpe?g|bmp)$/i;
 
 const KINDS: Readonly<Record<Value['kind'], ArgKind>> = {
   unknown: 'unknown',
@@ -92,6 +94,14 @@ export class Argument implements Arg {
 
   get contentsOf(): FileReference | undefined {
     return fileOf(this.value);
+  }
+
+  get picture(): Picture | undefined {
+    const value = present(this.value);
+    const { type, state } = value.kind === 'instance' ? value.cell.content : {};
+    if (state !== undefined && type && 'picture' in type) return (type as PictureType<unknown>).picture(state);
+    const isStill = fileOf(value)?.paths.every((path) => STILL_IMAGE.test(path));
+    return pictures.get(value) ?? (isStill ? { isStill } : undefined);
   }
 
   private giveUp(): never {

@@ -12,7 +12,7 @@ import {
 import { collect } from '../builtins/array-callbacks.js';
 import { argumentList, shuffleArray } from '../builtins/array-mutators.js';
 import { isTypedArray, makeTypedArray } from '../builtins/typed-arrays.js';
-import type { Arg, Call, Literal, ReportOptions } from '../../contract/call.js';
+import type { Arg, Call, Literal, ReportOptions, Picture } from '../../contract/call.js';
 import type { Deployment } from '../../contract/deployment.js';
 import { deploymentOf } from '../../graph/deployment.js';
 import type { FindingKind } from '../../contract/finding.js';
@@ -35,6 +35,9 @@ import type { RankChoices } from './ranks.js';
 import type { OpSite } from './run-op.js';
 import { placeOf, wordFault } from './wording.js';
 import type { Assets, FileReference, Json, ModelCandidate } from '../../contract/assets.js';
+import type { Page } from '../../contract/page.js';
+import { pictures } from '../builtins/pictures.js';
+import { sourcesBeside } from './sources.js';
 import { holding, memberWatches } from '../../domain/values/marks.js';
 import { oneOf } from '../../domain/values/texts.js';
 import { isChangedElsewhere } from '../../graph/json-imports.js';
@@ -204,6 +207,23 @@ export class ModelCall implements Call, Facts {
   watchMembers(value: Value, op: Op): Value {
     memberWatches.set(value, { library: this.library, op });
     return value;
+  }
+
+  showing(value: Value, picture: Picture): Value {
+    pictures.set(value, picture);
+    return value;
+  }
+
+  asLength(size: Size): Size {
+    return this.m.facts.asAxis(size);
+  }
+
+  get pages(): readonly Page[] {
+    return this.m.project.pages.of(this.node.getSourceFile());
+  }
+
+  get sources(): readonly TS.SourceFile[] {
+    return sourcesBeside(this.m.project, this.node.getSourceFile());
   }
 
   get assets(): Assets {

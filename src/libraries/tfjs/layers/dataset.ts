@@ -9,9 +9,13 @@ import {
   type Value,
 } from '../../../analysis/index.js';
 import { freshSize, type Size } from '../../../shape/index.js';
+import { readCsv } from './csv.js';
 
 /** Gives what is true of every item. A dataset is lazy, so this runs only where a model reads it. */
-type Items = (call: Call) => Arg;
+interface Items {
+  (call: Call): Arg;
+  readonly columnNames?: readonly string[];
+}
 
 function dataset(make: (call: Call, a: Arg, b: Arg) => Items): Op {
   return op((call, a, b) => call.instance(datasetType, make(call, a, b)), { fallback: 'unknown' });
@@ -45,6 +49,9 @@ const datasetType: InstanceType<Items> = {
   name: 'Dataset',
   properties: {},
   methods: {
+    columnNames: op((call, self) => call.promise(itemsOf(call, self).columnNames ?? call.giveUp('it has no columns')), {
+      fallback: 'unknown',
+    }),
     prefetch: sameItems,
     repeat: sameItems,
     shuffle: sameItems,
@@ -74,6 +81,10 @@ export const datasets: Ops = {
       (reader) =>
         reader.arg(value).element(),
   ),
+  csv: dataset((call, source, options) => {
+    const { columnNames, row } = readCsv(call, source, options);
+    return Object.assign((reader: Call) => reader.arg(row(reader)), { columnNames });
+  }),
   generator: dataset((call, callback) => {
     const start = later(call, callback, 'once');
     return (reader) => start(reader, []).element();

@@ -6,8 +6,9 @@ import { requireDtype } from '../dtypes.js';
 
 /** `{ data, width, height }`, as opposed to an element or a bitmap of the browser's. */
 function sizeOfPixelData(call: Call, pixels: Arg): Shape | undefined {
+  if (pixels.kind !== 'object') return undefined;
   const data = pixels.get('data');
-  if (pixels.kind !== 'object' || data.kind !== 'array') return undefined;
+  if (data.kind !== 'array') return undefined;
   // Only a real ImageData may hold a Uint8ClampedArray, and an object literal is certainly not one.
   const isLiteral = pixels.node !== undefined && call.ts.isObjectLiteralExpression(pixels.node);
   const byteArrays = [undefined, 'Uint8Array', 'Buffer', ...(isLiteral ? [] : ['Uint8ClampedArray'])];
@@ -23,13 +24,17 @@ function sizeOfPixelData(call: Call, pixels: Arg): Shape | undefined {
   return size;
 }
 
+function sidesOf({ picture }: Arg): Shape {
+  return [picture?.height ?? freshSize('height'), picture?.width ?? freshSize('width')];
+}
+
 function fromPixels(call: Call, pixels: Arg, channels: Arg): Shape {
   if (['tensor', 'array', 'number', 'string'].includes(pixels.kind)) {
     call.fail('dtype', `needs an image, a canvas or { data, width, height }, not ${pixels.label}`, { operands: [] });
   }
   const count = channels.kind === 'unknown' ? freshSize() : readSize(call, channels.or(3), 'its number of channels');
   if (exceeds(count, 4)) call.fail('shape', `cannot read ${formatSize(count)} channels: a pixel has 4`);
-  return [...(sizeOfPixelData(call, pixels) ?? [freshSize('height'), freshSize('width')]), count];
+  return [...(sizeOfPixelData(call, pixels) ?? sidesOf(pixels)), count];
 }
 
 /** Checks that a tensor can be drawn, and gives its number of pixels. */
@@ -58,23 +63,24 @@ export const browser = {
 } satisfies Ops;
 
 /** A count of 0 leaves the channels to the file. */
-function decodedShape(call: Call, channels: Arg): Shape {
+function decodedShape(call: Call, contents: Arg, channels: Arg): Shape {
   const count = call.attempt(() => channels.or(0).number());
-  return [freshSize('height'), freshSize('width'), count || freshSize('channels')];
+  return [...sidesOf(contents), count || freshSize('channels')];
 }
 
-function decodedImage(call: Call, _contents: Arg, channels: Arg, _dtype: Arg, animates: Arg): TensorShape {
+function decodedImage(call: Call, contents: Arg, channels: Arg, _dtype: Arg, animates: Arg): TensorShape {
+  if (contents.picture?.isStill) return decodedShape(call, contents, channels);
   // A GIF has 3 channels whatever is asked for, and an axis for its frames unless that is turned off.
-  const shape = decodedShape(call, call.attempt(() => channels.number()) === 3 ? channels : call.arg(0));
+  const shape = decodedShape(call, contents, call.attempt(() => channels.number()) === 3 ? channels : call.arg(0));
   if (call.attempt(() => animates.or(true).flag()) === false) return shape;
   return new OpenShape('a GIF is decoded with an axis for its frames', { back: shape });
 }
 
-const decoder: Op = op((call, _contents, channels) => call.tensor(decodedShape(call, channels), 'int32'));
+const decoder: Op = op((call, contents, channels) => call.tensor(decodedShape(call, contents, channels), 'int32'));
 
 const encoder = op((call, picture) => {
-  ranked(call, picture, 'an image', 3);
-  return call.promise(call.array(freshSize(), undefined, 'Uint8Array'));
+  const [height, width] = ranked(call, picture, 'an image', 3);
+  return call.promise(call.showing(call.array(freshSize(), undefined, 'Uint8Array'), { width, height, isStill: true }));
 }, NO_TENSOR);
 
 /** `tf.node`, which only tfjs-node has. */
@@ -83,7 +89,9 @@ export const node = {
   decodeJpeg: decoder,
   decodePng: decoder,
   decodeBmp: decoder,
-  decodeGif: op((call) => call.tensor([freshSize('frames'), ...decodedShape(call, call.arg(3))], 'int32')),
+  decodeGif: op((call, contents) =>
+    call.tensor([freshSize('frames'), ...decodedShape(call, contents, call.arg(3))], 'int32'),
+  ),
   encodeJpeg: encoder,
   encodePng: encoder,
 } satisfies Ops;
