@@ -4,8 +4,7 @@ import { defineRule } from '../src/plugin/rule.js';
 export default defineRule({
   meta: {
     type: 'suggestion',
-    docs: { description: 'Disallow an op that works only if two separately asserted sizes are equal' },
-
+    docs: { description: 'Disallow an op that works only if two sizes with different names are equal' },
     schema: [],
   },
   create(context, linted) {

@@ -63,6 +63,7 @@ const strict: Linter.RulesRecord = {
   'tensor/no-multidim-from-vec': ['error', { report: 'unchecked' }],
   'tensor/no-rank-mismatch': ['error', { promotion: 'forbid' }],
   'tensor/no-readback-roundtrip': 'warn',
+  'tensor/require-shape-assertion': ['warn', { report: 'all' }],
 };
 
 export interface Plugin extends ESLint.Plugin {

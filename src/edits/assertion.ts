@@ -1,21 +1,14 @@
 import type TS from 'typescript';
-import type { PatternSlot } from '../analysis/index.js';
+import { assertAtEntry, type Assertion } from './assertion-statements.js';
 import type { Edit } from './edit.js';
 import { addImport, addMember, type Import, importsOf, moduleSystemOf } from './imports.js';
 import { freeName, mayBeShadowed } from './names.js';
-import { prependToBody } from './statements.js';
-import { quoted, type Style, styleOf } from './style.js';
+import { styleOf } from './style.js';
 
 const RUNTIME = 'eslint-plugin-tensor/runtime';
 const ASSERT = 'assertShape';
 
-export interface Assertion {
-  /** The parameter. */
-  readonly name: string;
-  readonly pattern: readonly PatternSlot[];
-  /** The condition under which the parameter is a tensor, if it is not always one. */
-  readonly guard?: string;
-}
+export type { Assertion, Slot } from './assertion-statements.js';
 
 export interface AssertionOptions {
   /** What to import from. The default is wherever the file gets the runtime, or else this package. */
@@ -42,11 +35,6 @@ function existingCallee(ts: typeof TS, { namespace, members }: Import): string |
 
 function importsValues(ts: typeof TS, { typeOnly, members }: Import): boolean {
   return !typeOnly && !(members?.elements.length && members.elements.every(ts.isTypeOnlyImportDeclaration));
-}
-
-function assertionText(callee: string, { name, pattern, guard }: Assertion, style: Style): string {
-  const slots = pattern.map((slot) => (typeof slot === 'number' ? slot : quoted(slot, style)));
-  return `${guard ? `if (${guard}) ` : ''}${callee}(${name}, [${slots.join(', ')}], ${quoted(name, style)})`;
 }
 
 /** Asserts shapes at the start of functions, which must have bodies, and imports `assertShape` if that is needed. */
@@ -77,16 +65,7 @@ export function assertionEditsForFile(
         : addImport(ts, file, { name: ASSERT, local: callee, specifier }, style),
     );
   }
-  for (const { fn, assertions } of targets) {
-    edits.push(
-      ...prependToBody(
-        ts,
-        fn,
-        assertions.map((assertion) => assertionText(callee, assertion, style)),
-        style,
-      ),
-    );
-  }
+  for (const { fn, assertions } of targets) edits.push(...assertAtEntry(ts, fn, assertions, callee, style));
   const runtimeUse = imports.some((entry) => importsValues(ts, entry))
     ? 'values'
     : imports.length > 0

@@ -36,7 +36,9 @@ export function insertStatements(
   const { offset, next, indent } = place;
   const end = pastTrailingComments(ts, file, offset);
   const endsLine = /^[ \t]*(\r|\n|$)/.test(file.text.slice(end));
-  if (!endsLine) return insertion(offset, statements.map((statement) => ` ${statement};`).join(''));
+  // A last statement before a `}` on its line needs no semicolon, and may have none.
+  const lead = /[;{]/.test(file.text[offset - 1] ?? ';') ? '' : ';';
+  if (!endsLine) return insertion(offset, lead + statements.map((statement) => ` ${statement};`).join(''));
   const lines = statements.map((text, index) =>
     terminated(text, index === statements.length - 1 ? next : undefined, style),
   );

@@ -1,6 +1,6 @@
 import type TS from 'typescript';
-import type { PatternSlot, TensorParameter } from '../analysis/index.js';
-import type { Assertion } from '../edits/assertion.js';
+import type { TensorParameter } from '../analysis/index.js';
+import type { Assertion, Slot } from '../edits/assertion.js';
 import { ts } from './typescript.js';
 
 const NULLISH = /^(null|undefined)$/;
@@ -13,13 +13,8 @@ function typeMembers(parameter: TS.ParameterDeclaration | undefined): string[] {
   return (type && ts.isUnionTypeNode(type) ? type.types : type ? [type] : []).map((member) => member.getText());
 }
 
-function statedPattern(type: string | undefined): PatternSlot[] {
-  const rank = /\bTensor(?:(\d)D$|<(\d)\b)/.exec(type ?? '');
-  return rank ? Array<'_'>(Number(rank[1] ?? rank[2])).fill('_') : ['...'];
-}
-
 /** An assertion for the author to complete, where none is proven. Undefined if the parameter's type rules one out. */
-export function draftAssertion({ name, demand, mayBeOther }: TensorParameter): Assertion | undefined {
+export function draftAssertion({ name, mayBeOther }: TensorParameter, pattern: readonly Slot[]): Assertion | undefined {
   const parameter = ts.isParameter(name.parent) ? name.parent : undefined;
   const members = typeMembers(parameter);
   const others = members.filter((member) => !NULLISH.test(member) && !LIST.test(member));
@@ -31,6 +26,5 @@ export function draftAssertion({ name, demand, mayBeOther }: TensorParameter): A
     ...(parameter?.questionToken || members.some((member) => NULLISH.test(member)) ? [name.text] : []),
     ...(members.some((member) => LIST.test(member)) ? [`!Array.isArray(${name.text})`] : []),
   ];
-  const pattern = demand.join() !== '...' ? demand : statedPattern(others.length === 1 ? others[0] : undefined);
   return { name: name.text, pattern, guard: guards.join(' && ') || undefined };
 }

@@ -34,6 +34,8 @@ function merge(a: readonly Term[], b: readonly Term[], sign: 1 | -1): Size {
 export function add(a: Size, b: Size): Size {
   if (typeof a === 'number' && typeof b === 'number') return a + b;
   if (a === 0 || b === 0) return a === 0 ? b : a;
+  // Two halves make a whole.
+  if (soleAtom(a)?.operation === 'divide' && same(a, b)) return multiply(2, a);
   return merge(termsOf(a), termsOf(b), 1);
 }
 
@@ -62,14 +64,24 @@ export function multiply(a: Size, b: Size): Size {
   return undoDivision(term) ?? fromTerms([term]);
 }
 
-/** Turns `heads * (width / heads)` back into `width`. */
+export function gcd(a: number, b: number): number {
+  return b === 0 ? Math.abs(a) : gcd(b, a % b);
+}
+
+/** Turns `heads * (width / heads)` back into `width`, and `2 * (width / (2 * heads))` into `width / heads`. */
 function undoDivision({ coefficient, atoms }: Term): Size | undefined {
   for (let index = 0; index < atoms.length; index++) {
     const atom = atoms[index]!;
     if (atom.operation !== 'divide') continue;
     const [numerator, denominator] = atom.operands as [Size, Size];
-    const rest = divideExactly(fromTerms([{ coefficient, atoms: atoms.toSpliced(index, 1) }]), denominator);
+    const others = fromTerms([{ coefficient, atoms: atoms.toSpliced(index, 1) }]);
+    const rest = divideExactly(others, denominator);
     if (rest !== undefined) return multiply(rest, numerator);
+    const [divisor, ...addends] = termsOf(denominator);
+    if (!divisor || addends.length > 0 || ![coefficient, divisor.coefficient].every(Number.isInteger)) continue;
+    const shared = divisor.atoms.find(({ key }) => atoms.some((other) => other.key === key));
+    const factor = shared ? fromAtom(shared) : gcd(coefficient, divisor.coefficient);
+    if (factor !== 1) return multiply(divide(others, factor), divide(numerator, divide(denominator, factor)));
   }
   return undefined;
 }
@@ -103,12 +115,20 @@ export function divideExactly(a: Size, b: Size): Size | undefined {
   return candidates.find((candidate) => same(multiply(candidate, b), a));
 }
 
+const isWholeOrSymbolic = (size: Size): boolean => typeof size !== 'number' || Number.isInteger(size);
+
 /** JavaScript's `/`. */
 export function divide(a: Size, b: Size): Size {
   if (typeof a === 'number' && typeof b === 'number') return a / b;
   const divisor = soleAtom(b);
   if (divisor?.operation === 'divide') return divide(multiply(a, divisor.operands![1]!), divisor.operands![0]!);
-  return divideExactly(a, b) ?? opaque('divide', [a, b], { natural: false, whole: false });
+  const exact = divideExactly(a, b);
+  if (exact !== undefined) return exact;
+  // One form for `dim / heads / 2` and `dim / (2 * heads)`.
+  const dividend = soleAtom(a);
+  if (dividend?.operation === 'divide' && isWholeOrSymbolic(b) && isWholeOrSymbolic(dividend.operands![1]!))
+    return divide(dividend.operands![0]!, multiply(dividend.operands![1]!, b));
+  return opaque('divide', [a, b], { natural: false, whole: false });
 }
 
 function round(direction: 'floor' | 'ceil', size: Size): Size {

@@ -1,4 +1,4 @@
-import { divideExactly, subtract } from './arithmetic.js';
+import { divideExactly, gcd, subtract } from './arithmetic.js';
 import { fromAtom, isWhole, same, type Size, soleAtom, termsOf } from './polynomial.js';
 
 // Each function here answers "for every value of the symbols?", so false means "not proven".
@@ -27,10 +27,6 @@ export function atLeast(a: Size, b: Size): boolean {
   if (same(a, b)) return true;
   if (typeof b !== 'number' && b.atom && (typeof a === 'number' || a.atom)) return false;
   return lowerBound(subtract(a, b)) >= 0;
-}
-
-function gcd(a: number, b: number): number {
-  return b === 0 ? Math.abs(a) : gcd(b, a % b);
 }
 
 /** Whether `size` leaves a remainder when divided by `divisor`. Zero asks whether `size` is never zero that way. */

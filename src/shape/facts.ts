@@ -7,6 +7,8 @@ export type Shape = readonly Size[];
 /** Hears what an op's success proves about symbols. */
 export interface Facts {
   assumeEqual(a: Size, b: Size): void;
+  /** The code means them to be equal, but the op's success does not prove it. */
+  expectEqual?(a: Size, b: Size): void;
 }
 
 /** For callers that have only numbers, and so nothing to learn. */

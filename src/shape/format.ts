@@ -1,9 +1,12 @@
+import { nominal } from './names.js';
 import { type Atom, type Size, soleAtom, type Term } from './polynomial.js';
 
-function formatAtom({ name, operation, operands }: Atom): string {
-  if (name !== undefined || !operation) return name ?? '?';
+const hasName = ({ label }: Atom): boolean => label.text !== undefined;
+
+function formatAtom({ label, operation, operands }: Atom): string {
+  if (label.text !== undefined || !operation) return label.text ?? '?';
   if (operation === 'divide') return `(${operands!.map(formatOperand).join(' / ')})`;
-  return `${operation === 'stretch' ? 'max' : operation}(${operands!.map(formatSize).join(', ')})`;
+  return `${operation}(${operands!.map(formatSize).join(', ')})`;
 }
 
 function formatOperand(size: Size): string {
@@ -16,11 +19,12 @@ function formatMagnitude({ coefficient, atoms }: Term): string {
 }
 
 /** A size as the user would write it; `?` if it rests on a symbol with no name. */
-export function formatSize(size: Size): string {
+export function formatSize(given: Size): string {
+  const size = nominal(given, hasName);
   if (typeof size === 'number') return String(size);
   const atom = soleAtom(size);
   const text =
-    atom?.operation === 'divide' && atom.name === undefined
+    atom?.operation === 'divide' && !hasName(atom)
       ? formatAtom(atom).slice(1, -1)
       : size.terms
           .map((term) => `${term.coefficient < 0 ? '-' : '+'} ${formatMagnitude(term)}`)
@@ -41,5 +45,6 @@ export function countOfAxes(rank: number): string {
 
 /** `1 value`, `6 values`. */
 export function countOfValues(count: Size): string {
-  return `${formatSize(count)} ${count === 1 ? 'value' : 'values'}`;
+  const text = formatSize(count);
+  return text === '?' ? 'an unknown number of values' : `${text} ${count === 1 ? 'value' : 'values'}`;
 }

@@ -8,6 +8,7 @@ export * from './fault.js';
 export * from './format.js';
 export * from './layout.js';
 export * from './matmul.js';
+export * from './names.js';
 export * from './polynomial.js';
 export * from './reshape.js';
 export * from './window.js';

@@ -1,3 +1,12 @@
+/** What a symbol is called. It is shared by every atom with that symbol's key. */
+export interface Label {
+  text: string | undefined;
+  /** The user's code chose `text`. Otherwise it is made up, as `x.shape[0]` is. */
+  isChosen: boolean;
+  /** The parameter or config field that states it, as opposed to a size that is read off data: `dim`, `cfg.dim`. */
+  setting: string | undefined;
+}
+
 /** A quantity that sizes are built from: a symbol, or a term such as `floor(n / 2)` that is not expanded. */
 export interface Atom {
   /** Equal keys mean equal values: a symbol's id, or the text of an operation. */
@@ -9,9 +18,9 @@ export interface Atom {
   readonly whole: boolean;
   readonly operation: Operation | undefined;
   readonly operands: readonly Size[] | undefined;
-  /** What to call a symbol. It is replaced when the user's code binds the value to a variable. */
-  name: string | undefined;
-  namedByUser: boolean;
+  readonly label: Label;
+  /** The size that the code asked for, which this one is unless that was -1. No proof rests on it. */
+  readonly meant: Size | undefined;
 }
 
 export type Operation = 'floor' | 'ceil' | 'divide' | 'stretch';
@@ -48,7 +57,7 @@ export function fromAtom(atom: Atom): Polynomial {
   return { terms: [{ coefficient: 1, atoms: [atom] }], atom };
 }
 
-function symbol(natural: boolean, name: string | undefined): Polynomial {
+function symbol(natural: boolean, name: string | undefined, meant?: Size): Polynomial {
   const id = symbolCount++;
   return fromAtom({
     key: id,
@@ -57,8 +66,8 @@ function symbol(natural: boolean, name: string | undefined): Polynomial {
     whole: natural,
     operation: undefined,
     operands: undefined,
-    name,
-    namedByUser: false,
+    label: { text: name, isChosen: false, setting: undefined },
+    meant,
   });
 }
 
@@ -70,6 +79,11 @@ export function freshSize(name?: string): Polynomial {
 /** An unknown number, which may be negative or fractional. */
 export function freshNumber(name?: string): Polynomial {
   return symbol(false, name);
+}
+
+/** The axis that a number gives where -1 would mean "the rest". It is called the same, but not known to be equal. */
+export function standIn(meant: Size): Polynomial {
+  return symbol(true, undefined, meant);
 }
 
 function keyOfTerm({ coefficient, atoms }: Term): string {
@@ -184,5 +198,6 @@ export function opaque(operation: Operation, operands: readonly Size[], traits: 
   if (key.length > MAX_KEY_LENGTH) return traits.natural ? freshSize() : freshNumber();
   const id = Math.max(...operands.map(newestSymbolIn));
   const { natural, whole } = traits;
-  return fromAtom({ key, id, natural, whole, operation, operands, name: undefined, namedByUser: false });
+  const label = { text: undefined, isChosen: false, setting: undefined };
+  return fromAtom({ key, id, natural, whole, operation, operands, label, meant: undefined });
 }

@@ -3,7 +3,8 @@ import { atLeast, cancelSharedSymbols, differs, exceeds, neverDivisible } from '
 import { type Facts, NO_FACTS, type Shape } from './facts.js';
 import { fail } from './fault.js';
 import { countOfValues, formatShape, formatSize } from './format.js';
-import { freshSize, type Size, soleAtom, termsOf } from './polynomial.js';
+import { worthOfNames } from './names.js';
+import { type Atom, freshSize, type Size, soleAtom, standIn, termsOf } from './polynomial.js';
 
 /** Fails for a size that is negative or fractional. */
 export function requireSizes(shape: Shape): Shape {
@@ -30,6 +31,21 @@ export function mayBeHole(size: Size): boolean {
   return atom !== undefined && !atom.operation && !atLeast(size, 0);
 }
 
+/** Whether `atom` multiplies or divides a size, which as -1 it would make negative. */
+function scales(atom: Atom, size: Size): boolean {
+  const [term, ...others] = termsOf(size);
+  const isDivisor = ({ operation, operands }: Atom): boolean =>
+    operation === 'floor' ? scales(atom, operands![0]!) : operation === 'divide' && scales(atom, operands![1]!);
+  if (!term || others.length > 0 || term.coefficient < 0) return false;
+  return term.atoms.some((factor) => factor.key === atom.key || isDivisor(factor));
+}
+
+/** Whether a size that was worked out says more than the name that the code gave for it. */
+function isTelling(size: Size): boolean {
+  if (soleAtom(size)?.operation === 'divide') return false;
+  return worthOfNames(size) >= 2 || termsOf(size).some(({ coefficient }) => coefficient !== 1);
+}
+
 /** The shape that `target`, with at most one -1, gives to the values of `shape`. */
 export function reshape(shape: Shape, target: Shape, facts: Facts = NO_FACTS): Shape {
   const count = product(shape);
@@ -38,7 +54,9 @@ export function reshape(shape: Shape, target: Shape, facts: Facts = NO_FACTS): S
 
   const stated = target.filter((size) => size === -1);
   if (stated.length > 1) refuse(': only one size may be -1');
-  const isHole = (size: Size): boolean => (stated.length > 0 ? size === -1 : mayBeHole(size));
+  const known = [...shape, ...target.filter((size) => !mayBeHole(size))];
+  const isHole = (size: Size): boolean =>
+    stated.length > 0 ? size === -1 : mayBeHole(size) && !known.some((other) => scales(soleAtom(size)!, other));
   const holes = target.filter(isHole);
   requireSizes(target.map((size) => (isHole(size) ? 1 : size)));
   const given = product(target.filter((size) => !isHole(size)));
@@ -54,6 +72,9 @@ export function reshape(shape: Shape, target: Shape, facts: Facts = NO_FACTS): S
   if (factor && addends.length === 0 && factor.atoms.every((atom) => atom.whole)) {
     if (neverDivisible(have, factor.coefficient)) refuse(`: ${formatSize(given)} does not divide ${formatSize(count)}`);
   }
-  const fill = (): Size => (holes.length === 1 && given !== 0 ? divide(have, need) : freshSize());
-  return target.map((size) => (isHole(size) ? fill() : size));
+  const rest = holes.length === 1 && given !== 0 ? divide(have, need) : undefined;
+  if (stated.length > 0) return target.map((size) => (isHole(size) ? (rest ?? freshSize()) : size));
+  facts.expectEqual?.(count, product(target));
+  const isPlain = rest !== undefined && isTelling(rest);
+  return target.map((size) => (!isHole(size) ? size : isPlain ? rest : standIn(size)));
 }

@@ -60,8 +60,8 @@ describe('a number that is a parameter', () => {
 
   it('may equal another, or be 1 or -1', () => {
     expectTs(`
-      export const equal = (a: number, b: number) => tf.zeros([2, a]).matMul(tf.zeros([b, 2]));
-      export const one = (n: number) => tf.zeros([n]).add(tf.zeros([n + 1]));
+      export const equal = (a: number, b: number) => tf.zeros([2, a]).matMul(tf.zeros([b, 2])); // error: dim-confusion
+      export const one = (n: number) => tf.zeros([n]).add(tf.zeros([n + 1])); // error: dim-confusion
       export const hole = (n: number) => tf.zeros([6]).reshape([n, 2]).reshape([2, 3]);
       export const never = (n: number) => tf.zeros([2, n]).matMul(tf.zeros([n + 1, 2])); // error: shape
     `);
@@ -73,6 +73,7 @@ describe('tensorParameters', () => {
     return tensorParameters(file.statements.find(ts.isFunctionDeclaration)).map((parameter) => ({
       ...parameter,
       name: parameter.name.text,
+      demand: parameter.demand.map((size) => (size === '...' ? size : (size.value ?? '_'))),
       unchecked: parameter.uncheckedUse !== undefined,
     }));
   }

@@ -12,7 +12,8 @@ import {
   typeErrors,
 } from '../support/lint.js';
 
-const withOptions = (options: object) => ({ rules: { 'tensor/require-shape-assertion': ['warn', options] } }) as const;
+const withOptions = (options: object) => ({ rules: { 'tensor/require-shape-assertion': ['warn', { report: 'all', ...options }] } }) as const;
+const all = withOptions({});
 const settings = { runtimeModule: 'eslint-plugin-tensor/runtime' };
 
 describe('entry functions', () => {
@@ -27,7 +28,7 @@ describe('entry functions', () => {
         other(x: tf.Tensor) { return x.relu(); }
       }
       export const model: any = { 'forward': (x: tf.Tensor, n: number) => x.mul(n) }; // reported
-      model.predict = (x: tf.Tensor) => x.relu(); // reported`);
+      model.predict = (x: tf.Tensor) => x.relu(); // reported`, all);
     expect(new Set(messages.map(({ underlined }) => underlined))).toEqual(new Set(['x']));
   });
 
@@ -67,7 +68,7 @@ it('accepts each kind of assertion, if it comes first', () => {
       { forward(x: tf.Tensor) { return x.shape; } },
       { forward(x: tf.Tensor) { const y = x.relu(); assertShape(x, [3]); return y; } }, // reported
       { forward(x: tf.Tensor, y: tf.Tensor) { assertShape(x, [3]); return x.add(y); } }, // reported
-    ];`);
+    ];`, all);
 });
 
 describe('the pattern', () => {
@@ -99,10 +100,10 @@ describe('the pattern', () => {
     ],
   ])('is only suggested for %s, and then satisfies the rule', (parameters, body, assertion) => {
     const code = forward(body, parameters);
-    expect(suggested(code, { settings })).toEqual([expect.stringContaining(`\n${assertion}`)]);
-    const { output } = lint(code)[0].suggestions[0];
+    expect(suggested(code, { ...all, settings })).toEqual([expect.stringContaining(`\n${assertion}`)]);
+    const { output } = lint(code, all)[0].suggestions[0];
     expect(typeErrors(output)).toEqual([]);
-    expect(lint(output)).toEqual([]);
+    expect(lint(output, all)).toEqual([]);
   });
 
   it('asserts nothing of a parameter that may be plain data', async () => {
@@ -110,12 +111,122 @@ describe('the pattern', () => {
     expect(fixed(code, { settings, fileName: 'main.js' })).toBe(code);
   });
 
-  it('asserts all parameters at once, in their order', () => {
-    const code = `${RUNTIME}export function forward(x: Tensor<2>, y: Tensor<3>) {\n  return [y.relu(), x.relu()];\n}`;
-    expect(changedLines(code, fixed(code)).slice(1)).toEqual([
-      "assertShape(x, ['_', '_'], 'x');",
-      "assertShape(y, ['_', '_', '_'], 'y');",
-    ]);
+  it('is never a fix that only repeats the type', () => {
+    const code = `${RUNTIME}export function forward(x: Tensor<2>) {\n  return x.relu();\n}`;
+    expect(lint(code)).toEqual([]);
+    expect(suggested(code, all)).toHaveLength(1);
+  });
+});
+
+it('asks by default only where the body demands something of a public, required parameter', () => {
+  expectReported(`${TF}const w = tf.ones([3, 2]);
+    export class A { forward(x: tf.Tensor) { return x.matMul(w); } } // reported
+    export class B { forward(x: tf.Tensor) { return x.transpose([1, 0]); } } // reported
+    export class C { forward(x: tf.Tensor2D) { return x.transpose([1, 0]); } }
+    export class D { forward(x: tf.Tensor) { return x.relu(); } }
+    export class E { private forward(x: tf.Tensor) { return x.matMul(w); } }
+    export class F { #forward(x: tf.Tensor) { return x.matMul(w); } }
+    export class G { forward(x: tf.Tensor = tf.ones([1, 3])) { return x.matMul(w); } }
+    export class H { forward(x?: tf.Tensor) { return x!.matMul(w); } }`);
+});
+
+describe('the names in a pattern', () => {
+  const IMPORT = "import { linear, Tensor } from 'eslint-plugin-tensor/runtime';\n";
+  const layer = (members: string, parameters: string, body: string) =>
+    `${IMPORT}export class Layer {\n  ${members}\n  forward(${parameters}) {\n    ${body}\n  }\n}\n`;
+  const weighted = (parameters: string, shape: string) =>
+    layer(
+      `w: Tensor<2>;\n  constructor(${parameters}) { this.w = Tensor.ones([${shape}]); }`,
+      'x: Tensor<3>',
+      'return linear(x, this.w);',
+    );
+  const free = (parameters: string, body: string) => layer('', parameters, body);
+
+  it.each([
+    ['a field', weighted('readonly dim: number', 'dim, 2'), "assertShape(x, ['_', '_', this.dim], 'x');"],
+    [
+      'a config field',
+      weighted('private cfg: { dim: number }', 'cfg.dim, 2'),
+      "assertShape(x, ['_', '_', this.cfg.dim], 'x');",
+    ],
+    [
+      'an optional config field',
+      weighted('private cfg: { dim?: number }', 'cfg.dim!, 2'),
+      "assertShape(x, ['_', '_', this.cfg.dim!], 'x');",
+    ],
+    [
+      'a product',
+      weighted('readonly heads: number, readonly width: number', '2 * heads * width, 2'),
+      "assertShape(x, ['_', '_', 2 * this.heads * this.width], 'x');",
+    ],
+    ['a weight', weighted('dim: number', 'dim, 2'), "assertShape(x, ['_', '_', this.w.shape[0]], 'x');"],
+    ['a constant', `const DIM = 64;\n${weighted('', 'DIM, 2')}`, "assertShape(x, ['_', '_', DIM], 'x');"],
+    [
+      'no constant that only has the same value',
+      `const OUT = 64;\n${weighted('', '64, OUT')}`,
+      "assertShape(x, ['_', '_', 64], 'x');",
+    ],
+    [
+      'no field that the body writes',
+      layer('n = 0; w = Tensor.ones([3, 2]);', 'x: Tensor<3>', 'this.n = x.shape[2];\n    return linear(x, this.w);'),
+      "assertShape(x, ['_', '_', 3], 'x');",
+    ],
+    [
+      'a number parameter',
+      free('x: Tensor<2>, dim: number', 'return x.matmul(Tensor.ones([dim, 2]));'),
+      "assertShape(x, ['_', dim], 'x');",
+    ],
+    [
+      'an earlier parameter',
+      free('x: Tensor<2>, w: Tensor<2>', 'return x.matmul(w);'),
+      "const [, columns] = assertShape(x, ['_', '_'], 'x');\nassertShape(w, [columns, '_'], 'w');",
+    ],
+    [
+      'a new name that hides no other',
+      `const columns = 2;\n${free('x: Tensor<2>, w: Tensor<2>', 'return x.matmul(w).mul(columns);')}`,
+      "const [, xColumns] = assertShape(x, ['_', '_'], 'x');\nassertShape(w, [xColumns, '_'], 'w');",
+    ],
+    [
+      "the author's own names",
+      layer(
+        'w = Tensor.ones([8, 2]);',
+        'x: Tensor<3>, y: Tensor<3>',
+        'const [B, T] = x.shape;\n    return Tensor.cat([linear(x, this.w), y], 2).reshape([B, T, -1]);',
+      ),
+      "const [B, T] = assertShape(x, ['_', '_', 8], 'x');\nassertShape(y, [B, T, '_'], 'y');",
+    ],
+  ])('are those of %s', (_, code, expected) => {
+    const output = fixed(code);
+    expect(changedLines(code, output).slice(1).join('\n')).toBe(expected);
+    expect(typeErrors(output)).toEqual([]);
+    expect(lint(output)).toEqual([]);
+  });
+
+  it("include nothing that is another class's private field", () => {
+    const code = `${IMPORT}class Inner {
+      private w: Tensor<2>;
+      constructor(private dim: number) { this.w = Tensor.ones([dim, 2]); }
+      run(x: Tensor<3>) { return linear(x, this.w); }
+    }
+    export class Outer {
+      inner: Inner;
+      constructor(dim: number) { this.inner = new Inner(dim); }
+      forward(x: Tensor<3>) { return this.inner.run(x); }
+    }`;
+    expect(lint(code)).toEqual([]);
+  });
+
+  it('compile for an axis that TensorFlow.js types as possibly missing', () => {
+    const code = `${TF}export class Layer {
+  w: tf.Tensor;
+  constructor(dim: number) { this.w = tf.ones([2, dim]); }
+  forward(x: tf.Tensor) {
+    return tf.concat([x, this.w], 0);
+  }
+}`;
+    const output = fixed(code, { settings });
+    expect(output).toContain("assertShape(x, ['_', this.w.shape[1]!], 'x');");
+    expect(typeErrors(output)).toEqual([]);
   });
 });
 
@@ -145,7 +256,7 @@ describe('the import', () => {
   it('settles for more functions than --fix has passes', () => {
     const classes = Array.from(
       { length: 15 },
-      (_, i) => `export class C${i} {\n  forward(x: Tensor<1>) {\n    return x.relu();\n  }\n}\n`,
+      (_, i) => `export class C${i} {\n  forward(x: Tensor<2>) {\n    return x.matmul(Tensor.ones([2, 2]));\n  }\n}\n`,
     );
     expect(fixed(RUNTIME + classes.join('')).match(/assertShape/g)).toHaveLength(16);
   });

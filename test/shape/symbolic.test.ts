@@ -64,7 +64,7 @@ const { expression } = fc.letrec((tie) => ({
 const grid = (sizes) => sizes.flatMap((n) => sizes.flatMap((m) => [-1, 0, 0.5, 3].map((k) => ({ n, m, k }))));
 const VALUES = grid([0, 1, 2, 3, 4]);
 
-const evaluate = (size, values) => substitute(size, (atom) => (atom.operation ? undefined : values[atom.name]));
+const evaluate = (size, values) => substitute(size, (atom) => (atom.operation ? undefined : values[atom.label.text]));
 
 /** A result that is still symbolic rests on a fresh symbol, which claims nothing. */
 const agrees = (claimed, actual) => typeof claimed !== 'number' || claimed === actual;

@@ -220,8 +220,6 @@ export interface Call {
   invoke(callback: Arg, args: readonly (Value | Literal)[], times?: 'once' | 'repeated'): Value;
   /** Remembers that a tensor has this shape, or these sizes at its ends. The caller checks that it can. */
   assumeShape(tensor: Arg, shape: Shape | { readonly front: Shape; readonly back: Shape }): void;
-  /** The assertion that first bound this size, if one did. */
-  assertedAt(size: Size): TS.Node | undefined;
   /** Whether a check that throws has compared these two sizes on the way here; without `b`, `a` with anything. */
   wasChecked(a: Size, b?: Size): boolean;
 

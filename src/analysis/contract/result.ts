@@ -42,7 +42,24 @@ export interface OpUse {
   readonly result: InferredTensor | undefined;
 }
 
-export type PatternSlot = number | '_' | '...';
+/** A number that code can read at a function's entry: `this.cfg.dim`, or with an axis, `this.weight.shape[0]`. */
+export interface SizeReference {
+  readonly path: readonly string[];
+  readonly axis?: number;
+}
+
+/** `2 * this.dim`. */
+export interface SizeSpelling {
+  readonly factor: number;
+  readonly references: readonly SizeReference[];
+}
+
+/** What one axis must be. With neither a value nor a spelling, it may be anything. */
+export interface DemandedSize {
+  readonly value: number | undefined;
+  /** The clearest first. They may read the axes of earlier parameters. */
+  readonly spellings: readonly SizeSpelling[];
+}
 
 /** A parameter that is a tensor, by its type or because it is an op's operand. */
 export interface TensorParameter {
@@ -51,7 +68,11 @@ export interface TensorParameter {
   /** The first op or call that gets it before its shape has been asserted. */
   readonly uncheckedUse: TS.Node | undefined;
   /** What every path that returns demands of it; `['...']` if nothing. */
-  readonly demand: readonly PatternSlot[];
+  readonly demand: readonly (DemandedSize | '...')[];
+  /** The number of axes that its type states. */
+  readonly declaredRank: number | undefined;
+  /** A call may leave it out. */
+  readonly isOptional: boolean;
   /** It may be missing, a list or plain data, so asserting its shape could break a working call. */
   readonly mayBeOther: boolean;
 }

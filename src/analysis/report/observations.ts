@@ -1,5 +1,5 @@
 import type TS from 'typescript';
-import { formatShape, freshSize, same, type Shape, type Size } from '../../shape/index.js';
+import { formatShape, freshSize, fromAtom, nominal, same, type Shape, type Size, soleAtom, substitute } from '../../shape/index.js';
 import type { Library } from '../contract/library.js';
 import type { InferredTensor } from '../contract/result.js';
 import type { Machine, Watcher } from '../interpret/machine.js';
@@ -28,22 +28,22 @@ function hasRank(shape: Shape | Ends): shape is Shape {
   return Array.isArray(shape);
 }
 
-function freeze(m: Machine, stored: TensorShape): Shape | Ends {
+function freeze(m: Machine, stored: TensorShape, named: (size: Size) => Size): Shape | Ends {
   const shape = closeShape(m, stored);
-  if (!isOpen(shape)) return shape;
+  if (!isOpen(shape)) return shape.map(named);
   const { reason, front, back, minRank } = shape;
-  const resolve = (size: Size): Size => m.facts.resolve(size);
+  const resolve = (size: Size): Size => named(m.facts.resolve(size));
   return { reason, front: front.map(resolve), back: back.map(resolve), minRank };
 }
 
-function sight(m: Machine, value: Value): Sighting | undefined {
+function sight(m: Machine, value: Value, named: (size: Size) => Size): Sighting | undefined {
   if (value.kind === 'tensor') {
     const { shape, dtype } = value.cell.content;
-    return { library: value.library, shape: freeze(m, shape), dtype };
+    return { library: value.library, shape: freeze(m, shape, named), dtype };
   }
   const views = value.kind === 'unknown' ? value.views : undefined;
   return (
-    views?.assertedBy && views.shape && { library: views.assertedBy, shape: freeze(m, views.shape), dtype: undefined }
+    views?.assertedBy && views.shape && { library: views.assertedBy, shape: freeze(m, views.shape, named), dtype: undefined }
   );
 }
 
@@ -77,12 +77,26 @@ export class Observations implements Watcher {
   /** Places in loops that gave something other than a tensor. */
   private readonly others = new Set<TS.Node>();
 
+  /** The constants that hold a symbol, in the order in which they were declared. */
+  private readonly variables: { readonly name: string; readonly value: Value }[] = [];
+
   constructor(private readonly m: Machine) {}
+
+  /** `size`, with each symbol called what the function's own variables call it. */
+  private named(size: Size): Size {
+    if (typeof size === 'number' || this.variables.length === 0) return size;
+    const { facts } = this.m;
+    return substitute(size, (atom) => {
+      const meant = facts.resolve(nominal(fromAtom(atom)));
+      const variable = this.variables.find(({ value }) => same(facts.resolve(nominal(sizeOf(this.m, value)!)), meant));
+      return variable && fromAtom({ ...atom, label: { ...atom.label, text: variable.name, isChosen: true } });
+    });
+  }
 
   saw(node: TS.Node, value: Value): void {
     const { m } = this;
     if (!m.frame.inRoot || !m.live) return;
-    const sighting = sight(m, certainTensor(value));
+    const sighting = sight(m, certainTensor(value), (size) => this.named(size));
     if (!sighting && !m.mayRepeat) return;
     const earlier = this.tensors.get(node);
     if (earlier) this.tensors.set(node, both(earlier, sighting));
@@ -93,8 +107,14 @@ export class Observations implements Watcher {
   bound(name: TS.Node, value: Value): void {
     const { m } = this;
     this.saw(name, value);
-    if (!m.frame.inRoot || present(value).kind !== 'number') return;
-    const size = sizeOf(m, value)!;
+    if (!m.frame.inRoot) return;
+    const number = present(value);
+    const isNumber = number.kind === 'number' || (number.kind === 'unknown' && number.views?.number !== undefined);
+    const size = isNumber ? sizeOf(m, value) : undefined;
+    const binding = m.frame.index.bindings.get(name);
+    if (size !== undefined && soleAtom(size) && binding?.writes.length === 0 && !this.numbers.has(name))
+      this.variables.push({ name: binding.text, value });
+    if (size === undefined) return;
     const earlier = this.numbers.has(name) ? this.numbers.get(name) : size;
     this.numbers.set(name, earlier !== undefined && same(earlier, size) ? size : undefined);
   }

@@ -1,9 +1,13 @@
 import type TS from 'typescript';
-import { involves, type Size, soleAtom } from '../../shape/index.js';
+import { involves, same, type Size, soleAtom } from '../../shape/index.js';
 import type { Library } from '../contract/library.js';
-import type { PatternSlot, TensorParameter } from '../contract/result.js';
+import type { DemandedSize, TensorParameter } from '../contract/result.js';
 import type { Machine } from '../interpret/machine.js';
 import type { ModelCall } from '../interpret/ops/model-call.js';
+import type { Project } from '../graph/project.js';
+import { annotationOf, declaredTensor } from '../graph/tensor-types.js';
+import { once } from '../memo.js';
+import { axesAt, type EntrySize, EntrySizes } from './entry-sizes.js';
 import { indexOf } from '../syntax/binder.js';
 import { contains } from '../syntax/nodes.js';
 import { ON_EVERY_PATH } from '../domain/state/join.js';
@@ -38,18 +42,26 @@ function shapeOnEntry({ shape, value }: Tracked): TensorShape | undefined {
   return shape ?? (value.kind === 'unknown' ? value.views?.shape : undefined);
 }
 
-function demandOf(m: Machine, stored: TensorShape): PatternSlot[] {
-  const slot = (size: Size): PatternSlot => {
-    const resolved = m.facts.resolve(size);
-    return typeof resolved === 'number' ? resolved : '_';
-  };
-  const shape = closeShape(m, stored);
-  if (!isOpen(shape)) return shape.map(slot);
+function demandOf(shape: TensorShape, demanded: (size: Size) => DemandedSize): TensorParameter['demand'] {
+  if (!isOpen(shape)) return shape.map(demanded);
+  const isStated = ({ value, spellings }: DemandedSize): boolean => value !== undefined || spellings.length > 0;
   const [front, back] = [shape.front, shape.back]
-    .map((end) => end.map(slot))
-    .map((end) => end.slice(0, end.findLastIndex((size) => size !== '_') + 1));
+    .map((end) => end.map(demanded))
+    .map((end) => end.slice(0, end.findLastIndex(isStated) + 1));
   // The two ends may overlap, so only one can be asserted.
   return back!.length > 0 ? ['...', ...back!.reverse()] : [...front!, '...'];
+}
+
+function isOptional(ts: typeof TS, { declaration, value }: Tracked): boolean {
+  const isMarked = ts.isParameter(declaration) && declaration.questionToken !== undefined;
+  return isMarked || value.kind === 'optional' || declaration.initializer !== undefined;
+}
+
+function declaredRankOf(project: Project, declaration: Tracked['declaration']): number | undefined {
+  const { ts } = project;
+  const annotated = ts.isParameter(declaration) ? annotationOf(ts, declaration) : declaration.name;
+  const type = annotated && declaredTensor(project, annotated);
+  return type?.rank ?? type?.claimedRank;
 }
 
 /** Follows the tensor parameters of the function being analysed: whether each is asserted before it is used. */
@@ -58,6 +70,8 @@ export class Parameters {
   /** The parameters whose shapes were read, in order. */
   private readonly inspections: Tracked[] = [];
   private readonly assertedInOrder: Tracked[] = [];
+  /** The sizes that ops have needed to equal others. */
+  private readonly tied: Size[] = [];
   private checking = 0;
 
   constructor(private readonly m: Machine) {}
@@ -151,7 +165,8 @@ export class Parameters {
     return result;
   }
 
-  givenToOp({ operands, args, node, library }: ModelCall, isAssertion: boolean): void {
+  givenToOp({ operands, args, node, library, equalities }: ModelCall, isAssertion: boolean): void {
+    if (this.tracked.length > 0) for (const pair of equalities) this.tied.push(...pair);
     for (let index = 0; this.tracked.length > 0 && index < operands.length + args.length; index++) {
       const { value } = operands[index] ?? args[index - operands.length]!;
       if (index >= operands.length && value.kind !== 'tensor') continue;
@@ -175,13 +190,38 @@ export class Parameters {
   /** Call it at the function's end, where the facts are those of every path that returns. */
   summarise(): TensorParameter[] {
     const { m } = this;
-    return this.tracked.flatMap((parameter) => {
-      const { declaration, value, library, uncheckedUse } = parameter;
+    const { project } = m;
+    const tensors = this.tracked.filter(({ library }) => library);
+    const names = new Set(tensors.map(({ declaration }) => declaration.name));
+    const entrySizes = once(() => new EntrySizes(m, m.frame.unit as TS.FunctionLikeDeclaration, names));
+    const earlier: EntrySize[] = [];
+    const demanded = (given: Size): DemandedSize => {
+      const size = m.facts.resolve(given);
+      const isTied = typeof size === 'number' || this.tied.some((other) => same(m.facts.resolve(other), size));
+      return {
+        value: typeof size === 'number' ? size : undefined,
+        spellings: isTied ? entrySizes().spell(size, earlier) : [],
+      };
+    };
+    return tensors.map((parameter) => {
+      const { declaration, uncheckedUse } = parameter;
+      const [name, library] = [declaration.name as TS.Identifier, parameter.library!];
       const shape = shapeOnEntry(parameter);
-      if (!library) return [];
-      const mayBeOther = value.kind === 'optional' || declaration.initializer !== undefined || !parameter.typed;
-      const demand = shape && m.live ? demandOf(m, shape) : (['...'] as const);
-      return { name: declaration.name as TS.Identifier, library, uncheckedUse, demand, mayBeOther };
+      const optional = isOptional(m.ts, parameter);
+      const mayBeOther = optional || !parameter.typed;
+      const demand = shape && m.live && uncheckedUse ? demandOf(closeShape(m, shape), demanded) : (['...'] as const);
+      if (shape && !optional) earlier.push(...axesAt(m, [name.text], library, shape));
+      return {
+        name,
+        library,
+        uncheckedUse,
+        demand,
+        isOptional: optional,
+        mayBeOther,
+        get declaredRank() {
+          return declaredRankOf(project, declaration);
+        },
+      };
     });
   }
 }

@@ -1,5 +1,5 @@
 import type TS from 'typescript';
-import { type Atom, countOfAxes, formatShape, type Shape, type Size, soleAtom } from '../../shape/index.js';
+import { type Atom, countOfAxes, formatShape, keyOf, type Shape, type Size, soleAtom } from '../../shape/index.js';
 import type { Finding, Span } from '../contract/finding.js';
 import type { Library } from '../contract/library.js';
 import type { OpUse } from '../contract/result.js';
@@ -8,6 +8,7 @@ import type { ModelCall } from '../interpret/ops/model-call.js';
 import type { Report } from '../interpret/ops/outcome.js';
 import type { OpSite } from '../interpret/ops/run-op.js';
 import { fileAndLine } from '../interpret/ops/wording.js';
+import { remembered } from '../memo.js';
 import { throwIsExpected } from './expected-throws.js';
 import { containerOf, isInlineCallback, isInvocation, lastName, unitOf } from '../syntax/nodes.js';
 import { Parameters } from './parameters.js';
@@ -56,7 +57,8 @@ export class Recorder {
   readonly ranInPlace = new Set<TS.Node>();
   private readonly entries: Entry[] = [];
   private readonly runs = new Map<TS.Node, number>();
-  private readonly asserted = new Map<Atom['key'], TS.Node>();
+  private readonly asserted = new Set<Atom['key']>();
+  private readonly meetings = new Map<string, TS.Node>();
 
   constructor(
     private readonly m: Machine,
@@ -148,12 +150,18 @@ export class Recorder {
       this.ops.set(node, { node, library, name, role, isMethod: receiver !== undefined, inScope: m.scopeDepth > 0 });
   }
 
-  noteAsserted(sizes: readonly Size[], node: TS.Node): void {
-    for (const atom of sizes.map(soleAtom)) if (atom && !this.asserted.has(atom.key)) this.asserted.set(atom.key, node);
+  noteAsserted(size: Size): void {
+    const atom = soleAtom(size);
+    if (atom && this.m.frame.inRoot) this.asserted.add(atom.key);
   }
 
-  assertedAt(size: Size): TS.Node | undefined {
-    return this.asserted.get(soleAtom(size)?.key ?? '');
+  isAsserted({ key }: Atom): boolean {
+    return this.asserted.has(key);
+  }
+
+  /** Whether `node` is the first op at which these two sizes met. The later ones only repeat it. */
+  isFirstMeeting(pair: readonly Size[], node: TS.Node): boolean {
+    return remembered(this.meetings, pair.map(keyOf).sort().join(), () => node) === node;
   }
 
   candidates(): Candidate[] {

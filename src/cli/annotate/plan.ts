@@ -2,7 +2,8 @@ import type TS from 'typescript';
 import type { InferredTensor } from '../../analysis/index.js';
 import type { Assertion } from '../../edits/assertion.js';
 import { DEFAULT_ENTRY_FUNCTIONS, entryFunctions, functionName, holderOf } from '../../plugin/entry-functions.js';
-import { agreedPattern } from './agreement.js';
+import { addsToType, patternOf } from '../../plugin/assertion-pattern.js';
+import { agreedPattern, combined } from './agreement.js';
 import { type Callee, libraryMayCall } from './dispatch.js';
 import { ts } from './morph.js';
 import { argumentFor, type Input, inputsOf, isAssertable } from './parameters.js';
@@ -63,6 +64,10 @@ function agreement(input: Input, callers: readonly Caller[], locate: Locate): As
   return `its callers agree on nothing: ${[...shapes.values()].join(', ')}`;
 }
 
+function isTiedTo({ name }: Assertion, { pattern }: Assertion): boolean {
+  return pattern.some((slot) => typeof slot === 'object' && slot.axisOf?.name === name);
+}
+
 function planFunction(home: Snapshot, callee: Callee, callers: readonly Caller[], locate: Locate): Plan {
   const { fn, name } = callee;
   const known = home.analysisOf(fn.getSourceFile()).tensorParameters(fn);
@@ -79,9 +84,19 @@ function planFunction(home: Snapshot, callee: Callee, callers: readonly Caller[]
     else if (!isAssertable(home.checker, input)) outcome = 'its type allows other values than a tensor';
     else outcome = agreement(input, callers, locate);
     if (typeof outcome === 'string') omissions.push({ name: input.name.text, reason: outcome });
-    else assertions.push(outcome);
+    else if (!parameter) assertions.push(outcome);
+    else {
+      const doubtful = known.filter((each) => each.mayBeOther && !assertions.some(({ name }) => name === each.name.text));
+      const demanded = patternOf({ ts, program: home.program }, parameter, doubtful);
+      assertions.push({ ...outcome, pattern: combined(outcome.pattern, demanded) });
+    }
   }
-  return { fn, name, assertions, omissions };
+  const isWorthWriting = (assertion: Assertion): boolean =>
+    addsToType(assertion.pattern, known.find((each) => each.name.text === assertion.name)?.declaredRank) ||
+    assertions.some((other) => isTiedTo(assertion, other));
+  for (const assertion of assertions.filter((each) => !isWorthWriting(each)))
+    omissions.push({ name: assertion.name, reason: 'its type already says all that its callers agree on' });
+  return { fn, name, assertions: assertions.filter(isWorthWriting), omissions };
 }
 
 /** A plan for each entry function of a file, from its callers in every project that holds the file. */

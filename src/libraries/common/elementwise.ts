@@ -10,11 +10,11 @@ import {
   surelyFits,
   suggestPlacement,
 } from './alignment.js';
-import { reportAccidentalBroadcast, reportConfusedSizes } from './suspicious-broadcast.js';
+import { reportAccidentalBroadcast } from './suspicious-broadcast.js';
 
 function broadcastAll(call: Call, operands: readonly Operand[]): Shape {
   const pair = findUnevenPair(operands);
-  const shape = call.amend(
+  return call.amend(
     () => operands.map((operand) => operand.shape).reduce(broadcast, []),
     () => {
       const fitting = pair ? plausiblePlacements(pair).filter((placement) => surelyFits(pair, placement)) : [];
@@ -25,10 +25,6 @@ function broadcastAll(call: Call, operands: readonly Operand[]): Shape {
       };
     },
   );
-  for (const [index, operand] of operands.entries()) {
-    if (index > 0) reportConfusedSizes(call, operands[index - 1]!, operand);
-  }
-  return shape;
 }
 
 function broadcastWithOpen(call: Call, args: readonly Arg[], { minRank }: OpenShape): Shape {

@@ -1,7 +1,7 @@
 import type TS from 'typescript';
 import { type Call, calleeName, unwrap } from '../../analysis/index.js';
-import { broadcast, formatShape, formatSize, same, sameShape } from '../../shape/index.js';
-import { atFront, type Operand, suggestPlacement, type UnevenPair } from './alignment.js';
+import { broadcast, formatShape, same, sameShape } from '../../shape/index.js';
+import { atFront, suggestPlacement, type UnevenPair } from './alignment.js';
 import { suggestion } from './repairs.js';
 
 const ARRANGING_OPS = /^(expandDims|unsqueeze|reshape|as[2-5]D|transpose)$/;
@@ -44,20 +44,4 @@ export function reportAccidentalBroadcast(call: Call, pair: UnevenPair): void {
       suggestion(`Drop the last axis of ${more.arg.label}, making it ${formatShape(fewer.shape)}.`, dropped),
     ],
   });
-}
-
-/** Reports two separately asserted sizes that meet on one axis, which works only while they happen to be equal. */
-export function reportConfusedSizes(call: Call, a: Operand, b: Operand): void {
-  for (let axis = -1; axis >= -Math.min(a.shape.length, b.shape.length); axis--) {
-    const [left, right] = [a.shape.at(axis)!, b.shape.at(axis)!];
-    if (typeof left === 'number' || typeof right === 'number' || same(left, right)) continue;
-    const [first, second] = [call.assertedAt(left), call.assertedAt(right)];
-    if (!first || !second) continue;
-    const sizes = `${formatSize(left)} (asserted on ${call.place(first)}) equals ${formatSize(right)} (asserted on ${call.place(second)})`;
-    call.report('dim-confusion', `works only if ${sizes}`, {
-      operands: [a.arg, b.arg],
-      advice: 'If they are one size, assert it with one name; if not, an axis is misplaced.',
-    });
-    return;
-  }
 }

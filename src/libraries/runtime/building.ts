@@ -1,5 +1,5 @@
 import { type Arg, type Call, type NestedData, op, type Table } from '../../analysis/index.js';
-import { fail, requireSizes, type Shape } from '../../shape/index.js';
+import { fail, requireSizes, type Shape, subtract } from '../../shape/index.js';
 import * as strict from '../../shape/strict/index.js';
 import { checkFlatData } from '../common/flat-data.js';
 import { dtypeOf, requireTensors, requireValue } from './operands.js';
@@ -81,7 +81,9 @@ const arange = op((call, start, end, options) => {
   const dtype = chosenDType(call, options, 'int32');
   if (dtype) strict.resultDType('arange', [dtype]);
   for (const bound of [start, end]) requireValue(call, bound, dtype);
-  return call.tensor(strict.arange(start.size(), end.size()), dtype);
+  const shape = strict.arange(start.size(), end.size());
+  // Bounds that are not whole throw for int32, so nothing is rounded.
+  return call.tensor(dtype === 'int32' ? [subtract(end.size(), start.size())] : shape, dtype);
 });
 
 const randn = op((call, shape, options) => {

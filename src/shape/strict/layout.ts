@@ -7,7 +7,7 @@ import { type Facts, NO_FACTS, type Shape } from '../facts.js';
 import { fail } from '../fault.js';
 import { countOfAxes, formatSize } from '../format.js';
 import { gather, narrow as narrowFromFront, pad as widen } from '../layout.js';
-import { freshSize, type Size, soleAtom } from '../polynomial.js';
+import { type Size, soleAtom, standIn } from '../polynomial.js';
 import { requireSizes } from '../reshape.js';
 
 // reshape, unsqueeze (insertAxis), squeeze, transpose (swapAxes), permute, cat (concat) and stack use the general rules.
@@ -39,7 +39,7 @@ export function expand(shape: Shape, target: Shape): Shape {
     if (axis < added) return size;
     if (size === -1) return shape[axis - added]!;
     const atom = soleAtom(size);
-    return atom && !atom.operation && !atom.natural ? freshSize(atom.name) : size;
+    return atom && !atom.operation && !atom.natural ? standIn(size) : size;
   });
   return broadcastTo(shape, requireSizes(sizes));
 }

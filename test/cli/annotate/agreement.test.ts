@@ -8,7 +8,10 @@ const closed = (...shape) => ({ shape, ends: { front: [], back: [] } });
 const open = (front, back) => ({ shape: undefined, ends: { front, back } });
 
 it.each([
-  [[closed(2, 64)], [2, 64]],
+  [[closed(2, 64)], ['_', 64]],
+[[closed(2, 16, 64)], ['_', '_', 64]],
+[[{...closed(2, 16), dtype: 'int32'}], ['_', '_']],
+[[closed(1, 28, 28, 3)], ['_', 28, 28, 3]],
   [[closed(), closed()], []],
   [
     [closed(2, 64), closed(5, 64)],
@@ -21,7 +24,7 @@ it.each([
   ],
   [
     [closed(1, 8, 3), closed(1, 8, 8, 3)],
-    [1, '...', 8, 3],
+    ['...', 8, 3],
   ],
   [
     [closed(4), closed(4, 4)],

@@ -71,10 +71,34 @@ console.log(predict({ pixels: tf.ones([2, 3]) }).arraySync(), predict({ pixels: 
   const { run, read } = project({ 'main.ts': code });
   await run('annotate', '--write');
   const annotated = read('main.ts');
-  expect(assertionsIn(annotated)).toEqual(["x [3, '_']", "x ['_', 3]", "pixels ['_', 3]"]);
+  expect(assertionsIn(annotated)).toEqual(["x ['_', '_']", "x ['_', 3]", "pixels ['_', 3]"]);
   expect(typeErrors(annotated)).toEqual([]);
   expect(await execute(annotated)).toEqual([12, 24]);
   expect(await run('annotate')).toMatchObject({ stdout: '' });
+});
+
+it('names the sizes that the body demands, ties parameters, and pins no batch', async () => {
+  const code = `${TFJS}class Head {
+  private readonly w: tf.Tensor2D;
+  constructor(readonly dim: number) {
+    this.w = tf.ones([dim, 2]);
+  }
+  forward(x: tf.Tensor, extra: tf.Tensor, same: tf.Tensor2D) {
+    return [tf.concat([x, this.w.transpose()], 0), tf.concat([x, extra], 1), same.relu()];
+  }
+}
+const head = new Head(Number(JSON.parse('8')));
+console.log(head.forward(tf.ones([32, 8]), tf.ones([32, 5]), tf.ones([32, head.dim])).map((part) => part.shape));
+`;
+  const { run, read } = project({ 'main.ts': code });
+  const { stderr } = await run('annotate', '--write');
+  const annotated = read('main.ts');
+  expect(annotated).toContain(
+    "    const [rows] = assertShape(x, ['_', this.dim], 'x');\n    assertShape(extra, [rows, 5], 'extra');\n    return",
+  );
+  expect(stderr).toContain('left same of forward alone: its type already says all');
+  expect(typeErrors(annotated)).toEqual([]);
+  expect(await execute(annotated)).toEqual(await execute(code));
 });
 
 it('finds the callers that reach a function by any route', async () => {
@@ -95,9 +119,9 @@ export const use = (layer: Base) => layer.forward(tf.ones([4, 3]));`,
       "x ['_', 3]",
     ],
     'apart.ts': [
-      `${TF}${layerClass('A')}${layerClass('B')}const b = new B();\nnew A().forward(tf.ones([2]));\nb['forward'](tf.ones([3]));`,
-      'x [2]',
-      'x [3]',
+      `${TF}${layerClass('A')}${layerClass('B')}const b = new B();\nnew A().forward(tf.ones([1, 2]));\nb['forward'](tf.ones([1, 3]));`,
+      "x ['_', 2]",
+      "x ['_', 3]",
     ],
     'default.js': [`${TF}export default function forward${body}forward(tf.ones([1]));`, "x ['_']"],
     'default-caller.js': [`${TF}import run from './default.js';\nrun(tf.ones([2]));`],
@@ -109,15 +133,15 @@ export const use = (layer: Base) => layer.forward(tf.ones([4, 3]));`,
     'member-caller.cjs': [`${REQUIRE}require('./member.cjs').forward(tf.ones([2]));`],
     'whole.cjs': [`${REQUIRE}function forward${body}forward(tf.ones([1]));\nmodule.exports = forward;`, "x ['_']"],
     'whole-caller.cjs': [`${REQUIRE}const run = require('./whole.cjs');\nrun(tf.ones([2]));`],
-    'no-import.js': ['export function predict(x) {\n  return x.relu();\n}\n', 'x [7]'],
-    'no-import-caller.js': [`${TF}import * as model from './no-import.js';\nmodel.predict(tf.ones([7]));`],
+    'no-import.js': ['export function predict(x) {\n  return x.relu();\n}\n', "x ['_', 7]"],
+    'no-import-caller.js': [`${TF}import * as model from './no-import.js';\nmodel.predict(tf.ones([1, 7]));`],
   };
   const alike: Cases = {
     'alike.ts': [
-      `${TF}${layerClass('A')}${layerClass('B')}new B().forward(tf.ones([2, 3]));
+      `${TF}${layerClass('A')}${layerClass('B')}new B().forward(tf.ones([2, 5]));
 for (const layer of [new A(), new B()]) layer.forward(tf.ones([4, 3]));`,
-      'x [4, 3]',
       "x ['_', 3]",
+      "x ['_', '_']",
     ],
   };
   const untyped: Cases = {

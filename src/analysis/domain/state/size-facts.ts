@@ -1,7 +1,8 @@
 import {
   type Atom,
+  cancelSharedSymbols,
   divideExactly,
-  freshSize,
+  fromAtom,
   fromTerms,
   involves,
   same,
@@ -11,6 +12,7 @@ import {
   substitute,
   subtract,
   type Term,
+  worthOfName,
 } from '../../../shape/index.js';
 import { type Cell, type CellKind, contentIn, type Snapshot, type Store } from './store.js';
 
@@ -31,7 +33,7 @@ const MAX_FACT_CHAIN = 24;
 
 /** Which of two symbols to express by the other: keep the one that says more, then the older. */
 function byDispensability({ atoms: [a] }: Term, { atoms: [b] }: Term): number {
-  const worth = (atom: Atom): number => (atom.operation ? 4 : 0) + (atom.natural ? 2 : 0) + (atom.namedByUser ? 1 : 0);
+  const worth = (atom: Atom): number => (atom.operation ? 8 : 0) + (atom.natural ? 4 : 0) + worthOfName(atom);
   return worth(a!) - worth(b!) || b!.id - a!.id;
 }
 
@@ -53,16 +55,22 @@ export class SizeFacts {
     return substitute(size, (atom) => this.factAbout(atom, path, depth));
   }
 
-  private factAbout({ key }: Atom, path: Snapshot | undefined, depth: number): Size | undefined {
+  private factAbout({ key, natural }: Atom, path: Snapshot | undefined, depth: number): Size | undefined {
     const cell = this.cells!.get(key);
     const value = cell && contentIn(path, cell);
-    return value === undefined ? undefined : this.resolve(value, path, depth + 1);
+    if (value === undefined) return undefined;
+    if (soleAtom(value)?.key === key) return natural ? undefined : value;
+    return this.resolve(value, path, depth + 1);
   }
 
   /** Remembers `a = b` if it can be solved for one atom. */
   assumeEqual(a: Size, b: Size): void {
-    const left = this.resolve(a);
-    const right = this.resolve(b);
+    let left = this.resolve(a);
+    let right = this.resolve(b);
+    // A number that equals an axis is one, and may then lend the axis its name.
+    if (soleAtom(left)?.natural) right = this.asAxis(right);
+    else if (soleAtom(right)?.natural) left = this.asAxis(left);
+    if (this.learnExactDivision(left, right)) return;
     const atom = soleAtom(left);
     if (atom && typeof right === 'number' && Number.isSafeInteger(right)) return this.remember(atom, right);
     const difference = subtract(left, right);
@@ -72,6 +80,21 @@ export class SizeFacts {
       if (value === undefined || involves(value, term.atoms[0]!)) continue;
       return this.remember(term.atoms[0]!, value);
     }
+  }
+
+  /** `heads * floor(dim / heads) = dim`, as a reshape that succeeds shows, means that nothing was rounded. */
+  private learnExactDivision(a: Size, b: Size): boolean {
+    for (const side of [a, b]) {
+      if (typeof side === 'number' || side.atom || side.terms.length > 1) continue;
+      const rounded = side.terms[0]!.atoms.find(({ operation }) => operation === 'floor' || operation === 'ceil');
+      const exact = rounded?.operands![0]!;
+      const unround = (size: Size): Size => substitute(size, ({ key }) => (key === rounded!.key ? exact : undefined));
+      const [left, right] = rounded ? cancelSharedSymbols(a, b) : [0, 0];
+      if (!rounded || same(left, right) || !same(unround(left), unround(right))) continue;
+      this.remember(rounded, exact!);
+      return true;
+    }
+    return false;
   }
 
   private remember({ key }: Atom, value: Size): void {
@@ -101,8 +124,8 @@ export class SizeFacts {
     const resolved = this.resolve(size);
     const atom = soleAtom(resolved);
     if (!atom || atom.natural || atom.operation) return resolved;
-    const axis = freshSize(atom.name);
-    soleAtom(axis)!.namedByUser = atom.namedByUser;
+    // It keeps its key, so that a method's `cfg.dim` is the size of the weights that the constructor made from it.
+    const axis = fromAtom({ ...atom, natural: true, whole: true });
     this.remember(atom, axis);
     return axis;
   }

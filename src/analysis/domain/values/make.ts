@@ -14,6 +14,7 @@ export function unknown(reason: string, name?: string): UnknownValue {
 export function viewsOf(value: UnknownValue): Views {
   return (value.views ??= {
     number: undefined,
+    setting: undefined,
     length: undefined,
     shape: undefined,
     fields: undefined,

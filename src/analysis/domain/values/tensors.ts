@@ -42,14 +42,14 @@ export function shapeOf(m: Machine, tensor: TensorValue): TensorShape {
   return closeShape(m, tensor.cell.content.shape);
 }
 
-const isConstant = (size: Size): boolean => typeof size === 'number';
+const isKnown = (size: Size): boolean => typeof size === 'number' || size.atom?.label.setting !== undefined;
 
-/** Whether a value is a layer, a model, or a tensor with a size that an op could refuse. */
+/** Whether a value is a layer, a model, or a tensor with a size that an op could refuse: a number or a setting. */
 export function hasKnownSize(m: Machine, given: Value): boolean {
   const value = certainTensor(given);
   if (value.kind !== 'tensor') return value.kind === 'instance';
   const shape = shapeOf(m, value);
-  return (isOpen(shape) ? m.facts.resolveAll(shape.back) : shape).some(isConstant);
+  return (isOpen(shape) ? m.facts.resolveAll(shape.back) : shape).some(isKnown);
 }
 
 export function rankOf(m: Machine, shape: TensorShape): Size {

@@ -17,6 +17,8 @@ export interface UnknownValue {
 /** What an unknown value was taken for so far. Keeping these makes two uses of one value agree. */
 export interface Views {
   number?: Size;
+  /** The parameter or config field that it is. */
+  setting?: string;
   length?: Size;
   shape?: TensorShape;
   fields?: Map<string, Value>;

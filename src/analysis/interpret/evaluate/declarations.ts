@@ -77,7 +77,7 @@ function writtenValue({ ts, session }: Machine, binding: Binding, write: TS.Iden
         ? valueOfDeclaration(m, parent)
         : unknown(`${write.text} is reassigned`);
     const value = orChangingList(m, given, binding.references);
-    nameValue(m, value, write.text);
+    nameValue(m, value, write);
     publish(value);
     // The statements that fill it in find it by its name.
     if (key !== binding) overlayVariable(m, binding, value, Infinity);

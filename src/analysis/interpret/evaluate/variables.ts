@@ -102,7 +102,7 @@ export function readName(m: Machine, node: TS.Identifier): Value {
 }
 
 function noteBound(m: Machine, binding: Binding, value: Value): void {
-  nameValue(m, value, binding.text);
+  nameValue(m, value, binding.name);
   const uses = scopeOf(m.scope, binding)?.exposed?.get(binding);
   if (uses) for (const use of uses) taintFromNowOn(m, value, use);
 }

@@ -2,7 +2,6 @@ import type TS from 'typescript';
 import {
   type Facts,
   Fault,
-  formatSize,
   freshSize,
   nextSymbolId,
   same,
@@ -56,6 +55,7 @@ export class ModelCall implements Call, Facts {
   /** The arguments whose shape was read. */
   readonly operands: Argument[] = [];
   equalities: (readonly [Size, Size])[] = [];
+  readonly expectations: (readonly [Size, Size])[] = [];
   reports: Report[] = [];
   readonly facts: Facts = this;
   hasInvoked = false;
@@ -93,6 +93,10 @@ export class ModelCall implements Call, Facts {
 
   assumeEqual(a: Size, b: Size): void {
     if (!same(a, b)) this.equalities.push([a, b]);
+  }
+
+  expectEqual(a: Size, b: Size): void {
+    if (!same(a, b) && !this.isTrial) this.expectations.push([a, b]);
   }
 
   /** Its arguments, and missing ones up to `count`. */
@@ -319,12 +323,8 @@ export class ModelCall implements Call, Facts {
       const actual = shape.at(axis);
       if (actual === undefined) continue;
       this.facts.assumeEqual(actual, size);
-      if (this.isAssertion) this.m.recorder?.noteAsserted([actual, size], this.node);
+      if (this.isAssertion) this.m.recorder?.noteAsserted(actual);
     }
-  }
-
-  assertedAt(size: Size): TS.Node | undefined {
-    return this.m.recorder?.assertedAt(size);
   }
 
   wasChecked(a: Size, b?: Size): boolean {
@@ -347,13 +347,6 @@ export class ModelCall implements Call, Facts {
       repairs: options.repairs?.filter((repair) => repair !== undefined) ?? [],
       details: options.details ?? {},
     };
-  }
-
-  describeCoincidence(a: Size, b: Size): Report {
-    const asserted = (size: Size): string => `${formatSize(size)} (asserted at ${this.place(this.assertedAt(size)!)})`;
-    const advice =
-      'If they are one axis, assert the second with the size of the first; if not, check the order of the axes.';
-    return this.describe('dim-confusion', `works only if ${asserted(a)} happens to equal ${asserted(b)}`, { advice });
   }
 
   fail(kind: FindingKind, text: string, options?: ReportOptions): never {

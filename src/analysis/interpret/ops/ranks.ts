@@ -1,5 +1,5 @@
 // Models see only shapes of known rank. For an operand of unknown rank, a model is run for each rank it could have.
-import { differs, freshSize, keyOf, same, type Shape, type Size, soleAtom, substitute } from '../../../shape/index.js';
+import { differs, freshSize, keyOf, same, type Shape, type Size, soleAtom, standIn, substitute } from '../../../shape/index.js';
 import { BUDGETS } from '../../budgets.js';
 import type { Machine } from '../machine.js';
 import { joinAll } from '../../domain/state/join.js';
@@ -71,7 +71,10 @@ export class RankChoices {
 function commonSize(trials: readonly Outcome[], sizes: readonly Size[]): Size | undefined {
   if (sizes.every((size) => same(size, sizes[0]!))) return sizes[0];
   const first = trials[0]!.call.choices.fromBack(sizes[0]!);
-  return sizes.every((size, index) => same(trials[index]!.call.choices.fromBack(size), first)) ? first : undefined;
+  if (sizes.every((size, index) => same(trials[index]!.call.choices.fromBack(size), first))) return first;
+  // The name that the code gave it holds at every rank.
+  const [meant, ...others] = sizes.flatMap((size) => soleAtom(size)?.meant ?? []);
+  return meant !== undefined && others.every((other) => same(other, meant)) ? standIn(meant) : undefined;
 }
 
 function mergeShapes(trials: readonly Outcome[], shapes: readonly TensorShape[]): TensorShape {

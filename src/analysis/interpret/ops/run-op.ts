@@ -1,5 +1,5 @@
 import type TS from 'typescript';
-import { Fault, type Size, soleAtom } from '../../../shape/index.js';
+import { Fault } from '../../../shape/index.js';
 import type { Library, Op } from '../../contract/library.js';
 import { noteCheck } from '../evaluate/branches.js';
 import { valuesOf } from '../evaluate/calls.js';
@@ -9,6 +9,7 @@ import { present, unknown } from '../../domain/values/make.js';
 import { hasKnownSize } from '../../domain/values/tensors.js';
 import { assume, testOf, truthOf } from '../../domain/values/truth.js';
 import type { ArrayState, Value } from '../../domain/values/value.js';
+import { reportConfusedSizes } from './confused-sizes.js';
 import { ModelCall } from './model-call.js';
 import { failure, GiveUp, type Outcome, Refusal, success } from './outcome.js';
 import { type RankChoices, tryEveryRank } from './ranks.js';
@@ -55,23 +56,13 @@ function fallBack({ call }: Outcome, { op }: OpSite, reason: string): Value {
   return fallback ? (call.attempt(() => call.toValue(fallback(call))) ?? unknown(reason)) : call.tensor(undefined);
 }
 
-/** An op that needs two sizes from separate assertions to be equal works only if they happen to be. */
-function noteCoincidence(m: Machine, call: ModelCall, a: Size, b: Size): void {
-  const [first, second] = [call.assertedAt(a), call.assertedAt(b)];
-  if (!first || !second || soleAtom(m.facts.resolve(a))?.key === soleAtom(m.facts.resolve(b))?.key) return;
-  m.recorder?.report(call.describeCoincidence(a, b), call.node, false);
-}
-
 function applyOutcome(m: Machine, site: OpSite, outcome: Outcome): Value {
   const { call, fault, value, reason } = outcome;
-  const { role } = site.op.options;
   if (call.reports.length > 0) for (const report of call.reports) m.recorder?.report(report, site.node, false);
   if (fault) m.recorder?.report(fault, site.node, true);
-  else if (call.equalities.length > 0) {
-    for (const [a, b] of call.equalities) {
-      if (role !== 'assertion') noteCoincidence(m, call, a, b);
-      m.facts.assumeEqual(a, b);
-    }
+  else {
+    reportConfusedSizes(m, call, value);
+    for (const [a, b] of call.equalities) m.facts.assumeEqual(a, b);
   }
   if (value) return value;
   // The model did not get as far as saying what becomes of its callbacks and its receiver.

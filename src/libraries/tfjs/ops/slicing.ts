@@ -9,7 +9,7 @@ import {
   resolveAxis,
   type Shape,
   type Size,
-  soleAtom,
+  standIn,
   split,
   splitEvenly,
   subtract,
@@ -29,9 +29,6 @@ function readPerAxis(call: Call, arg: Arg, rank: number, rest: number): Size[] {
   return [...given, ...Array<number>(rank - given.length).fill(rest)];
 }
 
-/** The size for a number that may be -1. It keeps the name, but nothing rests on the two being equal. */
-const orTheRest = (size: Size): Size => freshSize(soleAtom(size)?.name);
-
 function slice(call: Call, shape: Shape, begin: Arg, size: Arg): Shape {
   const starts = call.attempt(() => readPerAxis(call, begin, shape.length, 0)) ?? shape.map(() => freshSize());
   const lengths = call.attempt(() => readPerAxis(call, size, shape.length, -1));
@@ -42,7 +39,7 @@ function slice(call: Call, shape: Shape, begin: Arg, size: Arg): Shape {
       const advice = `It does not count from the end: pass the size of the axis minus ${formatSize(subtract(0, start))}.`;
       call.fail('shape', `cannot begin at ${formatSize(start)} on axis ${axis}`, { advice });
     }
-    if (mayBeHole(length)) return orTheRest(length);
+    if (mayBeHole(length)) return standIn(length);
     return call.amend(
       () => narrow(shape, axis, start, length === -1 ? subtract(whole, start) : length)[axis]!,
       () => ({
@@ -58,7 +55,7 @@ const sliceOfRank = (rank: number): Op =>
 function splitSizes(call: Call, whole: Size, parts: Arg): Size[] {
   const sizes = readSizes(call, parts);
   const hole = sizes.indexOf(-1);
-  if (hole < 0) return sizes.map((size) => (mayBeHole(size) ? orTheRest(size) : size));
+  if (hole < 0) return sizes.map((size) => (mayBeHole(size) ? standIn(size) : size));
   if (sizes.lastIndexOf(-1) > hole) call.fail('shape', 'can work out only one size of -1');
   if (hole === 0) call.fail('shape', 'cannot work out a size of -1 that comes first');
   return sizes.with(hole, subtract(whole, sum(sizes.toSpliced(hole, 1))));
