@@ -40,7 +40,9 @@ function headingOf(ts: typeof TS, statement: TS.Statement): Heading | undefined 
   const tensor = isRead ? source.expression : isCheck ? source.arguments[0] : undefined;
   if (!tensor || !ts.isIdentifier(tensor)) return undefined;
   const names = (elements ?? []).map((element) =>
-    ts.isBindingElement(element) && !element.dotDotDotToken && ts.isIdentifier(element.name) ? element.name.text : undefined,
+    ts.isBindingElement(element) && !element.dotDotDotToken && ts.isIdentifier(element.name)
+      ? element.name.text
+      : undefined,
   );
   return { statement, tensor: tensor.text, names, shape: isRead && !declaration?.type ? source : undefined };
 }

@@ -23,7 +23,10 @@ function isAccessible(ts: typeof TS, member: TS.Symbol, from: TS.Node, isOwn: bo
 function typeOfRoot({ ts, program }: Compiler, name: string, at: TS.Identifier): TS.Type | undefined {
   const checker = program.getTypeChecker();
   const owner = name === 'this' ? ts.findAncestor(at, ts.isClassLike) : undefined;
-  if (owner) return checker.getTypeAtLocation(owner).getConstructSignatures()[0]?.getReturnType() ?? checker.getTypeAtLocation(owner);
+  if (owner)
+    return (
+      checker.getTypeAtLocation(owner).getConstructSignatures()[0]?.getReturnType() ?? checker.getTypeAtLocation(owner)
+    );
   const symbol = checker.resolveName(name, at, ts.SymbolFlags.Value, false);
   return symbol && checker.getTypeOfSymbol(symbol);
 }
@@ -58,7 +61,10 @@ function spelled(compiler: Compiler, { factor, references }: SizeSpelling, at: T
   if (texts.includes(undefined)) return undefined;
   const [{ path, axis }] = references as [SizeReference];
   const isAxis = factor === 1 && references.length === 1 && path.length === 2 && axis !== undefined;
-  return { text: [...(factor === 1 ? [] : [factor]), ...texts].join(' * '), axisOf: isAxis ? { name: path[0]!, axis } : undefined };
+  return {
+    text: [...(factor === 1 ? [] : [factor]), ...texts].join(' * '),
+    axisOf: isAxis ? { name: path[0]!, axis } : undefined,
+  };
 }
 
 function slotOf(compiler: Compiler, { value, spellings }: DemandedSize, at: TS.Identifier): Slot {
@@ -77,7 +83,11 @@ function isBlank(pattern: readonly Slot[]): boolean {
  * What the body demands, or else what the type states.
  * @param doubtful The other parameters that may have no shape to read.
  */
-export function patternOf(compiler: Compiler, parameter: TensorParameter, doubtful: readonly TensorParameter[]): Slot[] {
+export function patternOf(
+  compiler: Compiler,
+  parameter: TensorParameter,
+  doubtful: readonly TensorParameter[],
+): Slot[] {
   const { name, demand, declaredRank } = parameter;
   const isReadable = ({ references }: SizeSpelling): boolean =>
     references.every(({ path }) => !doubtful.some((other) => other.name.text === path[0]));
@@ -87,7 +97,9 @@ export function patternOf(compiler: Compiler, parameter: TensorParameter, doubtf
   const gap = pattern.indexOf('...');
   const spare = declaredRank === undefined ? -1 : declaredRank - pattern.length + 1;
   // Only a suggestion may rest on a rank that nothing enforces.
-  return gap >= 0 && spare >= 0 && isBlank(pattern) ? pattern.toSpliced(gap, 1, ...Array<Slot>(spare).fill('_')) : pattern;
+  return gap >= 0 && spare >= 0 && isBlank(pattern)
+    ? pattern.toSpliced(gap, 1, ...Array<Slot>(spare).fill('_'))
+    : pattern;
 }
 
 /** Whether a pattern tells more than a type that states `declaredRank`. */

@@ -29,7 +29,8 @@ export function nominal(size: Size, keeps?: (atom: Atom) => boolean): Size {
     if (keeps?.(atom)) return fromAtom(atom);
     if (atom.meant !== undefined) return nominal(atom.meant, keeps);
     if (atom.operation === 'divide') return undefined;
-    if (atom.operation !== 'stretch') return hasDivision(atom.operands![0]!) ? undefined : nominal(atom.operands![0]!, keeps);
+    if (atom.operation !== 'stretch')
+      return hasDivision(atom.operands![0]!) ? undefined : nominal(atom.operands![0]!, keeps);
     const [a, b] = atom.operands!.map((operand) => nominal(operand, keeps)) as [Size, Size];
     return (worthOfNames(a) - worthOfNames(b) || newestSymbolIn(b) - newestSymbolIn(a)) > 0 ? a : b;
   });

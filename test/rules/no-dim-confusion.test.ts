@@ -37,7 +37,14 @@ it('reports two asserted axes that must be equal', () => {
 describe.each([
   ['TensorFlow.js', TF, 'tf.Tensor', 'tf.ones', 'tf.matMul', 'tf.transpose'],
   ['jax-js', JAX, 'np.Array', 'np.ones', 'np.matmul', 'np.transpose'],
-  ['the runtime', `${RUNTIME}const product = (a, b) => a.matmul(b), flip = (a) => a.permute([1, 0]);`, 'Tensor<2>', 'Tensor.ones', 'product', 'flip'],
+  [
+    'the runtime',
+    `${RUNTIME}const product = (a, b) => a.matmul(b), flip = (a) => a.permute([1, 0]);`,
+    'Tensor<2>',
+    'Tensor.ones',
+    'product',
+    'flip',
+  ],
 ])('on %s', (title, imports, type, ones, matmul, transpose) => {
   const own = (field: string) => `this.${field}${title === 'jax-js' ? '.ref' : ''}`;
   const mlp = (down: string, result: string) => `${imports}export class Mlp {
@@ -59,7 +66,11 @@ describe.each([
     ['nothing in tied weights', 'hidden, dim', `${matmul}(h, ${transpose}(${own('up')}));`],
     ['a swapped weight', 'dim, hidden', `${matmul}(h, ${own('down')}); // reported`],
     ['a missing transpose', 'hidden, dim', `${matmul}(h, ${own('up')}); // reported`],
-    ['a residual on the wrong tensor', 'hidden, dim', `${matmul}(h, ${own('down')}).add(${ones}([rows, this.up.shape[1]])); // reported`],
+    [
+      'a residual on the wrong tensor',
+      'hidden, dim',
+      `${matmul}(h, ${own('down')}).add(${ones}([rows, this.up.shape[1]])); // reported`,
+    ],
   ])('finds %s', (_, down, result) => void expectReported(mlp(down, result), options));
 });
 

@@ -12,13 +12,15 @@ import {
   typeErrors,
 } from '../support/lint.js';
 
-const withOptions = (options: object) => ({ rules: { 'tensor/require-shape-assertion': ['warn', { report: 'all', ...options }] } }) as const;
+const withOptions = (options: object) =>
+  ({ rules: { 'tensor/require-shape-assertion': ['warn', { report: 'all', ...options }] } }) as const;
 const all = withOptions({});
 const settings = { runtimeModule: 'eslint-plugin-tensor/runtime' };
 
 describe('entry functions', () => {
   it('are found however they are written', () => {
-    const messages = expectReported(`${TF}
+    const messages = expectReported(
+      `${TF}
       export function forward(x: tf.Tensor) { return x.relu(); } // reported
       export const predict = (x: tf.Tensor) => x.relu(); // reported
       export class Layer {
@@ -28,7 +30,9 @@ describe('entry functions', () => {
         other(x: tf.Tensor) { return x.relu(); }
       }
       export const model: any = { 'forward': (x: tf.Tensor, n: number) => x.mul(n) }; // reported
-      model.predict = (x: tf.Tensor) => x.relu(); // reported`, all);
+      model.predict = (x: tf.Tensor) => x.relu(); // reported`,
+      all,
+    );
     expect(new Set(messages.map(({ underlined }) => underlined))).toEqual(new Set(['x']));
   });
 
@@ -59,7 +63,8 @@ describe('entry functions', () => {
 });
 
 it('accepts each kind of assertion, if it comes first', () => {
-  expectReported(`${TF}import { assertShape, debugAssertShape } from 'eslint-plugin-tensor/runtime';
+  expectReported(
+    `${TF}import { assertShape, debugAssertShape } from 'eslint-plugin-tensor/runtime';
     export const models = [
       { forward(x: tf.Tensor) { assertShape(x, ['_', 3]); return x.relu(); } },
       { forward(x: tf.Tensor) { debugAssertShape(x, ['...']); return x.relu(); } },
@@ -68,7 +73,9 @@ it('accepts each kind of assertion, if it comes first', () => {
       { forward(x: tf.Tensor) { return x.shape; } },
       { forward(x: tf.Tensor) { const y = x.relu(); assertShape(x, [3]); return y; } }, // reported
       { forward(x: tf.Tensor, y: tf.Tensor) { assertShape(x, [3]); return x.add(y); } }, // reported
-    ];`, all);
+    ];`,
+    all,
+  );
 });
 
 describe('the pattern', () => {

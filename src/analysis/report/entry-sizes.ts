@@ -48,7 +48,9 @@ function fieldsOf(m: Machine, value: Value): Iterable<readonly [string, Value]> 
     (members.get(name) ?? []).some(m.ts.isPropertyDeclaration) ||
     (accesses.get(name) ?? []).some((access) => m.frame.index.propertyWrites.get(name)?.includes(access));
   const names = new Set([...declarations.keys(), ...accesses.keys()].filter((name) => name !== undefined));
-  return [...names].filter((name) => isField(name) && isSteady(m, name)).map((name) => [name, readMember(m, value, name)]);
+  return [...names]
+    .filter((name) => isField(name) && isSteady(m, name))
+    .map((name) => [name, readMember(m, value, name)]);
 }
 
 function sizesIn(m: Machine, given: Value, path: readonly string[]): EntrySize[] {
@@ -101,7 +103,9 @@ export class EntrySizes {
     const { ts } = m;
     const self = selfAt(m, m.scope);
     this.sizes = [
-      ...variablesAtEntry(m, fn).filter((name) => !tensors.has(name)).flatMap((name) => sizesIn(m, readName(m, name), [name.text])),
+      ...variablesAtEntry(m, fn)
+        .filter((name) => !tensors.has(name))
+        .flatMap((name) => sizesIn(m, readName(m, name), [name.text])),
       ...sizesIn(m, self, ['this']),
     ].sort((a, b) => a.path.length - b.path.length);
     this.literals = literalSizesIn(surroundings(ts, fn), ts);
@@ -112,7 +116,8 @@ export class EntrySizes {
       list.filter((entry) => same(this.m.facts.resolve(entry.size), size)).map(({ path, axis }) => ({ path, axis }));
     const all = equal(this.sizes);
     const numbers = all.filter(({ axis }) => axis === undefined);
-    if (typeof size !== 'number') return [...numbers, ...equal(earlier), ...all.filter(({ axis }) => axis !== undefined)];
+    if (typeof size !== 'number')
+      return [...numbers, ...equal(earlier), ...all.filter(({ axis }) => axis !== undefined)];
     // A constant does not say where it came from, so it takes a name only if nothing else nearby has its value.
     const names = new Set(numbers.map(({ path }) => path.at(-1)!.toLowerCase().replaceAll('_', '')));
     return names.size === 1 && size > 1 && !this.literals.has(size) ? numbers : [];

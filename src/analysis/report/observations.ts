@@ -1,5 +1,15 @@
 import type TS from 'typescript';
-import { formatShape, freshSize, fromAtom, nominal, same, type Shape, type Size, soleAtom, substitute } from '../../shape/index.js';
+import {
+  formatShape,
+  freshSize,
+  fromAtom,
+  nominal,
+  same,
+  type Shape,
+  type Size,
+  soleAtom,
+  substitute,
+} from '../../shape/index.js';
 import type { Library } from '../contract/library.js';
 import type { InferredTensor } from '../contract/result.js';
 import type { Machine, Watcher } from '../interpret/machine.js';
@@ -43,7 +53,8 @@ function sight(m: Machine, value: Value, named: (size: Size) => Size): Sighting 
   }
   const views = value.kind === 'unknown' ? value.views : undefined;
   return (
-    views?.assertedBy && views.shape && { library: views.assertedBy, shape: freeze(m, views.shape, named), dtype: undefined }
+    views?.assertedBy &&
+    views.shape && { library: views.assertedBy, shape: freeze(m, views.shape, named), dtype: undefined }
   );
 }
 

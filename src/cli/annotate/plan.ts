@@ -86,7 +86,9 @@ function planFunction(home: Snapshot, callee: Callee, callers: readonly Caller[]
     if (typeof outcome === 'string') omissions.push({ name: input.name.text, reason: outcome });
     else if (!parameter) assertions.push(outcome);
     else {
-      const doubtful = known.filter((each) => each.mayBeOther && !assertions.some(({ name }) => name === each.name.text));
+      const doubtful = known.filter(
+        (each) => each.mayBeOther && !assertions.some(({ name }) => name === each.name.text),
+      );
       const demanded = patternOf({ ts, program: home.program }, parameter, doubtful);
       assertions.push({ ...outcome, pattern: combined(outcome.pattern, demanded) });
     }

@@ -9,9 +9,9 @@ const open = (front, back) => ({ shape: undefined, ends: { front, back } });
 
 it.each([
   [[closed(2, 64)], ['_', 64]],
-[[closed(2, 16, 64)], ['_', '_', 64]],
-[[{...closed(2, 16), dtype: 'int32'}], ['_', '_']],
-[[closed(1, 28, 28, 3)], ['_', 28, 28, 3]],
+  [[closed(2, 16, 64)], ['_', '_', 64]],
+  [[{ ...closed(2, 16), dtype: 'int32' }], ['_', '_']],
+  [[closed(1, 28, 28, 3)], ['_', 28, 28, 3]],
   [[closed(), closed()], []],
   [
     [closed(2, 64), closed(5, 64)],

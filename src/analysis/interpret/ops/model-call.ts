@@ -1,13 +1,5 @@
 import type TS from 'typescript';
-import {
-  type Facts,
-  Fault,
-  freshSize,
-  nextSymbolId,
-  same,
-  type Shape,
-  type Size,
-} from '../../../shape/index.js';
+import { type Facts, Fault, freshSize, nextSymbolId, same, type Shape, type Size } from '../../../shape/index.js';
 import { collect } from '../builtins/array-callbacks.js';
 import { argumentList, shuffleArray } from '../builtins/array-mutators.js';
 import { isTypedArray, makeTypedArray } from '../builtins/typed-arrays.js';

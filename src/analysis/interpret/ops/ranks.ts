@@ -1,5 +1,15 @@
 // Models see only shapes of known rank. For an operand of unknown rank, a model is run for each rank it could have.
-import { differs, freshSize, keyOf, same, type Shape, type Size, soleAtom, standIn, substitute } from '../../../shape/index.js';
+import {
+  differs,
+  freshSize,
+  keyOf,
+  same,
+  type Shape,
+  type Size,
+  soleAtom,
+  standIn,
+  substitute,
+} from '../../../shape/index.js';
 import { BUDGETS } from '../../budgets.js';
 import type { Machine } from '../machine.js';
 import { joinAll } from '../../domain/state/join.js';
