@@ -33,7 +33,16 @@ const ALLOWED = {
   'src/analysis/': [SHAPE, COMPILER_TYPES, 'semver', 'semver/'],
   'src/libraries/': [SHAPE, ANALYSIS, COMPILER_TYPES, 'semver', 'semver/'],
   'src/hosts/': [SHAPE, ANALYSIS, COMPILER_TYPES, 'node:path', 'node:url'],
-  'src/assets/': [SHAPE, ANALYSIS, 'node:', 'pbf', 'flatbuffers', 'ignore', 'papaparse'],
+  'src/assets/': [
+    SHAPE,
+    ANALYSIS,
+    'src/runtime/safetensors/header.js',
+    'node:',
+    'pbf',
+    'flatbuffers',
+    'ignore',
+    'papaparse',
+  ],
   'src/sources/typescript.ts': ['node:module', 'typescript'],
   'src/sources/': [
     ANALYSIS,

@@ -41,7 +41,7 @@ export function numbersArgument(what: string, value: Sizes): number[] {
 }
 
 export function numberOrNumbers(what: string, value: ShapeLike): number | number[] {
-  return typeof value === 'number' ? numberArgument(what, value) : numbersArgument(what, value);
+  return Array.isArray(value) ? numbersArgument(what, value) : numberArgument(what, value);
 }
 
 export function shapeArgument(value: ShapeLike): number[] {
@@ -51,6 +51,23 @@ export function shapeArgument(value: ShapeLike): number[] {
 /** Tells the options from an optional argument that may stand before them. */
 export function isOptions(value: unknown): boolean {
   return Object.prototype.toString.call(value) === '[object Object]' && !(value instanceof Handle);
+}
+
+/** An optional argument and the options, which take its place if it is left out. */
+export function beforeOptions<T, Options>(first: T | Options | undefined, second?: Options): [T?, Options?] {
+  if (!isOptions(first)) return [first as T, second];
+  if (second !== undefined) throw new TypeError('takes nothing after its options');
+  return [undefined, first as Options];
+}
+
+/** Options that are each a number, or a number for each axis. */
+export function extentOptions<T extends Partial<Record<string, ShapeLike>>>(options: T): T {
+  for (const [name, value] of Object.entries(options)) if (value !== undefined) numberOrNumbers(`the ${name}`, value);
+  return options;
+}
+
+export function choiceArgument<T extends string>(what: string, value: T, choices: readonly T[]): T {
+  return choices.includes(value) ? value : refuseArgument(`'${choices.join("' or '")}' as ${what}`, value);
 }
 
 export function optionsArgument<T extends object>(

@@ -1,5 +1,5 @@
 import type { Device, DType } from './types.js';
-import type { View } from './view.js';
+import type { Sizes, View } from './view.js';
 
 export type UnaryKernel =
   | 'copy'
@@ -13,6 +13,7 @@ export type UnaryKernel =
   | 'cos'
   | 'tanh'
   | 'sigmoid'
+  | 'silu'
   | 'gelu'
   | 'geluTanh'
   /** From float32 to int32, or the other way. */
@@ -33,8 +34,11 @@ export type BinaryKernel =
   | 'less'
   | 'lessEqual';
 
-/** `where` takes a mask and two values. `normal` takes an int32 position and seed, and gives a random float32. */
-export type MapKernel = UnaryKernel | BinaryKernel | 'where' | 'normal';
+/**
+ * `where` takes a mask and two values, and `clamp` a value and two bounds that are not NaN. `mulAdd` is `a * b + c`.
+ * `normal` takes an int32 position and seed, and gives a random float32.
+ */
+export type MapKernel = UnaryKernel | BinaryKernel | 'where' | 'clamp' | 'mulAdd' | 'normal';
 
 export type ReduceKernel = 'sum' | 'max' | 'min' | 'argmax';
 
@@ -45,6 +49,23 @@ export interface Constant {
 }
 
 export type Operand<Memory = unknown> = View<Memory> | Constant;
+
+/** Divides a row by its root mean square, then scales and shifts each column. */
+export interface Normalization<Memory = unknown> {
+  /** Whether the row's mean is taken out first. */
+  readonly centre: boolean;
+  readonly eps: number;
+  readonly gamma?: View<Memory>;
+  readonly beta?: View<Memory>;
+}
+
+/** Each list is `[height, width]`. */
+export interface Convolution {
+  readonly stride: Sizes;
+  readonly padding: Sizes;
+  readonly dilation: Sizes;
+  readonly groups: number;
+}
 
 /** Every element takes four bytes; a bool is an int32 that is 0 or 1. */
 export const ELEMENT_BYTES = 4;
@@ -63,6 +84,8 @@ export abstract class Backend<Memory = unknown> implements Device {
   abstract write(values: Float32Array | Int32Array, out: View<Memory>): void;
   /** The values as they are now: `x` may be freed before the promise settles. */
   abstract read(x: View<Memory>): Promise<ArrayBuffer>;
+  /** The first value of `x`, on a device that can tell it without waiting. */
+  peek?(x: View<Memory>): number;
 
   /** Writes the int32 values 0, 1, 2... */
   abstract sequence(out: View<Memory>): void;
@@ -73,11 +96,26 @@ export abstract class Backend<Memory = unknown> implements Device {
   /** Over each row of `[rows, length]`. */
   abstract softmax(x: View<Memory>, log: boolean, out: View<Memory>): void;
   /** Over each row of `[rows, length]`. */
-  abstract layerNorm(x: View<Memory>, gamma: View<Memory>, beta: View<Memory>, eps: number, out: View<Memory>): void;
+  abstract normalize(x: View<Memory>, how: Normalization<Memory>, out: View<Memory>): void;
+  /** The running sums along the middle axis of `[outer, length, inner]`. */
+  abstract cumsum(x: View<Memory>, out: View<Memory>): void;
+  /** For `[rows, length]`, the `[rows, k]` positions of the largest values. NaN is largest, and ties keep their order. */
+  abstract topk(x: View<Memory>, out: View<Memory>): void;
   /** `[...batch, m, k]` times `[...batch, k, n]`, with k above 0. Both may be strided. */
   abstract matmul(a: View<Memory>, b: View<Memory>, out: View<Memory>): void;
-  /** Picks from the middle axis, which is not empty, of `[outer, length, inner]`. Refuses an index outside it. */
-  abstract gather(x: View<Memory>, indices: View<Memory>, out: View<Memory>): void;
+  /** `x` is `[batch, in, height, width]` with at least one channel, and `weight` is `[out, in / groups, height, width]`. */
+  abstract convolve(
+    x: View<Memory>,
+    weight: View<Memory>,
+    bias: View<Memory> | undefined,
+    how: Convolution,
+    out: View<Memory>,
+  ): void;
+  /**
+   * Picks from the middle axis, which is not empty, of `[outer, length, inner]`. `indices` is `[outer, count, inner]`:
+   * contiguous, or one list with the strides `[0, 1, 0]`. An index outside the axis is an error of `op`.
+   */
+  abstract gather(op: string, x: View<Memory>, indices: View<Memory>, out: View<Memory>): void;
 }
 
 export function isView<Memory>(operand: Operand<Memory>): operand is View<Memory> {

@@ -1,6 +1,6 @@
 import { type Backend, ELEMENT_BYTES } from './backend.js';
 
-const collected = /* @__PURE__ */ new FinalizationRegistry<() => void>((free) => free());
+export const finalizers = /* @__PURE__ */ new FinalizationRegistry<() => void>((free) => free());
 
 /** The storages made by the running op, or by the running step of it. */
 let temporaries: Storage[] = [];
@@ -33,13 +33,13 @@ export class Storage<Memory = unknown> {
 
   retain(): void {
     this.#references++;
-    if (!this.#watched) collected.register(this, this.#free, this);
+    if (!this.#watched) finalizers.register(this, this.#free, this);
     this.#watched = true;
   }
 
   release(): void {
     if (--this.#references > 0) return;
-    if (this.#watched) collected.unregister(this);
+    if (this.#watched) finalizers.unregister(this);
     this.#free();
   }
 }

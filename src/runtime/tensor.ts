@@ -1,16 +1,17 @@
-import { formatShape } from '../shape/index.js';
+import { METHOD_PARAMETERS, STATIC_PARAMETERS } from '../shape/strict/index.js';
 import { deviceArgument, listArgument } from './arguments.js';
 import type { ShapePattern } from './assert-shape.js';
-import type { BinaryKernel } from './backend.js';
-import { call, type Use } from './call.js';
-import { Handle } from './handle.js';
+import { call, makeOps, use, useOrValue } from './call.js';
+import { Handle, viewOf } from './handle.js';
 import * as building from './ops/building.js';
 import * as elementwise from './ops/elementwise.js';
 import * as layout from './ops/layout.js';
+import { upload } from './ops/primitives.js';
 import * as products from './ops/products.js';
 import * as reading from './ops/reading.js';
 import * as reductions from './ops/reductions.js';
-import type { Entry } from './shape-error.js';
+import * as selection from './ops/selection.js';
+import { describe } from './printing.js';
 import type {
   ArrayByRank,
   Device,
@@ -32,6 +33,9 @@ import type {
   VecByDType,
 } from './types.js';
 import { countOf, type View } from './view.js';
+
+/** The method that `console.log` calls in Node, Deno and Bun. */
+const INSPECT = Symbol.for('nodejs.util.inspect.custom');
 
 /** A tensor of any rank and dtype. */
 export type AnyTensor = Tensor<number, DType>;
@@ -76,7 +80,7 @@ export class Tensor<out R extends number = number, out D extends DType = 'float3
     options?: TensorOptions<D>,
   ): Tensor<RankOfShape<S>, NoInfer<D>>;
   static fromVec(data: FlatData, shape?: ShapeLike | TensorOptions, options?: TensorOptions): AnyTensor {
-    return build('fromVec', () => building.fromFlat(data, shape, options));
+    return new Tensor(building.fromFlat(data, shape, options));
   }
 
   /** As `fromVec`, but `data` is always copied. */
@@ -90,7 +94,7 @@ export class Tensor<out R extends number = number, out D extends DType = 'float3
     options?: TensorOptions<D>,
   ): Tensor<RankOfShape<S>, NoInfer<D>>;
   static fromSlice(data: FlatData, shape?: ShapeLike | TensorOptions, options?: TensorOptions): AnyTensor {
-    return build('fromSlice', () => building.fromFlat(data, shape, options));
+    return new Tensor(building.fromFlat(data, shape, options));
   }
 
   /** A tensor with the shape of nested `data`. */
@@ -98,21 +102,21 @@ export class Tensor<out R extends number = number, out D extends DType = 'float3
     data: T,
     options?: TensorOptions<D>,
   ): Tensor<RankOfData<T>, NoInfer<D>> {
-    return build('from', () => building.fromNested(data, options));
+    return new Tensor(building.fromNested(data, options));
   }
 
   static zeros<const S extends ShapeLike, D extends DType = 'float32'>(
     shape: S,
     options?: TensorOptions<D>,
   ): Tensor<RankOfShape<S>, NoInfer<D>> {
-    return build('zeros', () => building.full(shape, 0, options));
+    return new Tensor(building.full(shape, 0, options));
   }
 
   static ones<const S extends ShapeLike, D extends DType = 'float32'>(
     shape: S,
     options?: TensorOptions<D>,
   ): Tensor<RankOfShape<S>, NoInfer<D>> {
-    return build('ones', () => building.full(shape, 1, options));
+    return new Tensor(building.full(shape, 1, options));
   }
 
   static full<const S extends ShapeLike, V extends number | boolean, D extends DType = DTypeOfData<V>>(
@@ -120,7 +124,7 @@ export class Tensor<out R extends number = number, out D extends DType = 'float3
     value: V,
     options?: TensorOptions<D>,
   ): Tensor<RankOfShape<S>, NoInfer<D>> {
-    return build('full', () => building.full(shape, value, options));
+    return new Tensor(building.full(shape, value, options));
   }
 
   /** `start`, `start + 1`... up to, but without, `end`. */
@@ -129,7 +133,7 @@ export class Tensor<out R extends number = number, out D extends DType = 'float3
     end: number,
     options?: TensorOptions<D>,
   ): Tensor<1, NoInfer<D>> {
-    return build('arange', () => building.arange(start, end, options));
+    return new Tensor(building.arange(start, end, options));
   }
 
   /** Draws from the standard normal distribution. A `seed` gives the same values on each device, up to rounding. */
@@ -137,19 +141,19 @@ export class Tensor<out R extends number = number, out D extends DType = 'float3
     shape: S,
     options?: TensorOptions<'float32'> & { readonly seed?: number },
   ): Tensor<RankOfShape<S>> {
-    return build('randn', () => building.randn(shape, options));
+    return new Tensor(building.randn(shape, options));
   }
 
   static zerosLike<R extends number, From extends DType, D extends DType = From>(
     tensor: Tensor<R, From>,
     options?: TensorOptions<D>,
   ): Tensor<R, NoInfer<D>> {
-    return build('zerosLike', (use) => building.zerosLike(use(tensor), options));
+    return new Tensor(building.zerosLike(use(tensor), options));
   }
 
   /** Joins tensors along an axis that they have. */
   static cat<L extends readonly AnyTensor[]>(tensors: Alike<L>, axis = 0): Tensor<L[0]['rank'], L[0]['dtype']> {
-    return build('cat', (use) => layout.cat(listArgument<unknown>('the tensors', tensors).map(use), axis));
+    return new Tensor(layout.cat(listArgument<unknown>('the tensors', tensors).map(use), axis));
   }
 
   /** Joins tensors of one shape along a new axis. */
@@ -157,69 +161,74 @@ export class Tensor<out R extends number = number, out D extends DType = 'float3
     tensors: Alike<L>,
     axis = 0,
   ): Tensor<RankAbove[L[0]['rank']], L[0]['dtype']> {
-    return build('stack', (use) => layout.stack(listArgument<unknown>('the tensors', tensors).map(use), axis));
+    return new Tensor(layout.stack(listArgument<unknown>('the tensors', tensors).map(use), axis));
   }
 
   // Elementwise: the same rank and dtype, or a number. Axes of size 1 stretch.
 
   add(this: Tensor<R, Numeric>, other: Tensor<R, D> | number): Tensor<R, D> {
-    return binary('add', this, other);
+    return new Tensor(elementwise.binary('add', use(this), useOrValue(other)));
   }
 
   sub(this: Tensor<R, Numeric>, other: Tensor<R, D> | number): Tensor<R, D> {
-    return binary('sub', this, other);
+    return new Tensor(elementwise.binary('sub', use(this), useOrValue(other)));
   }
 
   mul(this: Tensor<R, Numeric>, other: Tensor<R, D> | number): Tensor<R, D> {
-    return binary('mul', this, other);
+    return new Tensor(elementwise.binary('mul', use(this), useOrValue(other)));
   }
 
   /** On int32 it rounds towards zero, and dividing by zero gives 0. */
   div(this: Tensor<R, Numeric>, other: Tensor<R, D> | number): Tensor<R, D> {
-    return binary('div', this, other);
+    return new Tensor(elementwise.binary('div', use(this), useOrValue(other)));
   }
 
   pow(this: Tensor<R, Numeric>, other: Tensor<R, D> | number): Tensor<R, D> {
-    return binary('pow', this, other);
+    return new Tensor(elementwise.binary('pow', use(this), useOrValue(other)));
   }
 
   /** On bool, this is `and`. */
   minimum(other: TensorOrValue<R, D>): Tensor<R, D> {
-    return binary('minimum', this, other);
+    return new Tensor(elementwise.binary('minimum', use(this), useOrValue(other)));
   }
 
   /** On bool, this is `or`. */
   maximum(other: TensorOrValue<R, D>): Tensor<R, D> {
-    return binary('maximum', this, other);
+    return new Tensor(elementwise.binary('maximum', use(this), useOrValue(other)));
   }
 
   equal(other: TensorOrValue<R, D>): Tensor<R, 'bool'> {
-    return binary('equal', this, other);
+    return new Tensor(elementwise.binary('equal', use(this), useOrValue(other)));
   }
 
   notEqual(other: TensorOrValue<R, D>): Tensor<R, 'bool'> {
-    return binary('notEqual', this, other);
+    return new Tensor(elementwise.binary('notEqual', use(this), useOrValue(other)));
   }
 
   greater(other: TensorOrValue<R, D>): Tensor<R, 'bool'> {
-    return binary('greater', this, other);
+    return new Tensor(elementwise.binary('greater', use(this), useOrValue(other)));
   }
 
   greaterEqual(other: TensorOrValue<R, D>): Tensor<R, 'bool'> {
-    return binary('greaterEqual', this, other);
+    return new Tensor(elementwise.binary('greaterEqual', use(this), useOrValue(other)));
   }
 
   less(other: TensorOrValue<R, D>): Tensor<R, 'bool'> {
-    return binary('less', this, other);
+    return new Tensor(elementwise.binary('less', use(this), useOrValue(other)));
   }
 
   lessEqual(other: TensorOrValue<R, D>): Tensor<R, 'bool'> {
-    return binary('lessEqual', this, other);
+    return new Tensor(elementwise.binary('lessEqual', use(this), useOrValue(other)));
+  }
+
+  /** Either bound may be `undefined`. */
+  clamp(this: Tensor<R, Numeric>, min: number | undefined, max?: number): Tensor<R, D> {
+    return new Tensor(elementwise.clamp(use(this), min, max));
   }
 
   /** Puts `value` where `mask` is true. */
   maskFill(mask: Tensor<R, 'bool'>, value: ValueByDType[D]): Tensor<R, D> {
-    return apply('maskFill', this, (x, use) => elementwise.maskFill(x, use(mask), value));
+    return new Tensor(elementwise.maskFill(use(this), use(mask), value));
   }
 
   /** Takes from `whenTrue` where this mask is true, and otherwise from `whenFalse`. */
@@ -236,253 +245,244 @@ export class Tensor<out R extends number = number, out D extends DType = 'float3
   where(this: Tensor<R, 'bool'>, whenTrue: boolean, whenFalse: boolean): Tensor<R, 'bool'>;
   where(this: Tensor<R, 'bool'>, whenTrue: Tensor<R> | number, whenFalse: Tensor<R> | number): Tensor<R>;
   where(whenTrue: TensorOrValue, whenFalse: TensorOrValue): AnyTensor {
-    return apply('where', this, (mask, use) =>
-      elementwise.where(mask, operand(whenTrue, use), operand(whenFalse, use)),
-    );
+    return new Tensor(elementwise.where(use(this), useOrValue(whenTrue), useOrValue(whenFalse)));
   }
 
   neg(this: Tensor<R, Numeric>): Tensor<R, D> {
-    return unary('neg', this);
+    return new Tensor(elementwise.unary('neg', use(this)));
   }
 
   abs(this: Tensor<R, Numeric>): Tensor<R, D> {
-    return unary('abs', this);
+    return new Tensor(elementwise.unary('abs', use(this)));
   }
 
   relu(this: Tensor<R, Numeric>): Tensor<R, D> {
-    return unary('relu', this);
+    return new Tensor(elementwise.unary('relu', use(this)));
   }
 
   exp(this: Tensor<R>): Tensor<R> {
-    return unary('exp', this);
+    return new Tensor(elementwise.unary('exp', use(this)));
   }
 
   log(this: Tensor<R>): Tensor<R> {
-    return unary('log', this);
+    return new Tensor(elementwise.unary('log', use(this)));
   }
 
   sqrt(this: Tensor<R>): Tensor<R> {
-    return unary('sqrt', this);
+    return new Tensor(elementwise.unary('sqrt', use(this)));
   }
 
   sin(this: Tensor<R>): Tensor<R> {
-    return unary('sin', this);
+    return new Tensor(elementwise.unary('sin', use(this)));
   }
 
   cos(this: Tensor<R>): Tensor<R> {
-    return unary('cos', this);
+    return new Tensor(elementwise.unary('cos', use(this)));
   }
 
   tanh(this: Tensor<R>): Tensor<R> {
-    return unary('tanh', this);
+    return new Tensor(elementwise.unary('tanh', use(this)));
   }
 
   sigmoid(this: Tensor<R>): Tensor<R> {
-    return unary('sigmoid', this);
+    return new Tensor(elementwise.unary('sigmoid', use(this)));
+  }
+
+  /** `x * sigmoid(x)`. */
+  silu(this: Tensor<R>): Tensor<R> {
+    return new Tensor(elementwise.unary('silu', use(this)));
   }
 
   gelu(this: Tensor<R>, options?: { readonly approximate?: 'tanh' | 'none' }): Tensor<R> {
-    return apply('gelu', this, (x) => elementwise.gelu(x, options));
+    return new Tensor(elementwise.gelu(use(this), options));
   }
 
   float(): Tensor<R> {
-    return apply('float', this, (x) => elementwise.cast('float', x));
+    return new Tensor(elementwise.cast('float', use(this)));
   }
 
   /** Rounds towards zero. NaN becomes 0, and a value out of range the nearest int32. */
   int(): Tensor<R, 'int32'> {
-    return apply('int', this, (x) => elementwise.cast('int', x));
+    return new Tensor(elementwise.cast('int', use(this)));
   }
 
   /** True where a value is not 0. */
   bool(): Tensor<R, 'bool'> {
-    return apply('bool', this, (x) => elementwise.cast('bool', x));
+    return new Tensor(elementwise.cast('bool', use(this)));
   }
 
   // Reductions: over everything to shape [1], or over one axis, which stays with size 1.
 
   sum(this: Tensor<R, Numeric>): Tensor<1, D> {
-    return reduceAll('sum', this, arguments.length);
+    return new Tensor(reductions.reduceAll('sum', use(this)));
   }
 
   mean(this: Tensor<R>): Tensor<1> {
-    return reduceAll('mean', this, arguments.length);
+    return new Tensor(reductions.reduceAll('mean', use(this)));
   }
 
   max(): Tensor<1, D> {
-    return reduceAll('max', this, arguments.length);
+    return new Tensor(reductions.reduceAll('max', use(this)));
   }
 
   min(): Tensor<1, D> {
-    return reduceAll('min', this, arguments.length);
+    return new Tensor(reductions.reduceAll('min', use(this)));
   }
 
   sumDim(this: Tensor<R, Numeric>, axis: number): Tensor<R, D> {
-    return apply('sumDim', this, (x) => reductions.reduceAxis('sum', x, axis));
+    return new Tensor(reductions.reduceAxis('sum', use(this), axis));
   }
 
   meanDim(this: Tensor<R>, axis: number): Tensor<R> {
-    return apply('meanDim', this, (x) => reductions.reduceAxis('mean', x, axis));
+    return new Tensor(reductions.reduceAxis('mean', use(this), axis));
   }
 
   maxDim(axis: number): Tensor<R, D> {
-    return apply('maxDim', this, (x) => reductions.reduceAxis('max', x, axis));
+    return new Tensor(reductions.reduceAxis('max', use(this), axis));
   }
 
   minDim(axis: number): Tensor<R, D> {
-    return apply('minDim', this, (x) => reductions.reduceAxis('min', x, axis));
+    return new Tensor(reductions.reduceAxis('min', use(this), axis));
   }
 
   /** The position of the first maximum. */
   argmax(this: Tensor<R, Numeric>, axis: number): Tensor<R, 'int32'> {
-    return apply('argmax', this, (x) => reductions.reduceAxis('argmax', x, axis));
+    return new Tensor(reductions.reduceAxis('argmax', use(this), axis));
   }
 
   softmax(this: Tensor<R>, axis: number): Tensor<R> {
-    return apply('softmax', this, (x) => reductions.softmax('softmax', x, axis));
+    return new Tensor(reductions.softmax('softmax', use(this), axis));
   }
 
   logSoftmax(this: Tensor<R>, axis: number): Tensor<R> {
-    return apply('logSoftmax', this, (x) => reductions.softmax('logSoftmax', x, axis));
+    return new Tensor(reductions.softmax('logSoftmax', use(this), axis));
+  }
+
+  cumsum(this: Tensor<R, Numeric>, axis: number): Tensor<R, D> {
+    return new Tensor(reductions.cumsum(use(this), axis));
+  }
+
+  /** The `k` largest values along an axis, largest first, and their positions. */
+  topk(this: Tensor<R, Numeric>, k: number, axis = -1): { values: Tensor<R, D>; indices: Tensor<R, 'int32'> } {
+    const { values, indices } = selection.topk(use(this), k, axis);
+    return { values: new Tensor(values), indices: new Tensor(indices) };
   }
 
   /** Multiplies the last two axes. Both sides have the same rank, 2 or more, and batch axes of size 1 stretch. */
   matmul(this: Tensor<R, Numeric>, other: Tensor<R, D>): Tensor<R, D> {
-    return apply('matmul', this, (x, use) => products.matmul(x, use(other)));
+    return new Tensor(products.matmul(use(this), use(other)));
   }
 
   // Layout
 
   /** Checks the shape as `assertShape` does, and gives a view with the pattern's rank in its type. */
   expectShape<const P extends ShapePattern>(pattern: P): Tensor<RankOfPattern<P>, D> {
-    return apply('expectShape', this, (x) => layout.expectShape(x, pattern));
+    return new Tensor(layout.expectShape(use(this), pattern));
   }
 
   /** `shape` may have one -1. */
   reshape<const S extends ShapeLike>(shape: S): Tensor<RankOfShape<S>, D> {
-    return apply('reshape', this, (x) => layout.reshape(x, shape));
+    return new Tensor(layout.reshape(use(this), shape));
   }
 
   /** Adds an axis of size 1. */
   unsqueeze(axis = 0): Tensor<RankAbove[R], D> {
-    return apply('unsqueeze', this, (x) => layout.unsqueeze(x, axis));
+    return new Tensor(layout.unsqueeze(use(this), axis));
   }
 
   /** Adds leading axes of size 1. */
   unsqueezeTo<To extends number>(rank: To): Tensor<To, D> {
-    return apply('unsqueezeTo', this, (x) => layout.unsqueezeTo(x, rank));
+    return new Tensor(layout.unsqueezeTo(use(this), rank));
   }
 
   /** Drops an axis, which must have size 1. */
   squeeze(axis: number): Tensor<RankBelow[R], D> {
-    return apply('squeeze', this, (x) => layout.squeeze(x, axis));
+    return new Tensor(layout.squeeze(use(this), axis));
   }
 
   transpose(a = -2, b = -1): Tensor<R, D> {
-    return apply('transpose', this, (x) => layout.transpose(x, a, b));
+    return new Tensor(layout.transpose(use(this), a, b));
   }
 
   permute(axes: readonly number[]): Tensor<R, D> {
-    return apply('permute', this, (x) => layout.permute(x, axes));
+    return new Tensor(layout.permute(use(this), axes));
   }
 
   /** Takes `length` entries of one axis. A negative `start` counts from the back. */
   narrow(axis: number, start: number, length: number): Tensor<R, D> {
-    return apply('narrow', this, (x) => layout.narrow(x, axis, start, length));
+    return new Tensor(layout.narrow(use(this), axis, start, length));
   }
 
   /** Repeats axes of size 1 without copying. `shape` may add leading axes, and -1 keeps a size. */
   expand<const S extends ShapeLike>(shape: S): Tensor<RankOfShape<S>, D> {
-    return apply('expand', this, (x) => layout.expand(x, shape));
+    return new Tensor(layout.expand(use(this), shape));
   }
 
   /** An index out of range is a `RangeError`: at once on the CPU, and when a result is read on WebGPU. */
   indexSelect(indices: Tensor<1, 'int32'>, axis: number): Tensor<R, D> {
-    return apply('indexSelect', this, (x, use) => layout.indexSelect(x, use(indices), axis));
+    return new Tensor(selection.indexSelect(use(this), use(indices), axis));
+  }
+
+  /** Each index picks one value along `axis`, from its own place on the other axes. The result has their shape. */
+  gather(indices: Tensor<R, 'int32'>, axis: number): Tensor<R, D> {
+    return new Tensor(selection.gather(use(this), use(indices), axis));
+  }
+
+  /** Zeroes what lies above a diagonal of the last two axes. A positive `diagonal` lies above the main one. */
+  tril(diagonal = 0): Tensor<R, D> {
+    return new Tensor(selection.triangle('tril', use(this), diagonal));
+  }
+
+  /** As `tril`, but zeroes what lies below. */
+  triu(diagonal = 0): Tensor<R, D> {
+    return new Tensor(selection.triangle('triu', use(this), diagonal));
   }
 
   /** Cuts an axis into parts of the listed sizes, or of one size with a smaller last part. */
   split<const S extends ShapeLike>(sizes: S, axis = 0): Parts<S, Tensor<R, D>> {
-    return method('split', this, (x) => layout.split(x, sizes, axis).map((part) => new Tensor(part)) as never);
+    return layout.split(use(this), sizes, axis).map((part) => new Tensor(part)) as never;
   }
 
   /** `widths` has a `[before, after]` pair for each axis. A negative width crops. */
   pad(widths: layout.Widths, value?: ValueByDType[D]): Tensor<R, D> {
-    return apply('pad', this, (x) => layout.pad(x, widths, value ?? 0));
+    return new Tensor(layout.pad(use(this), widths, value ?? 0));
   }
 
   // Reading back
 
   /** A copy of the values in row-major order. */
   toVec(): Promise<VecByDType[D]> {
-    return method('toVec', this, reading.toVec) as Promise<VecByDType[D]>;
+    return reading.toVec(use(this)) as Promise<VecByDType[D]>;
   }
 
   toArray(): Promise<ArrayByRank<ValueByDType[D]>[R]> {
-    return method('toArray', this, reading.toArray) as Promise<ArrayByRank<ValueByDType[D]>[R]>;
+    return reading.toArray(use(this)) as Promise<ArrayByRank<ValueByDType[D]>[R]>;
   }
 
   /** The value of a tensor that has exactly one. */
   toScalar(): Promise<ValueByDType[D]> {
-    return method('toScalar', this, reading.toScalar) as Promise<ValueByDType[D]>;
+    return reading.toScalar(use(this)) as Promise<ValueByDType[D]>;
   }
 
   to(device: Device): Promise<Tensor<R, D>> {
-    return method('to', this, (x) => {
-      const backend = deviceArgument(device);
-      if (backend === x.storage.backend) return Promise.resolve(new Tensor<R, D>(x));
-      return reading
-        .download(x)
-        .then((values) =>
-          call(this.to, 'to', () => new Tensor<R, D>(building.upload(backend, x.dtype, x.shape, values))),
-        );
-    });
+    const [x, backend] = [use(this), deviceArgument(device)];
+    if (backend === x.storage.backend) return Promise.resolve(new Tensor(x));
+    return reading
+      .download(x)
+      .then((values) => call(this.to, 'to', () => new Tensor(upload(backend, x.dtype, x.shape, values))));
   }
 
+  /** The dtype, shape and device and, on the CPU, the first values. */
   override toString(): string {
-    return `Tensor(${this.dtype} ${formatShape(this.shape)} on ${this.device.name})`;
+    return describe(this, viewOf(this));
   }
-}
 
-function build<R extends number, D extends DType>(
-  name: Exclude<keyof typeof Tensor, 'prototype'>,
-  compute: (use: Use) => View,
-): Tensor<R, D> {
-  return call(Tensor[name], name, (use) => new Tensor(compute(use)));
-}
+  [INSPECT](): string {
+    return this.toString();
+  }
 
-function method<T>(name: keyof Tensor & string, self: Handle, compute: (x: View, use: Use) => T): T {
-  return call(Tensor.prototype[name] as Entry, name, (use) => compute(use(self), use));
-}
-
-function apply<R extends number, D extends DType>(
-  name: keyof Tensor & string,
-  self: Handle,
-  compute: (x: View, use: Use) => View,
-): Tensor<R, D> {
-  return method(name, self, (x, use) => new Tensor(compute(x, use)));
-}
-
-function operand(value: unknown, use: Use): elementwise.ViewOrValue {
-  return typeof value === 'number' || typeof value === 'boolean' ? value : use(value);
-}
-
-function unary<R extends number, D extends DType>(name: elementwise.UnaryOp, self: Handle): Tensor<R, D> {
-  return apply(name, self, (x) => elementwise.unary(name, x));
-}
-
-function binary<R extends number, D extends DType>(name: BinaryKernel, self: Handle, other: unknown): Tensor<R, D> {
-  return apply(name, self, (x, use) => elementwise.binary(name, x, operand(other, use)));
-}
-
-function reduceAll<D extends DType>(
-  name: 'sum' | 'mean' | 'max' | 'min',
-  self: Handle,
-  argumentCount: number,
-): Tensor<1, D> {
-  return apply(name, self, (x) => {
-    // Other libraries take an axis here, and ignoring it would give a plausible, wrong number.
-    if (argumentCount > 0) throw new TypeError(`takes no arguments; ${name}Dim reduces one axis`);
-    return reductions.reduceAll(name, x);
-  });
+  static {
+    makeOps(this, STATIC_PARAMETERS);
+    makeOps(this.prototype, METHOD_PARAMETERS);
+  }
 }

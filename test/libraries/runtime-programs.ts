@@ -100,9 +100,10 @@ const STEPS: Step[] = [
       c.value(),
     )})`;
   },
-  (c, x) => `${x}.${c.word('neg abs exp log sqrt sin cos tanh sigmoid relu gelu')}()`,
+  (c, x) => `${x}.${c.word('neg abs exp log sqrt sin cos tanh sigmoid relu silu gelu')}()`,
   (c, x) => `${x}.${c.word('float float int bool sum mean max min')}()`,
-  (c, x, { rank }) => `${x}.${c.word('sumDim meanDim maxDim minDim argmax softmax logSoftmax')}(${c.axis(rank)})`,
+  (c, x, { rank }) =>
+    `${x}.${c.word('sumDim meanDim maxDim minDim argmax softmax logSoftmax cumsum')}(${c.axis(rank)})`,
   (c, x, { shape }) => `${x}.maskFill(${c.tensor(shape, 'bool')}, ${c.value()})`,
   (c, x, { shape, dtype }) =>
     `${c.tensor(shape, 'bool')}.where(${c.mostly(x, c.value())}, ${c.pick(c.tensor(shape, dtype), c.value())})`,
@@ -135,6 +136,36 @@ const STEPS: Step[] = [
       c.pick('', `${c.tensor([3], 'float32')}, `),
     ];
     return `conv2d(${x}${c.mostly('.unsqueezeTo(4)', '')}, ${weight}, ${bias}{ stride: ${extent(c, 1)}, padding: ${extent(c, 0)} })`;
+  },
+  (c, x) => `${x}.clamp(${c.word('0 -1 0.5 undefined')}, ${c.word('1 1 2.5')})`,
+  (c, x) => `${x}.${c.word('tril triu')}(${c.pick('', size(c.int(-2, 2)), '0.5')})`,
+  (c, x, { rank }) => `${x}.topk(${size(c.int(-1, 3))}${c.pick('', `, ${c.axis(rank)}`)}).${c.word('values indices')}`,
+  (c, x, { shape }) => `${x}.gather(${c.tensor(shape, 'int32')}, ${c.axis(shape.length)})`,
+  (c, x) => `${x}.${c.pick('meanDim(0, false)', 'relu(1)', 'reshape(-1, 1)', 'unsqueeze(0, undefined)')}`,
+  (c, x, { shape }) => `rmsNorm(${x}, ${c.tensor(shape.slice(-1), 'float32')})`,
+  (c, x, { shape }) => {
+    const vectors = (count: number) => Array.from({ length: count }, () => c.tensor([shape[1] ?? 1], 'float32'));
+    return c.pick(`groupNorm(${x}, ${vectors(2)}, { groups: ${size(c.int(0, 3))} })`, `batchNorm(${x}, ${vectors(4)})`);
+  },
+  (c, x, { shape }) => {
+    const [axes, channels] = [c.int(1, 2), shape.at(-2) ?? 1];
+    const input = `${x}.unsqueezeTo(3)${axes === 2 ? '.unsqueeze(-1)' : ''}`;
+    const weight = c.tensor([channels * c.int(1, 2), 1, c.int(1, 2), 1].slice(0, axes + 2), 'float32');
+    const options = `groups: ${size(c.mostly(channels, 2, 0))}, dilation: ${size(c.mostly(c.int(1, 2), 0))}`;
+    return `conv${axes}d(${input}, ${weight}, { ${options}, padding: ${c.int(0, 1)} })`;
+  },
+  (c, x, { shape }) => {
+    const weight = c.tensor([shape.at(-3) ?? 1, 3, c.int(1, 3), 2], 'float32');
+    const options = `stride: ${extent(c, 1)}, padding: ${extent(c, 0)}, outputPadding: ${size(c.int(0, 1))}`;
+    return `convTranspose2d(${x}${c.mostly('.unsqueezeTo(4)', '')}, ${weight}, { ${options} })`;
+  },
+  (c, x) => `interpolate(${x}${c.mostly('.unsqueezeTo(4)', '')}, { size: ${extent(c, 1)} })`,
+  (c, x, { shape }) => {
+    const [batch, heads, queries, width] = [1, 1, 1, 1, ...shape].slice(-4) as [number, number, number, number];
+    const shared = c.pick(1, 2, heads);
+    const [k, v] = [width, 2].map((last) => c.tensor([batch, shared, 3, last], 'float32'));
+    const mask = c.tensor(c.pick([queries, 3], [batch, 1, 1, 3]), c.word('bool float32'));
+    return `attention(${x}${c.mostly('.unsqueezeTo(4)', '')}, ${k}, ${v}, { ${c.pick('causal: true', `mask: ${mask}`)} })`;
   },
   (c, x) => {
     const more = c.pick('', `, stride: ${extent(c, 1)}`, ', padding: 1');

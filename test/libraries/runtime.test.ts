@@ -1,7 +1,10 @@
 import { describe, expect, it } from 'vitest';
 import * as runtime from '../../src/runtime/index.js';
 import { runtime as table } from '../../src/libraries/runtime/index.js';
+import { METHOD_PARAMETERS, STATIC_PARAMETERS } from '../../src/shape/strict/index.js';
+import { expectBeside } from '../assets/support.js';
 import { analyseSource, expectProgram } from '../support/analyse.js';
+import { safetensors } from '../support/model-files.js';
 import { expectAgreement, type Subject } from '../support/oracle.js';
 import { programs } from './runtime-programs.js';
 
@@ -31,6 +34,32 @@ describe('the table', () => {
     const { Tensor } = table.modules['eslint-plugin-tensor/runtime'] as any;
     expect(Object.keys(Tensor.options.members).sort()).toEqual(
       own(runtime.Tensor, 'length', 'name', 'prototype').sort(),
+    );
+  });
+
+  it('lists the parameters of every op', () => {
+    expect(Object.keys(METHOD_PARAMETERS).sort()).toEqual(own(runtime.Tensor.prototype, 'toString').sort());
+    expect(Object.keys(STATIC_PARAMETERS).sort()).toEqual(own(runtime.Tensor, 'length', 'name', 'prototype').sort());
+  });
+
+  it('takes the shapes of weights from their file, for as long as their map is unchanged', () => {
+    expectBeside(
+      { 'model.safetensors': safetensors({ 'dense.weight': [2, 3], bias: [2] }) },
+      `${IMPORTS}
+      import { readFileSync } from 'node:fs';
+      const load = () => loadSafetensors(readFileSync('model.safetensors'));
+      export function f() {
+        const weights = load();
+        const w = weights.get('dense.weight')!; // shape: [2, 3] float32
+        weights.get('absent')?.float();
+        linear(Tensor.ones([1, 3]), w); // error: shape
+      }
+      export const g = () => load().get('dense_weight')!.float(); // error: model Did you mean 'dense.weight'?
+      export function h() {
+        const weights = load();
+        weights.set('bias', Tensor.ones([3]));
+        weights.get('bias')!.expectShape([3]);
+      }`,
     );
   });
 
@@ -72,7 +101,8 @@ describe('the table', () => {
     expectProgram(
       `${IMPORTS}
       const x = Tensor.ones([2, 3]);
-      export const a = () => x.sum(1); // error: axis Use sumDim
+      export const a = () => x.sum(1); // error: axis sumDim reduces one axis
+      export const h = () => x.meanDim(1, false); // error: axis takes only (axis)
       export const b = () => x.softmax(); // error: axis needs an axis
       export const c = () => x.add([1, 2, 3]); // error: dtype is an array
       export const d = () => x.maskFill(x.bool(), x); // error: rank

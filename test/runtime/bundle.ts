@@ -9,6 +9,7 @@ export async function bundle(contents, options) {
     bundle: true,
     minify: true,
     format: 'esm',
+    alias: { 'eslint-plugin-tensor/runtime': fileURLToPath(new URL('../../src/runtime/index.ts', import.meta.url)) },
     write: false,
     metafile: true,
     ...options,

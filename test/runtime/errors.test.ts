@@ -1,8 +1,14 @@
 import { describe, expect, it } from 'vitest';
 import {
+  attention,
   avgPool2d,
+  batchNorm,
+  conv1d,
   conv2d,
+  convTranspose2d,
   cpu,
+  groupNorm,
+  interpolate,
   keep,
   layerNorm,
   linear,
@@ -67,8 +73,19 @@ const REFUSALS = {
     [() => conv2d(f(1, 1, 2, 2), f(1, 1, 3, 3)), 'cannot fit a window of 3 in an axis of 2'],
     [() => conv2d(f(1, 1, 2, 2), f(1, 1, 1, 1), { stride: 0 }), 'cannot use a stride of 0'],
     [() => maxPool2d(f(1, 1, 4, 4), { size: 2, padding: 2 }), 'at most half the window'],
+    [() => conv2d(f(1, 4, 2, 2), f(3, 2, 1, 1), { groups: 2 }), 'cannot cut 3 filters into 2 equal groups'],
+    [() => conv2d(f(1, 4, 2, 2), f(4, 4, 1, 1), { groups: 4 }), 'as many channels (axis 1) in each group'],
+    [() => conv1d(f(1, 1, 4), f(1, 1, 3), { dilation: 2 }), 'conv1d: cannot fit a window of 5 in an axis of 4'],
+    [() => convTranspose2d(f(1, 1, 2, 2), f(1, 1, 2, 2), { outputPadding: 1 }), 'an output padding below the stride'],
+    [() => groupNorm(f(1, 4), f(4), f(4), { groups: 3 }), 'cannot cut 4 channels into 3 equal groups'],
+    [() => batchNorm(f(1, 4), f(4), f(3), f(4), f(4)), 'batchNorm: needs a variance of size 4'],
+    [() => attention(f(1, 3, 2, 2), f(1, 2, 2, 2), f(1, 2, 2, 2)), 'cannot cut 3 heads of the queries into 2'],
+    [() => f(3).topk(4), 'topk: cannot take the largest 4 of 3 values'],
+    [() => f(2, 2).gather(i(3, 1), 1), 'no larger than the tensor on axis 0'],
+    [() => f(2, 2).tril(0.5), 'needs a whole number as the diagonal'],
   ],
   rank: [
+    [() => attention(...Array(3).fill(f(1, 1, 2, 2)), { mask: b(1, 2, 2) }), 'needs a mask of [queries, keys] or'],
     [() => f(2, 3).add(f(3)), 'add: needs the same number of axes on both sides (got [2, 3] and [3])'],
     [() => f(2, 3).div(f(2, 3).mean()), 'div: needs the same number of axes'],
     [() => f(2, 2).maskFill(b(2), 0), 'maskFill: needs the same number of axes'],
@@ -120,6 +137,21 @@ it.for([
   [() => f(2).add([1, 2]), TypeError, 'add: needs a tensor, not an array'],
   [() => f(2).div(f(1).toScalar()), TypeError, 'div: needs a tensor, not a promise'],
   [() => f(2, 2).sum(1), TypeError, 'sum: takes no arguments; sumDim reduces one axis'],
+  [() => f(2, 2, 2).meanDim(2, false), TypeError, 'meanDim: takes only (axis)'],
+  [() => f(6).reshape(6, 1), TypeError, 'reshape: takes only (shape)'],
+  [() => f(2).relu(true), TypeError, 'relu: takes no arguments'],
+  [() => Tensor.zeros([2], {}, 'int32'), TypeError, 'zeros: takes only (shape, options)'],
+  [() => linear(f(1), f(1, 1), f(1), 'relu'), TypeError, 'linear: takes only (x, weight, bias)'],
+  [() => conv2d(f(1, 1, 1, 1), f(1, 1, 1, 1), {}, f(1)), TypeError, 'conv2d: takes nothing after its options'],
+  [() => conv2d(f(1, 1, 1, 1), f(1, 1, 1, 1), { padding: 'same' }), TypeError, "a number as the padding, not 'same'"],
+  [
+    () => interpolate(f(1, 1, 1, 1), { size: 2, mode: 'cubic' }),
+    TypeError,
+    "needs 'nearest' or 'bilinear' as the mode",
+  ],
+  [() => interpolate(f(1, 1, 1, 1), { size: 1e9 }), RangeError, "past the cpu device's limit"],
+  [() => attention(...Array(3).fill(f(1, 1, 1, 1)), { causal: 1 }), TypeError, 'needs true or false as causal'],
+  [() => f(2).clamp(), TypeError, 'clamp: needs a min, a max or both'],
   [() => f(2).reshape(['2']), TypeError, "reshape: needs a number as each entry of the shape, not '2'"],
   [() => f(2).pad([1, 1]), TypeError, 'pad: needs a [before, after] pair for each axis, not 1'],
   [() => f(2).maskFill(b(2), f(2)), TypeError, 'maskFill: needs a number or a boolean to fill with, not a tensor'],
@@ -146,4 +178,8 @@ it.for([
 it('cannot be built with new, or have its shape changed', () => {
   expect(() => new Tensor([1, 2])).toThrow('Build a tensor with Tensor.from');
   expect(() => f(2).shape.push(1)).toThrow(TypeError);
+});
+
+it('lets a further argument pass if it is undefined', () => {
+  expect(f(2, 2).meanDim(0, undefined).shape).toEqual([1, 2]);
 });

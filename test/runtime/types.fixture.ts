@@ -2,10 +2,14 @@
 import {
   type AnyTensor,
   assertShape,
+  attention,
+  conv1d,
   conv2d,
   cpu,
   keep,
   linear,
+  loadSafetensors,
+  rmsNorm,
   scope,
   Tensor,
   webgpu,
@@ -133,3 +137,18 @@ export const chosenRank: Tensor<2> = Tensor.zeros(sizes);
 export const chosenByAdding: Tensor<3> = vector.unsqueezeTo(sizes.length);
 // @ts-expect-error A shape is readonly.
 matrix.shape[0] = 1;
+
+declare const heads: Tensor<4>;
+is<{ values: Tensor<2>; indices: Tensor<2, 'int32'> }>()(matrix.topk(1));
+is<Tensor<2, 'bool'>>()(mask.tril().gather(ints, 0));
+is<Tensor<2, 'int32'>>()(ints.cumsum(0).clamp(undefined, 3));
+is<Tensor<2>>()(rmsNorm(matrix.silu(), vector));
+is<Tensor<3>>()(conv1d(heads.squeeze(0), heads.squeeze(0), { groups: 2 }));
+is<Tensor<4>>()(attention(heads, heads, heads, { causal: true, mask }));
+is<Tensor<2>>()(loadSafetensors(new ArrayBuffer(0)).get('w')!.float().expectShape([2, 3]));
+// @ts-expect-error The indices have another rank.
+vector.gather(ints, 0);
+// @ts-expect-error A sequence has three axes.
+conv1d(heads, heads);
+// @ts-expect-error A mask has two axes or four.
+attention(heads, heads, heads, { mask: mask.unsqueeze() });

@@ -1,4 +1,5 @@
 import { type Arg, type Library, op, type Rewrite, type Spelling } from '../../analysis/index.js';
+import { FUNCTION_PARAMETERS, METHOD_PARAMETERS, STATIC_PARAMETERS } from '../../shape/strict/index.js';
 import { assertShapeOp } from '../common/assertion.js';
 import { foreignFromVec } from '../common/flat-data.js';
 import { USUAL_METHODS } from '../common/operator-repairs.js';
@@ -7,7 +8,9 @@ import { constructors } from './building.js';
 import { layers } from './layers.js';
 import { joins, layout } from './layout.js';
 import { math } from './math.js';
+import { takingOnly } from './parameters.js';
 import { properties, reading } from './reading.js';
+import { loadSafetensors } from './weights.js';
 
 const CASTS: Readonly<Record<string, string>> = { float32: '.float()', int32: '.int()', bool: '.bool()' };
 
@@ -32,15 +35,17 @@ export const runtime: Library = {
   title: 'The runtime',
   modules: {
     'eslint-plugin-tensor/runtime': {
-      Tensor: op((call) => call.tensor(undefined), { members: { ...constructors, ...joins } }),
-      ...layers,
+      Tensor: op((call) => call.tensor(undefined), {
+        members: takingOnly(STATIC_PARAMETERS, { ...constructors, ...joins }),
+      }),
+      ...takingOnly(FUNCTION_PARAMETERS, { ...layers, loadSafetensors }),
       assertShape: assertShapeOp,
       debugAssertShape: assertShapeOp,
       scope: op((call, fn) => call.invoke(fn, []), { role: 'scope', fallback: 'unknown' }),
       keep: op((_, tensor) => tensor.value, { role: 'inert' }),
     },
   },
-  tensor: { methods: { ...math, ...layout, ...reading }, properties },
+  tensor: { methods: takingOnly(METHOD_PARAMETERS, { ...math, ...layout, ...reading }), properties },
   typesGiveRank: true,
   tensorType({ packageName, name, typeArguments: [rank, dtype] }) {
     if (packageName !== 'eslint-plugin-tensor' || name !== 'Tensor') return undefined;

@@ -37,6 +37,8 @@ function readPair(call: Call, pair: Arg): [shapes.Size, shapes.Size] {
   return [widths[0]!, widths[1]!];
 }
 
+const triangle = view((_, x, diagonal) => strict.triangle(x.shape(), diagonal.or(0).size()));
+
 export const layout: Ops = {
   expectShape: op(
     (call, x, pattern) => {
@@ -61,6 +63,12 @@ export const layout: Ops = {
     shapes.requireRank(picks, 'indices', 1);
     return strict.indexSelect(x.shape(), picks, requiredAxis(axis));
   }),
+  gather: view((call, x, indices, axis) => {
+    requireIndices(call, indices);
+    return strict.gather(x.shape(), indices.shape(), requiredAxis(axis));
+  }),
+  tril: triangle,
+  triu: triangle,
   pad: view((call, x, widths, value) => {
     requireValue(call, value, dtypeOf(x), [x]);
     return strict.pad(

@@ -46,10 +46,7 @@ const maskFill = op((call, x, mask, value) => {
 });
 
 const reduceAll = (name: strict.Reduction): Op =>
-  op((call, x, axis) => {
-    if (axis.kind === 'number') {
-      call.fail('axis', 'takes no axis: it reduces all of them', { operands: [], advice: `Use ${name}Dim.` });
-    }
+  op((call, x) => {
     const [dtype, shape] = [resultDType(call, name, [x]), x.anyShape()];
     return call.tensor(strict.reduceAll(name, isOpen(shape) ? [] : shape), dtype);
   });
@@ -60,12 +57,35 @@ const reduceAxis = (name: strict.Reduction): Op =>
     return call.tensor(axis === undefined ? shape.map(() => freshSize()) : strict.reduceAxis(name, shape, axis), dtype);
   });
 
-const softmax = (name: strict.TypedOp): Op =>
+const alongAxis = (name: strict.TypedOp): Op =>
   op((call, x, axisArg) => {
     const [dtype, axis, shape] = [resultDType(call, name, [x]), readAxis(call, axisArg), x.anyShape()];
-    if (axis !== undefined && !isOpen(shape)) strict.softmax(x.shape(), axis);
+    if (axis !== undefined && !isOpen(shape)) strict.alongAxis(x.shape(), axis);
     return call.tensor(shape, dtype);
   });
+
+const clamp = op((call, x, min, max) => {
+  const dtype = resultDType(call, 'clamp', [x]);
+  for (const bound of [min, max]) {
+    if (bound.kind === 'tensor' && !bound.optional) {
+      call.fail('rank', 'takes numbers as its bounds', { operands: [bound], advice: 'Use maximum and minimum.' });
+    }
+    requireValue(call, bound, dtypeOf(x), [x]);
+  }
+  return call.tensor(x.anyShape(), dtype);
+});
+
+const topk = op(
+  (call, x, k, axis) => {
+    const dtype = resultDType(call, 'topk', [x]);
+    const shape = strict.topk(x.shape(), k.size(), axis.or(-1).number());
+    return call.record({ values: call.tensor(shape, dtype), indices: call.tensor(shape, 'int32') });
+  },
+  {
+    fallback: (call) =>
+      call.record({ values: call.tensor(undefined, call.args[0]!.dtype), indices: call.tensor(undefined, 'int32') }),
+  },
+);
 
 export const math: Ops = {
   ...each(['add', 'sub', 'mul', 'div', 'pow', 'minimum', 'maximum'], binary),
@@ -73,7 +93,8 @@ export const math: Ops = {
   maskFill,
   where: op((call, mask, a, b) => select(call, mask, [a, b], [mask, a, b])),
 
-  ...each(['neg', 'abs', 'relu', 'exp', 'log', 'sqrt', 'sin', 'cos', 'tanh', 'sigmoid', 'gelu'], unary),
+  ...each(['neg', 'abs', 'relu', 'exp', 'log', 'sqrt', 'sin', 'cos', 'tanh', 'sigmoid', 'silu', 'gelu'], unary),
+  clamp,
   ...each(['float', 'int', 'bool'], unary),
 
   ...each(['sum', 'mean', 'max', 'min'], reduceAll),
@@ -82,7 +103,8 @@ export const math: Ops = {
   maxDim: reduceAxis('max'),
   minDim: reduceAxis('min'),
   argmax: reduceAxis('argmax'),
-  ...each(['softmax', 'logSoftmax'], softmax),
+  ...each(['softmax', 'logSoftmax', 'cumsum'], alongAxis),
+  topk,
 
   matmul: op((call, a, b) => {
     requireTensors(call, b);

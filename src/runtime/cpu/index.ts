@@ -2,15 +2,17 @@ import {
   Backend,
   bitsOf,
   computesFloats,
+  type Convolution,
   ELEMENT_BYTES,
   indexOutOfRange,
   isView,
   type MapKernel,
+  type Normalization,
   type Operand,
   type ReduceKernel,
 } from '../backend.js';
 import type { Device } from '../types.js';
-import { type Axis, coalesce, countOf, type View } from '../view.js';
+import { allocate, type Axis, coalesce, countOf, type View } from '../view.js';
 import { kernels, opCode } from './kernels.js';
 
 /** A byte address in the WebAssembly memory. */
@@ -22,6 +24,11 @@ const SINGLE: Axis = { size: 1, strides: [] };
 
 function addressOf({ storage, offset }: View<Address>): Address {
   return storage.memory + offset * ELEMENT_BYTES;
+}
+
+/** No tensor lies at 0. */
+function optionalAddress(view: View<Address> | undefined): Address {
+  return view ? addressOf(view) : 0;
 }
 
 /** Calls `visit` with the addresses of the views at each position of `axes`. */
@@ -68,6 +75,10 @@ class CpuBackend extends Backend<Address> {
     return Promise.resolve(new Int32Array(kernels().memory.buffer, addressOf(x), countOf(x.shape)).slice().buffer);
   }
 
+  override peek(x: View<Address>): number {
+    return new (x.dtype === 'float32' ? Float32Array : Int32Array)(kernels().memory.buffer, addressOf(x), 1)[0]!;
+  }
+
   sequence(out: View<Address>): void {
     kernels().sequence(addressOf(out), countOf(out.shape));
   }
@@ -102,8 +113,18 @@ class CpuBackend extends Backend<Address> {
     kernels().softmax(addressOf(x), x.shape[0]!, x.shape[1]!, log, addressOf(out));
   }
 
-  layerNorm(x: View<Address>, gamma: View<Address>, beta: View<Address>, eps: number, out: View<Address>): void {
-    kernels().layerNorm(addressOf(x), x.shape[0]!, x.shape[1]!, addressOf(gamma), addressOf(beta), eps, addressOf(out));
+  normalize(x: View<Address>, { centre, eps, gamma, beta }: Normalization<Address>, out: View<Address>): void {
+    const [scale, shift] = [optionalAddress(gamma), optionalAddress(beta)];
+    kernels().normalize(addressOf(x), x.shape[0]!, x.shape[1]!, centre, eps, scale, shift, addressOf(out));
+  }
+
+  cumsum(x: View<Address>, out: View<Address>): void {
+    const [outer, length, inner] = x.shape as [number, number, number];
+    kernels().cumsum(computesFloats([x]), addressOf(x), outer, length, inner, addressOf(out));
+  }
+
+  topk(x: View<Address>, out: View<Address>): void {
+    kernels().topk(computesFloats([x]), addressOf(x), x.shape[0]!, x.shape[1]!, out.shape[1]!, addressOf(out));
   }
 
   matmul(a: View<Address>, b: View<Address>, out: View<Address>): void {
@@ -119,12 +140,31 @@ class CpuBackend extends Backend<Address> {
     });
   }
 
-  gather(x: View<Address>, indices: View<Address>, out: View<Address>): void {
+  convolve(
+    x: View<Address>,
+    weight: View<Address>,
+    bias: View<Address> | undefined,
+    { stride, padding, dilation, groups }: Convolution,
+    out: View<Address>,
+  ): void {
+    const [image, result] = [x.shape.slice(2), out.shape.slice(2)];
+    const [filters, channels, ...window] = weight.shape as [number, number, number, number];
+    const planes = [channels, ...image.map((size, axis) => size + 2 * padding[axis]!)];
+    const padded = padding.some((width) => width > 0) ? allocate(this, 'float32', planes) : undefined;
+    const runs = allocate(this, 'int32', [result[0]! * Math.ceil(result[1]! / 4) + 3, 2]);
+    kernels().convolve(
+      ...[x, weight, bias, out, padded, runs].map(optionalAddress),
+      ...[x.shape[0]!, groups, channels, filters / groups],
+      ...[image, window, result, stride, padding, dilation].flat(),
+    );
+  }
+
+  gather(_op: string, x: View<Address>, indices: View<Address>, out: View<Address>): void {
     const [outer, length, inner] = x.shape as [number, number, number];
-    const picks = new Int32Array(kernels().memory.buffer, addressOf(indices), countOf(indices.shape));
-    const stray = picks.find((index) => index < 0 || index >= length);
-    if (stray !== undefined) throw new RangeError(indexOutOfRange(stray, length));
-    kernels().gather(addressOf(x), outer, length, inner, addressOf(indices), picks.length, addressOf(out));
+    const [count, shared] = [indices.shape[1]!, indices.strides[2] === 0];
+    const picks = new Int32Array(kernels().memory.buffer, addressOf(indices), shared ? count : countOf(indices.shape));
+    for (const index of picks) if (index < 0 || index >= length) throw new RangeError(indexOutOfRange(index, length));
+    kernels().gather(addressOf(x), outer, length, inner, addressOf(indices), count, shared, addressOf(out));
   }
 }
 

@@ -14,9 +14,30 @@ interface Kernels {
   reduce(op: number, x: number, outer: number, length: number, inner: number, out: number): void;
   argmax(floats: boolean, x: number, outer: number, length: number, inner: number, out: number): void;
   softmax(x: number, rows: number, length: number, log: boolean, out: number): void;
-  layerNorm(x: number, rows: number, length: number, gamma: number, beta: number, eps: number, out: number): void;
+  normalize(
+    x: number,
+    rows: number,
+    length: number,
+    centre: boolean,
+    eps: number,
+    gamma: number,
+    beta: number,
+    out: number,
+  ): void;
+  cumsum(floats: boolean, x: number, outer: number, length: number, inner: number, out: number): void;
+  topk(floats: boolean, x: number, rows: number, length: number, k: number, out: number): void;
   matmul(floats: boolean, m: number, k: number, n: number): void;
-  gather(x: number, outer: number, length: number, inner: number, indices: number, count: number, out: number): void;
+  convolve(...addressesAndSizes: number[]): void;
+  gather(
+    x: number,
+    outer: number,
+    length: number,
+    inner: number,
+    indices: number,
+    count: number,
+    shared: boolean,
+    out: number,
+  ): void;
 }
 
 let instance: Kernels | undefined;

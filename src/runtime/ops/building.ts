@@ -1,10 +1,16 @@
 import { fail, formatShape, requireSizes } from '../../shape/index.js';
 import * as strict from '../../shape/strict/index.js';
-import { isOptions, numberArgument, optionsArgument, placement, refuseArgument, shapeArgument } from '../arguments.js';
-import type { Backend } from '../backend.js';
+import {
+  beforeOptions,
+  numberArgument,
+  optionsArgument,
+  placement,
+  refuseArgument,
+  shapeArgument,
+} from '../arguments.js';
 import type { DType, FlatData, NestedData, ShapeLike, TensorOptions } from '../types.js';
 import { countOf, type Sizes, type View } from '../view.js';
-import { filled, map, produce } from './primitives.js';
+import { filled, map, positions, upload } from './primitives.js';
 
 function isList(data: unknown): data is ArrayLike<unknown> {
   return Array.isArray(data) || (ArrayBuffer.isView(data) && 'length' in data);
@@ -23,20 +29,16 @@ function encode(rows: readonly ArrayLike<unknown>[], dtype: DType, count: number
   return values;
 }
 
-export function upload(backend: Backend, dtype: DType, shape: Sizes, values: Float32Array | Int32Array): View {
-  return produce(backend, dtype, shape, (out) => backend.write(values, out));
-}
-
 function fromRows(rows: readonly ArrayLike<unknown>[], shape: Sizes, options: TensorOptions | undefined): View {
   const { dtype, backend } = placement(options, dtypeOfRow(rows[0]!));
   return upload(backend, dtype, shape, encode(rows, dtype, countOf(shape)));
 }
 
-export function fromFlat(data: FlatData, shape?: ShapeLike | TensorOptions, options?: TensorOptions): View {
-  if (isOptions(shape)) return fromFlat(data, undefined, shape as TensorOptions);
+export function fromFlat(data: FlatData, second?: ShapeLike | TensorOptions, third?: TensorOptions): View {
+  const [shape, options] = beforeOptions<ShapeLike, TensorOptions>(second, third);
   if (!isList(data)) refuseArgument('an array or a typed array', data);
   if (isList(data[0])) fail('shape', 'needs flat data; Tensor.from takes nested data');
-  const wanted = shapeArgument((shape as ShapeLike | undefined) ?? data.length);
+  const wanted = shapeArgument(shape ?? data.length);
   return fromRows([data], strict.fromData(data.length, wanted) as Sizes, options);
 }
 
@@ -79,10 +81,6 @@ export function full(shape: ShapeLike, value: number | boolean, options: TensorO
 export function zerosLike(x: View, options: TensorOptions | undefined): View {
   const { dtype = x.dtype, device = x.storage.backend } = optionsArgument(options, ['dtype', 'device']);
   return full(x.shape, 0, { dtype, device });
-}
-
-function positions(backend: Backend, shape: Sizes): View {
-  return produce(backend, 'int32', shape, (out) => backend.sequence(out));
 }
 
 export function arange(start: number, end: number, options: TensorOptions | undefined): View {

@@ -1,13 +1,13 @@
 import * as strict from '../../shape/strict/index.js';
-import { optionsArgument, refuseArgument } from '../arguments.js';
+import { choiceArgument, numberArgument, optionsArgument, refuseArgument } from '../arguments.js';
 import { type BinaryKernel, isView, type Operand, type UnaryKernel } from '../backend.js';
 import type { DType } from '../types.js';
 import type { Sizes, View } from '../view.js';
-import { map } from './primitives.js';
+import { filled, map } from './primitives.js';
 
-export type UnaryOp = Extract<UnaryKernel, strict.TypedOp>;
-export type CastOp = 'float' | 'int' | 'bool';
-export type ViewOrValue = View | number | boolean;
+type UnaryOp = Extract<UnaryKernel, strict.TypedOp>;
+type CastOp = 'float' | 'int' | 'bool';
+type ViewOrValue = View | number | boolean;
 
 function operandOf(input: ViewOrValue, dtype: DType): Operand {
   return typeof input === 'object' ? input : { value: strict.requireValue(input, dtype), dtype };
@@ -23,8 +23,8 @@ export function unary(op: UnaryOp, x: View): View {
 
 export function gelu(x: View, options: { readonly approximate?: 'tanh' | 'none' } | undefined): View {
   const { approximate = 'none' } = optionsArgument(options, ['approximate']);
-  if (approximate !== 'none' && approximate !== 'tanh') refuseArgument("'tanh' or 'none' as approximate", approximate);
-  return map(approximate === 'tanh' ? 'geluTanh' : 'gelu', [x], strict.resultDType('gelu', [x.dtype]), x.shape);
+  const kernel = choiceArgument('approximate', approximate, ['tanh', 'none']) === 'tanh' ? 'geluTanh' : 'gelu';
+  return map(kernel, [x], strict.resultDType('gelu', [x.dtype]), x.shape);
 }
 
 export function cast(op: CastOp, x: View): View {
@@ -38,6 +38,17 @@ export function binary(op: BinaryKernel, x: View, other: ViewOrValue): View {
   if (op === 'pow' && other === 2) return map('mul', [x, x], dtype, x.shape);
   const inputs = [x, operandOf(other, x.dtype)];
   return map(op, inputs, dtype, commonShape(inputs));
+}
+
+export function clamp(x: View, min: number | undefined, max: number | undefined): View {
+  const dtype = strict.resultDType('clamp', [x.dtype]);
+  if (min === undefined && max === undefined) throw new TypeError('needs a min, a max or both');
+  const [least, most] = dtype === 'int32' ? [-(2 ** 31), 2 ** 31 - 1] : [-Infinity, Infinity];
+  const low = min === undefined ? least : numberArgument('the min', min);
+  const high = max === undefined ? most : numberArgument('the max', max);
+  const inputs = [x, operandOf(low, dtype), operandOf(high, dtype)];
+  if (Number.isNaN(low) || Number.isNaN(high)) return filled(x.storage.backend, dtype, x.shape, NaN);
+  return map('clamp', inputs, dtype, x.shape);
 }
 
 export function where(mask: View, whenTrue: ViewOrValue, whenFalse: ViewOrValue): View {

@@ -1,11 +1,11 @@
 import * as strict from '../../shape/strict/index.js';
-import { numberArgument, numberOrNumbers, optionsArgument } from '../arguments.js';
+import { choiceArgument, extentOptions, numberOrNumbers, optionsArgument } from '../arguments.js';
 import { withTemporaries } from '../storage.js';
 import { allocate, countOf, relabel, type Sizes, slice, type View } from '../view.js';
 import { pad } from './layout.js';
-import { contiguous, map, mapInto, reshaped } from './primitives.js';
-import { dtypeOf, multiply } from './products.js';
+import { contiguous, dtypeOf, map, mapInto, upload } from './primitives.js';
 import { reduceMiddle } from './reductions.js';
+import { indexSelect } from './selection.js';
 
 /** Unfolded windows are many times the size of their image, so they are made this many elements at a time. */
 const SLAB_ELEMENTS = 2 ** 22;
@@ -43,38 +43,9 @@ function overWindows(windows: View, shape: Sizes, compute: WindowOp): View {
   return out;
 }
 
-function extents({ stride, padding }: strict.ConvOptions<number>): strict.ConvOptions<number> {
-  return {
-    stride: stride === undefined ? undefined : numberOrNumbers('the stride', stride),
-    padding: padding === undefined ? undefined : numberOrNumbers('the padding', padding),
-  };
-}
-
-export function conv2d(
-  x: View,
-  weight: View,
-  bias: View | undefined,
-  given: strict.ConvOptions<number> | undefined,
-): View {
-  const options = extents(optionsArgument(given, ['stride', 'padding']));
-  const dtype = dtypeOf('conv2d', [x, weight, bias]);
-  const shape = strict.conv2d(x.shape, weight.shape, bias?.shape, options) as Sizes;
-  const [channels, inner] = [shape[1]!, countOf(weight.shape.slice(1))];
-  const filters = reshaped(weight, [channels, inner]);
-  const windows = unfold(x, strict.convWindow(weight.shape.slice(2), options), shape, 0);
-  const result = overWindows(windows, shape, (slab, slabShape) => {
-    const [batch, pixels] = [slabShape[0]!, countOf(slabShape.slice(2))];
-    return relabel(multiply(filters, reshaped(slab, [batch, inner, pixels]), [batch, channels, pixels]), slabShape);
-  });
-  return bias ? map('add', [result, reshaped(bias, [channels, 1, 1])], dtype, shape) : result;
-}
-
 export function pool2d(op: 'maxPool2d' | 'avgPool2d', x: View, given: strict.PoolOptions<number>): View {
   const { size, ...rest } = optionsArgument(given, ['size', 'stride', 'padding']);
-  const options = {
-    size: typeof size === 'object' ? numberOrNumbers('the size', size) : numberArgument('the size', size),
-    ...extents(rest),
-  };
+  const options = { size: numberOrNumbers('the size', size!), ...extentOptions(rest) };
   dtypeOf(op, [x]);
   const shape = strict.pool2d(x.shape, options) as Sizes;
   const windows = unfold(x, strict.poolWindow(options), shape, op === 'maxPool2d' ? -Infinity : 0);
@@ -82,4 +53,40 @@ export function pool2d(op: 'maxPool2d' | 'avgPool2d', x: View, given: strict.Poo
     const grouped = [0, 2, 4].map((axis) => countOf(slab.shape.slice(axis, axis + 2)));
     return reduceMiddle(op === 'maxPool2d' ? 'max' : 'mean', relabel(contiguous(slab), grouped), slabShape);
   });
+}
+
+type Mode = 'nearest' | 'bilinear';
+
+/** Places are worked out in float32, as in PyTorch, since the rounding decides which pixel is nearest. */
+function resizeAxis(x: View, axis: number, size: number, mode: Mode): View {
+  const { storage, dtype } = x;
+  const last = x.shape[axis]! - 1;
+  if (size === last + 1) return x;
+  const scale = Math.fround((last + 1) / size);
+  const places = Float32Array.from({ length: size }, (_, at) =>
+    mode === 'nearest' ? at * scale : Math.max(0, (at + 0.5) * scale - 0.5),
+  );
+  const neighbours = (step: number): View => {
+    const indices = Int32Array.from(places, (place) => Math.min(Math.floor(place) + step, last));
+    return indexSelect(x, upload(storage.backend, 'int32', [size], indices), axis);
+  };
+  if (mode === 'nearest') return neighbours(0);
+  const shares = (share: (place: number) => number): View =>
+    upload(storage.backend, dtype, axis === 2 ? [size, 1] : [size], places.map(share));
+  const shape = x.shape.with(axis, size);
+  const before = map('mul', [neighbours(0), shares((place) => 1 - (place % 1))], dtype, shape);
+  return map('mulAdd', [neighbours(1), shares((place) => place % 1), before], dtype, shape);
+}
+
+export function interpolate(x: View, options: { readonly size: strict.Extent<number>; readonly mode?: Mode }): View {
+  const { size, mode = 'nearest' } = optionsArgument(options, ['size', 'mode']);
+  choiceArgument('the mode', mode, ['nearest', 'bilinear']);
+  const dtype = dtypeOf('interpolate', [x]);
+  const shape = strict.interpolate(x.shape, numberOrNumbers('the size', size!)) as Sizes;
+  // This comes first, so that a size past the device's limit is refused before its places are listed.
+  const out = allocate(x.storage.backend, dtype, shape);
+  if (shape.includes(0)) return out;
+  // Resizing first the axis that grows least keeps the step between no larger than the input or the result.
+  const axes = shape[2]! / x.shape[2]! < shape[3]! / x.shape[3]! ? [2, 3] : [3, 2];
+  return mapInto('copy', [axes.reduce((image, axis) => resizeAxis(image, axis, shape[axis]!, mode), x)], out);
 }

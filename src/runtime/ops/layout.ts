@@ -11,7 +11,7 @@ import {
 import type { ShapePattern } from '../assert-shape.js';
 import type { ShapeLike } from '../types.js';
 import { allocate, countOf, reorder, type Sizes, slice, stretch, swap, type View } from '../view.js';
-import { aroundAxis, contiguous, filled, mapInto, produce, reshaped } from './primitives.js';
+import { filled, mapInto, reshaped } from './primitives.js';
 
 export type Widths = readonly (readonly [before: number, after: number])[];
 
@@ -77,16 +77,6 @@ function cut(x: View, parts: readonly Sizes[], axis: number): View[] {
 
 export function split(x: View, sizes: ShapeLike, axis: number): View[] {
   return cut(x, strict.split(x.shape, numberOrNumbers('the sizes', sizes), axis) as Sizes[], axis);
-}
-
-export function indexSelect(x: View, indices: View, axis: number): View {
-  const { backend } = x.storage;
-  strict.requireIndices(indices.dtype);
-  const shape = strict.indexSelect(x.shape, indices.shape, axis) as Sizes;
-  return produce(backend, x.dtype, shape, (out) => {
-    if (x.shape.at(axis) === 0) throw new RangeError('every index is out of range for an axis of size 0');
-    backend.gather(aroundAxis(x, axis), contiguous(indices), out);
-  });
 }
 
 export function pad(x: View, widths: Widths, value: number | boolean): View {

@@ -1,6 +1,13 @@
+import * as strict from '../../shape/strict/index.js';
 import { type Backend, isView, type MapKernel, type Operand } from '../backend.js';
 import type { DType } from '../types.js';
 import { allocate, countOf, isContiguous, relabel, restride, type Sizes, stretch, type View } from '../view.js';
+
+/** The dtype of an op on these tensors, some of which may be left out. */
+export function dtypeOf(op: strict.TypedOp, operands: readonly (View | undefined)[]): DType {
+  const dtypes = operands.filter((operand) => operand !== undefined).map(({ dtype }) => dtype);
+  return strict.resultDType(op, dtypes);
+}
 
 // The steps that ops are made of. They check nothing.
 
@@ -9,6 +16,15 @@ export function produce(backend: Backend, dtype: DType, shape: Sizes, kernel: (o
   const out = allocate(backend, dtype, shape);
   if (!shape.includes(0)) kernel(out);
   return out;
+}
+
+export function upload(backend: Backend, dtype: DType, shape: Sizes, values: Float32Array | Int32Array): View {
+  return produce(backend, dtype, shape, (out) => backend.write(values, out));
+}
+
+/** 0, 1, 2... in row-major order. */
+export function positions(backend: Backend, shape: Sizes): View {
+  return produce(backend, 'int32', shape, (out) => backend.sequence(out));
 }
 
 export function mapInto(kernel: MapKernel, inputs: readonly Operand[], out: View): View {

@@ -1,29 +1,32 @@
 import * as strict from '../../shape/strict/index.js';
-import { numberArgument, optionsArgument } from '../arguments.js';
-import type { DType } from '../types.js';
-import { countOf, relabel, restride, type Sizes, stretch, type View } from '../view.js';
-import { asRows, contiguous, filled, map, produce, reshaped } from './primitives.js';
+import { withTemporaries } from '../storage.js';
+import { countOf, relabel, restride, type Sizes, slice, stretch, type View } from '../view.js';
+import { dtypeOf, filled, map, mapInto, produce, reshaped } from './primitives.js';
 
-/** The dtype of an op on these tensors, some of which may be left out. */
-export function dtypeOf(op: strict.TypedOp, operands: readonly (View | undefined)[]): DType {
-  return strict.resultDType(
-    op,
-    operands.flatMap((operand) => operand?.dtype ?? []),
-  );
+/** The kernels sum in blocks, and add those up in turn. Past this depth that too would drift, so the halves are added. */
+const MAX_DEPTH = 2 ** 16;
+
+function multiplyInto(a: View, b: View, out: View): void {
+  const { shape, storage } = out;
+  const [inner, columns] = [b.shape.at(-2)!, b.shape.at(-1)!];
+  if (inner > MAX_DEPTH) {
+    const part = (from: number, depth: number): View =>
+      multiply(slice(a, -1, from, depth), slice(b, -2, from, depth), shape);
+    const half = inner >> 1;
+    return withTemporaries(() => void mapInto('add', [part(0, half), part(half, inner - half)], out));
+  }
+  // One matrix on the right makes the whole batch a single, taller product.
+  const rows = countOf(shape) / columns;
+  const tall = countOf(b.shape) === inner * columns && restride(a, [rows, inner]);
+  if (tall) storage.backend.matmul(tall, reshaped(b, [inner, columns]), relabel(out, [rows, columns]));
+  else storage.backend.matmul(stretch(a, shape.with(-1, inner)), stretch(b, shape.with(-2, inner)), out);
 }
 
 /** `a` times `b`, whose batch axes stretch to those of `shape`. */
 export function multiply(a: View, b: View, shape: Sizes): View {
   const { backend } = a.storage;
-  const [inner, columns] = b.shape.slice(-2) as [number, number];
-  if (inner === 0) return filled(backend, a.dtype, shape, 0);
-  return produce(backend, a.dtype, shape, (out) => {
-    // One matrix on the right makes the whole batch a single, taller product.
-    const rows = countOf(shape.slice(0, -1));
-    const tall = countOf(b.shape.slice(0, -2)) === 1 && restride(a, [rows, inner]);
-    if (tall) backend.matmul(tall, reshaped(b, [inner, columns]), relabel(out, [rows, columns]));
-    else backend.matmul(stretch(a, shape.with(-1, inner)), stretch(b, shape.with(-2, inner)), out);
-  });
+  if (a.shape.at(-1) === 0) return filled(backend, a.dtype, shape, 0);
+  return produce(backend, a.dtype, shape, (out) => multiplyInto(a, b, out));
 }
 
 export function matmul(a: View, b: View): View {
@@ -36,14 +39,4 @@ export function linear(x: View, weight: View, bias: View | undefined): View {
   const shape = strict.linear(x.shape, weight.shape, bias?.shape) as Sizes;
   const product = multiply(x, weight, shape);
   return bias ? map('add', [product, bias], dtype, shape) : product;
-}
-
-export function layerNorm(x: View, gamma: View, beta: View, options: { readonly eps?: number } | undefined): View {
-  const { backend } = x.storage;
-  const eps = numberArgument('eps', optionsArgument(options, ['eps']).eps ?? 1e-5);
-  const dtype = dtypeOf('layerNorm', [x, gamma, beta]);
-  const shape = strict.layerNorm(x.shape, gamma.shape, beta.shape) as Sizes;
-  return produce(backend, dtype, shape, (out) =>
-    backend.layerNorm(asRows(x), contiguous(gamma), contiguous(beta), eps, out),
-  );
 }

@@ -1,4 +1,5 @@
 import * as strict from '../../shape/strict/index.js';
+import { collectIfGrown } from '../collection.js';
 import type { DType, Nested, VecByDType } from '../types.js';
 import { countOf, type Sizes, type View } from '../view.js';
 import { contiguous } from './primitives.js';
@@ -8,7 +9,9 @@ import { contiguous } from './primitives.js';
 /** The values as they are stored. */
 export function download(x: View): Promise<Float32Array | Int32Array> {
   const bytes = x.shape.includes(0) ? Promise.resolve(new ArrayBuffer(0)) : x.storage.backend.read(contiguous(x));
-  return bytes.then((buffer) => (x.dtype === 'float32' ? new Float32Array(buffer) : new Int32Array(buffer)));
+  const values = bytes.then((buffer) => (x.dtype === 'float32' ? new Float32Array(buffer) : new Int32Array(buffer)));
+  const collection = collectIfGrown(x.storage.backend);
+  return collection ? values.finally(() => collection) : values;
 }
 
 export function toVec(x: View): Promise<VecByDType[DType]> {

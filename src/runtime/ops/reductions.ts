@@ -29,10 +29,18 @@ export function reduceAxis(reduction: strict.Reduction, x: View, axis: number): 
 export function softmax(op: 'softmax' | 'logSoftmax', x: View, axis: number): View {
   const { backend } = x.storage;
   const dtype = strict.resultDType(op, [x.dtype]);
-  strict.softmax(x.shape, axis);
+  strict.alongAxis(x.shape, axis);
   const moved = swap(x, axis, -1);
   const result = produce(backend, dtype, moved.shape, (out) =>
     backend.softmax(asRows(moved), op === 'logSoftmax', out),
   );
   return swap(result, axis, -1);
+}
+
+export function cumsum(x: View, axis: number): View {
+  const { backend } = x.storage;
+  const dtype = strict.resultDType('cumsum', [x.dtype]);
+  return produce(backend, dtype, strict.alongAxis(x.shape, axis) as Sizes, (out) =>
+    backend.cumsum(aroundAxis(x, axis), out),
+  );
 }

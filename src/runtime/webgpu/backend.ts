@@ -1,10 +1,21 @@
-import { Backend, ELEMENT_BYTES, type MapKernel, type Operand, type ReduceKernel } from '../backend.js';
-import { allocate, countOf } from '../view.js';
+import {
+  Backend,
+  type Convolution,
+  ELEMENT_BYTES,
+  type MapKernel,
+  type Normalization,
+  type Operand,
+  type ReduceKernel,
+} from '../backend.js';
+import { allocate, countOf, relabel } from '../view.js';
 import { BufferPool, type GpuMemory, readBuffer } from './buffers.js';
-import { gather, map, sequence } from './kernels/map.js';
-import { matmul } from './kernels/matmul.js';
-import { layerNorm, softmax } from './kernels/normalize.js';
+import { convolve } from './kernels/convolve.js';
+import { cumsumParts, partSums, runningSums } from './kernels/cumsum.js';
+import { map, sequence } from './kernels/map.js';
+import { matmul, matmulParts } from './kernels/matmul.js';
+import { normalize, softmax } from './kernels/normalize.js';
 import { partsOf, reduce } from './kernels/reduce.js';
+import { FIRST_SPAN, gather, mergeRuns, sortRuns } from './kernels/select.js';
 import type { GpuView } from './program.js';
 import { Queue } from './queue.js';
 
@@ -101,15 +112,47 @@ export class WebGpuBackend extends Backend<GpuMemory> {
     this.#queue.run(softmax(x, log, out));
   }
 
-  layerNorm(x: GpuView, gamma: GpuView, beta: GpuView, eps: number, out: GpuView): void {
-    this.#queue.run(layerNorm(x, gamma, beta, eps, out));
+  normalize(x: GpuView, how: Normalization<GpuMemory>, out: GpuView): void {
+    this.#queue.run(normalize(x, how, out));
+  }
+
+  cumsum(x: GpuView, out: GpuView): void {
+    const shape = x.shape.with(1, cumsumParts(x));
+    if (shape[1] === 1) return this.#queue.run(runningSums(x, undefined, out));
+    const [sums, ends] = [allocate(this, x.dtype, shape), allocate(this, x.dtype, shape)];
+    this.#queue.run(partSums(x, sums));
+    this.cumsum(sums, ends);
+    this.#queue.run(runningSums(x, ends, out));
+  }
+
+  topk(x: GpuView, out: GpuView): void {
+    const [rows, length, k] = [x.shape[0]!, x.shape[1]!, out.shape[1]!];
+    const runsOf = (span: number): GpuView =>
+      span >= length
+        ? relabel(out, [rows, 1, k])
+        : allocate(this, 'int32', [rows, Math.ceil(length / span), Math.min(span, k)]);
+    let sorted = runsOf(FIRST_SPAN);
+    this.#queue.run(sortRuns(x, sorted));
+    for (let span = FIRST_SPAN; span < length; span *= 2) {
+      const merged = runsOf(2 * span);
+      this.#queue.run(mergeRuns(x, sorted, span, merged));
+      sorted = merged;
+    }
   }
 
   matmul(a: GpuView, b: GpuView, out: GpuView): void {
-    this.#queue.run(matmul(a, b, out));
+    const parts = matmulParts(a, b);
+    if (parts === 1) return this.#queue.run(matmul(a, b, out));
+    const partial = allocate(this, out.dtype, [countOf(out.shape.slice(0, -1)), parts, out.shape.at(-1)!]);
+    this.#queue.run(matmul(a, b, partial));
+    this.#reduceInPasses('sum', partial, out);
   }
 
-  gather(x: GpuView, indices: GpuView, out: GpuView): void {
-    this.#queue.run(gather(x, indices, out));
+  convolve(x: GpuView, weight: GpuView, bias: GpuView | undefined, how: Convolution, out: GpuView): void {
+    this.#queue.run(convolve(x, weight, bias, how, out));
+  }
+
+  gather(op: string, x: GpuView, indices: GpuView, out: GpuView): void {
+    this.#queue.run(gather(op, x, indices, out));
   }
 }

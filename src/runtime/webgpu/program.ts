@@ -27,6 +27,21 @@ export function typeOf(dtype: DType): 'f32' | 'i32' {
   return dtype === 'float32' ? 'f32' : 'i32';
 }
 
+export function times(count: number, line: (index: number) => string): string {
+  return Array.from({ length: count }, (_, index) => line(index)).join('\n');
+}
+
+/** A program whose `body` runs once for each `index` below `count`. */
+export function forEachIndex(count: number, program: Omit<Program, 'groups' | 'threads'>): Program {
+  return {
+    ...program,
+    params: { count, ...program.params },
+    groups: Math.ceil(count / THREADS),
+    threads: THREADS,
+    body: `let index = group * ${THREADS}u + thread;\nif (index >= p.count) { return; }\n${program.body}`,
+  };
+}
+
 export function paramsOf({ inputs, out, params, groups }: Program, slot: number): Record<string, number> {
   const all: Record<string, number> = { groups, slot, outAt: out.offset, ...params };
   for (const [name, { offset }] of Object.entries(inputs)) all[`${name}At`] = offset;

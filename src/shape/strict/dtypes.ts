@@ -42,7 +42,9 @@ export const DTYPE_RULES = {
   cos: float,
   tanh: float,
   sigmoid: float,
+  silu: float,
   gelu: float,
+  clamp: numeric,
   float: { takes: ANY, gives: 'float32' },
   int: { takes: ANY, gives: 'int32' },
   bool: comparison,
@@ -55,12 +57,21 @@ export const DTYPE_RULES = {
   min: any,
   minDim: any,
   argmax: { takes: NUMERIC, gives: 'int32' },
+  cumsum: numeric,
+  topk: numeric,
   softmax: float,
   logSoftmax: float,
   matmul: numeric,
   linear: float,
   layerNorm: float,
+  rmsNorm: float,
+  groupNorm: float,
+  batchNorm: float,
+  attention: float,
+  conv1d: float,
   conv2d: float,
+  convTranspose2d: float,
+  interpolate: float,
   maxPool2d: float,
   avgPool2d: float,
   arange: numeric,
@@ -92,6 +103,11 @@ export function resultDType(op: TypedOp, dtypes: readonly DType[]): DType {
 /** For the mask of `maskFill` and the receiver of `where`. */
 export function requireMask(dtype: DType): void {
   if (dtype !== 'bool') fail('dtype', `needs a bool mask, not ${dtype}`);
+}
+
+/** The mask of `attention` either selects scores or is added to them. */
+export function requireAttentionMask(dtype: DType): void {
+  if (dtype === 'int32') fail('dtype', 'needs a bool or float32 mask, not int32');
 }
 
 export function requireIndices(dtype: DType): void {

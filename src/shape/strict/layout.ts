@@ -6,16 +6,12 @@ import { split as splitInto } from '../concat.js';
 import { type Facts, NO_FACTS, type Shape } from '../facts.js';
 import { fail } from '../fault.js';
 import { countOfAxes, formatSize } from '../format.js';
-import { gather, narrow as narrowFromFront, pad as widen } from '../layout.js';
+import { gather as replaceAxis, narrow as narrowFromFront, pad as widen } from '../layout.js';
 import { type Size, soleAtom, standIn } from '../polynomial.js';
 import { requireSizes } from '../reshape.js';
+import { requireWhole } from './operands.js';
 
 // reshape, unsqueeze (insertAxis), squeeze, transpose (swapAxes), permute, cat (concat) and stack use the general rules.
-
-function requireWhole(what: string, values: readonly Size[]): void {
-  const fraction = values.find((value) => typeof value === 'number' && !Number.isInteger(value));
-  if (fraction !== undefined) fail('shape', `needs a whole number as ${what}, not ${formatSize(fraction)}`);
-}
 
 export function unsqueezeTo(shape: Shape, rank: number): Shape {
   if (!Number.isInteger(rank) || rank < shape.length) {
@@ -46,7 +42,22 @@ export function expand(shape: Shape, target: Shape): Shape {
 
 export function indexSelect(shape: Shape, indices: Shape, axis: number): Shape {
   requireRank(indices, 'indices', 1);
-  return gather(shape, indices, axis);
+  return replaceAxis(shape, indices, axis);
+}
+
+export function gather(shape: Shape, indices: Shape, axis: number): Shape {
+  requireRank(indices, 'indices', shape.length);
+  const picked = resolveAxis(axis, shape.length);
+  const wider = indices.findIndex((size, at) => at !== picked && exceeds(size, shape[at]!));
+  if (wider >= 0) fail('shape', `needs indices that are no larger than the tensor on axis ${wider}`);
+  return indices;
+}
+
+/** `tril` and `triu`. */
+export function triangle(shape: Shape, diagonal: Size): Shape {
+  requireRank(shape, 'a tensor', 2, Infinity);
+  requireWhole('the diagonal', [diagonal]);
+  return shape;
 }
 
 /**

@@ -1,8 +1,12 @@
 import { reduce, requireSameRank, resolveAxis } from '../axes.js';
 import { broadcast } from '../broadcast.js';
+import { exceeds } from '../compare.js';
 import { type Facts, NO_FACTS, type Shape } from '../facts.js';
 import { fail } from '../fault.js';
+import { formatSize } from '../format.js';
 import { matmul as promotingMatmul } from '../matmul.js';
+import type { Size } from '../polynomial.js';
+import { requireAtLeast } from './operands.js';
 
 export type Reduction = 'sum' | 'mean' | 'max' | 'min' | 'argmax';
 
@@ -28,10 +32,18 @@ export function reduceAxis(reduction: Reduction, shape: Shape, axis: number): Sh
   return reduce(shape, [axis], true);
 }
 
-/** `softmax` and `logSoftmax`. */
-export function softmax(shape: Shape, axis: number): Shape {
+/** `softmax`, `logSoftmax` and `cumsum`. */
+export function alongAxis(shape: Shape, axis: number): Shape {
   resolveAxis(axis, shape.length);
   return shape;
+}
+
+/** The shape of both the values and the indices. */
+export function topk(shape: Shape, k: Size, axis: number): Shape {
+  const size = shape[resolveAxis(axis, shape.length)]!;
+  requireAtLeast('a k', k, 0);
+  if (exceeds(k, size)) fail('shape', `cannot take the largest ${formatSize(k)} of ${formatSize(size)} values`);
+  return shape.with(axis, k);
 }
 
 export function matmul(a: Shape, b: Shape, facts: Facts = NO_FACTS): Shape {

@@ -46,6 +46,11 @@ export const api = {
     expectSame([await x.toScalar(), await x.bool().toScalar()], [2, true]);
   },
 
+  'prints its values only where that takes no waiting'(device) {
+    const values = device === cpu ? ': 1, 1' : '';
+    expectSame(String(Tensor.ones(2, { device })), `Tensor(float32 [2] on ${device.name}${values})`);
+  },
+
   async 'moves tensors between devices'(device) {
     const moved = await Tensor.from([[true, false]])
       .transpose()
@@ -146,6 +151,11 @@ export const api = {
             .to(cpu),
         RangeError,
         /index -1 is out/,
+      ),
+      expectFailure(
+        () => table.gather(Tensor.arange(2, 4, { device }), 0).toVec(),
+        RangeError,
+        /^gather: index 3 is out/,
       ),
       expectValues(good, [30, 10]),
     ]);

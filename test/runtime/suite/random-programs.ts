@@ -65,12 +65,37 @@ const CALLS = {
     const [shape, dtype] = [c.shape(), c.any()];
     return ['where', ...['bool', dtype, dtype].map((each) => c.value(c.squashed(shape), each))];
   },
-  sums: (c) => ['sumDim', ...c.withAxis(c.numeric())],
+  sums: (c) => [c.pick(['sumDim', 'cumsum']), ...c.withAxis(c.numeric())],
   extremes: (c) => [c.pick(['maxDim', 'minDim', 'argmax']), ...c.withAxis(c.numeric(), 1)],
   'means and softmax': (c) => [c.pick(['meanDim', 'softmax', 'logSoftmax']), ...c.withAxis()],
   layerNorm(c) {
     const shape = c.shape();
     return ['layerNorm', c.value(shape), c.value(shape.slice(-1)), c.value(shape.slice(-1))];
+  },
+  rmsNorm(c) {
+    const shape = c.shape();
+    return ['rmsNorm', c.value(shape), c.value(shape.slice(-1))];
+  },
+  clamp: (c) => ['clamp', c.value(c.shape(), c.numeric()), ...c.shuffled([c.between(-2, 2), c.pick([1, undefined])])],
+  triangles: (c) => [
+    c.pick(['tril', 'triu']),
+    c.value(c.shape(c.between(2, 3)), c.any()),
+    c.pick([-9, -1, 0, 2, 2 ** 40]),
+  ],
+  topk(c) {
+    const [x, axis] = c.withAxis(c.numeric());
+    return ['topk', x, c.between(0, x.shape[axis]), axis];
+  },
+  gather(c) {
+    const [x, axis] = c.withAxis(c.any(), 1);
+    const indices = c.value(x.shape.map((size) => c.between(1, size)).with(axis, c.pick(SMALL)), 'int32');
+    return ['gather', x, { ...indices, data: indices.data.map((value) => (value + 6) % x.shape[axis]) }, axis];
+  },
+  attention(c) {
+    const [batch, shared, keys, width] = [c.between(1, 2), c.between(1, 2), c.pick([...SMALL, 17]), c.pick([1, 3, 9])];
+    const q = c.value([batch, shared * c.between(1, 3), c.pick(SMALL), width]);
+    const [k, v] = [width, c.pick([2, 8])].map((size) => c.value([c.pick([1, batch]), shared, keys, size]));
+    return ['attention', q, k, v, { causal: c.pick([true, false]) }];
   },
   matmul(c) {
     const [m, k, n] = c.shuffled([
@@ -112,15 +137,26 @@ const CALLS = {
   },
   conv2d(c) {
     const { image, size, ...options } = windowOf(c);
-    const filters = c.pick([1, 3, 9]);
-    return ['conv2d', c.value(image), c.value([filters, image[1], ...size]), c.value([filters]), options];
+    const [groups, dilation] = [c.between(1, 2), tabulate(2, () => c.between(1, 2))];
+    const filters = groups * c.pick([1, 3, 9]);
+    const x = c.value([
+      image[0],
+      groups * image[1],
+      ...size.map((span, at) => image[at + 2] + (span - 1) * (dilation[at] - 1)),
+    ]);
+    return ['conv2d', x, c.value([filters, image[1], ...size]), c.value([filters]), { ...options, groups, dilation }];
+  },
+  convTranspose2d(c) {
+    const { image, size, ...options } = windowOf(c);
+    const filters = c.pick([1, 9]);
+    return ['convTranspose2d', c.value(image), c.value([image[1], filters, ...size]), c.value([filters]), options];
   },
 };
 
 /** A strided view of the value, in a storage where NaN or a huge number surrounds it and would show any stray read. */
 function place(argument, device) {
   if (Array.isArray(argument)) return argument.map((item) => place(item, device));
-  if (!argument.data) return argument;
+  if (!argument?.data) return argument;
   const { dtype, order, margin } = argument;
   const stored = REFERENCE.permute(argument, order);
   const padded = REFERENCE.pad(
@@ -135,7 +171,8 @@ function place(argument, device) {
 
 function run(op, args, device) {
   const placed = place(args, device);
-  return runtime.scope(() => (runtime[op] ?? Tensor[op])?.(...placed) ?? placed[0][op](...placed.slice(1)));
+  const result = runtime.scope(() => (runtime[op] ?? Tensor[op])?.(...placed) ?? placed[0][op](...placed.slice(1)));
+  return result.indices ?? result;
 }
 
 async function checkCall([op, ...args], device) {

@@ -13,6 +13,7 @@ export const UNARY = {
   neg: (x) => -x,
   relu: (x) => Math.max(x, 0),
   sigmoid: (x) => 1 / (1 + Math.exp(-x)),
+  silu: (x) => x / (1 + Math.exp(-x)),
   gelu: (x) => (x * (1 + erf(x / Math.SQRT2))) / 2,
   ...Object.fromEntries(['abs', 'exp', 'log', 'sqrt', 'sin', 'cos', 'tanh'].map((op) => [op, (x) => Math[op](x)])),
 };
@@ -77,14 +78,15 @@ function normalize(values, gamma, beta) {
 }
 
 /** `combine` gets a function from a channel to the values in its window. */
-function slide(x, channels, { size, stride, padding }, fill, combine) {
+function slide(x, channels, { size, stride, padding, dilation = [1, 1] }, fill, combine) {
   const extent = size.map(
-    (span, axis) => Math.floor((x.shape[axis + 2] + 2 * padding[axis] - span) / stride[axis]) + 1,
+    (span, axis) =>
+      Math.floor((x.shape[axis + 2] + 2 * padding[axis] - (span - 1) * dilation[axis] - 1) / stride[axis]) + 1,
   );
   return make([x.shape[0], channels, ...extent], ([image, channel, ...pixel]) => {
     const window = (source) =>
       make(size, (offset) => {
-        const place = offset.map((step, axis) => pixel[axis] * stride[axis] + step - padding[axis]);
+        const place = offset.map((step, axis) => pixel[axis] * stride[axis] + step * dilation[axis] - padding[axis]);
         return place.every((step, axis) => step >= 0 && step < x.shape[axis + 2])
           ? at(x, [image, source, ...place])
           : fill;
@@ -106,6 +108,44 @@ export const REFERENCE = {
   argmax: reducing((values) => values.indexOf(Math.max(...values))),
   softmax: alongLines((values) => logSoftmax(values).map(Math.exp)),
   logSoftmax: alongLines(logSoftmax),
+  cumsum: alongLines((values) => {
+    let sum = 0;
+    return values.map((value) => (sum += value));
+  }),
+  topk(x, k, axis) {
+    const order = alongLines((values) => [...values.keys()].sort((a, b) => values[b] - values[a]))(x, axis);
+    return make(x.shape.with(axis, k), (index) => at(order, index));
+  },
+  gather: (x, indices, axis) => make(indices.shape, (index) => at(x, index.with(axis, at(indices, index)))),
+  clamp: (x, min, max) => zip([x], (value) => Math.min(Math.max(value, min ?? -Infinity), max ?? Infinity)),
+  tril: (x, diagonal) => make(x.shape, (index) => (index.at(-1) - index.at(-2) <= diagonal ? at(x, index) : 0)),
+  triu: (x, diagonal) => make(x.shape, (index) => (index.at(-1) - index.at(-2) >= diagonal ? at(x, index) : 0)),
+  rmsNorm: (x, gamma) =>
+    alongLines((values) => {
+      const root = Math.sqrt(total(values.map((value) => value ** 2)) / values.length + 2 ** -23);
+      return values.map((value, column) => (value / root) * gamma.data[column]);
+    })(x, x.shape.length - 1),
+  attention: (q, k, v, { causal }) =>
+    make(q.shape.with(3, v.shape[3]), ([batch, head, query, column]) => {
+      const shared = Math.floor((head * k.shape[1]) / q.shape[1]);
+      const seen = causal ? Math.min(k.shape[2], query + 1 + Math.max(0, k.shape[2] - q.shape[2])) : k.shape[2];
+      const asked = line(q, [batch, head, query, 0], 3);
+      const scores = tabulate(seen, (key) => total(asked.map((value, c) => value * at(k, [batch, shared, key, c]))));
+      const logs = logSoftmax(scores.map((score) => score / Math.sqrt(asked.length)));
+      return total(logs.map((log, key) => Math.exp(log) * at(v, [batch, shared, key, column])));
+    }),
+  convTranspose2d(x, weight, bias, { stride, padding }) {
+    const size = weight.shape.slice(2);
+    const extent = size.map((span, axis) => (x.shape[axis + 2] - 1) * stride[axis] + span - 2 * padding[axis]);
+    return make([x.shape[0], weight.shape[1], ...extent], ([image, filter, ...pixel]) => {
+      const terms = make([x.shape[1], ...size], ([channel, ...tap]) => {
+        const place = tap.map((step, axis) => (pixel[axis] + padding[axis] - step) / stride[axis]);
+        const reaches = place.every((step, axis) => Number.isInteger(step) && step >= 0 && step < x.shape[axis + 2]);
+        return reaches ? at(x, [image, channel, ...place]) * at(weight, [channel, filter, ...tap]) : 0;
+      });
+      return bias.data[filter] + total(terms.data);
+    });
+  },
   layerNorm: (x, gamma, beta) => alongLines(normalize)(x, x.shape.length - 1, gamma, beta),
   matmul: (a, b) =>
     make([...joint([a.shape.slice(0, -2), b.shape.slice(0, -2)]), a.shape.at(-2), b.shape.at(-1)], (index) =>
@@ -143,7 +183,8 @@ export const REFERENCE = {
     slide(x, x.shape[1], options, 0, (window, channel) => total(window(channel)) / countOf(options.size)),
   conv2d: (x, weight, bias, options) =>
     slide(x, weight.shape[0], { ...options, size: weight.shape.slice(2) }, 0, (window, filter) => {
-      const values = tabulate(x.shape[1], window).flat();
+      const first = Math.floor((filter * options.groups) / weight.shape[0]) * weight.shape[1];
+      const values = tabulate(weight.shape[1], (channel) => window(first + channel)).flat();
       return bias.data[filter] + total(values.map((value, k) => value * weight.data[filter * values.length + k]));
     }),
 };

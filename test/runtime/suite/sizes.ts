@@ -1,4 +1,13 @@
-import { avgPool2d, conv2d, layerNorm, linear, Tensor } from '../../../src/runtime/index.js';
+import {
+  attention,
+  avgPool2d,
+  conv2d,
+  groupNorm,
+  interpolate,
+  layerNorm,
+  linear,
+  Tensor,
+} from '../../../src/runtime/index.js';
 import { expectSame, expectValues, tabulate } from './expect.js';
 
 export const sizes = {
@@ -12,6 +21,11 @@ export const sizes = {
       [1, 1, 1],
     );
     await expectValues(Tensor.cat([empty, Tensor.ones([1, 3], { device })], 0), [1, 1, 1]);
+    await expectValues(empty.cumsum(0).tril().topk(2).values, []);
+    const [noChannels, bias] = [Tensor.zeros([1, 0, 1, 2], { device }), Tensor.from([7], { device })];
+    await expectValues(conv2d(noChannels, noChannels.narrow(3, 0, 1), bias), [7, 7]);
+    await expectValues(interpolate(noChannels, { size: 3 }), []);
+    await expectValues(groupNorm(empty, ...tabulate(2, () => Tensor.ones(3, { device })), { groups: 3 }), []);
     expectSame((await Tensor.randn([2, 0], { device }).to(device)).shape, [2, 0]);
   },
 
@@ -37,6 +51,68 @@ export const sizes = {
     using tenths = Tensor.full([1_000_003, 2], 0.1, { device });
     await expectValues(tenths.mean(), [0.1], { relative: 5e-6 });
     await expectValues(tenths.meanDim(0), [0.1, 0.1], { relative: 5e-6 });
+    await expectValues(tenths.cumsum(0).narrow(0, -1, 1), [100_000.3, 100_000.3], { relative: 5e-6 });
+  },
+
+  async 'multiplies over a long inner axis without drift, in every layout'(device) {
+    for (const [m, k, n] of [
+      [1, 1_000_000, 1],
+      [1, 200_000, 9],
+      [9, 20_000, 9],
+    ]) {
+      const a = Tensor.full([m, k], 0.1, { device });
+      for (const b of [Tensor.ones([k, n], { device }), Tensor.ones([n, k], { device }).transpose()]) {
+        await expectValues(a.matmul(b), Array(m * n).fill(k / 10), { relative: 2e-5 });
+      }
+    }
+  },
+
+  async 'finds the largest of a whole vocabulary'(device) {
+    const count = 32_003;
+    const x = Tensor.fromVec(
+      tabulate(count, (at) => (at * 7919) % count),
+      { device },
+    );
+    for (const k of [40, count])
+      await expectValues(
+        x.topk(k).values,
+        tabulate(k, (at) => count - 1 - at),
+      );
+  },
+
+  async 'attends over more tokens than it scores at once'(device) {
+    const [queries, keys] = [1400, 1600];
+    const v = Tensor.arange(0, keys, { dtype: 'float32', device }).reshape([1, 1, keys, 1]);
+    const mask = v.transpose().greaterEqual(300);
+    // Equal scores give the mean of the values that a query sees. The first hundred see none.
+    const means = tabulate(queries, (at) => (at < 100 ? 0 : (300 + at + keys - queries) / 2));
+    const result = attention(Tensor.zeros([1, 2, queries, 1], { device }), v, v, { causal: true, mask });
+    await expectValues(result, [...means, ...means], { relative: 2e-5 });
+  },
+
+  async 'convolves over more channels and pixels than one block holds'(device) {
+    const [channels, filters, side] = [130, 34, 14];
+    const x = Tensor.arange(0, channels, { dtype: 'float32', device }).reshape([1, -1, 1, 1]);
+    const bias = Tensor.arange(0, filters, { dtype: 'float32', device });
+    const result = conv2d(x.expand([1, -1, side, side]), Tensor.ones([filters, channels, 3, 3], { device }), bias, {
+      padding: 1,
+    });
+    const inside = (place) => (place % side === 0 || place % side === side - 1 ? 2 : 3);
+    const sum = (channels * (channels - 1)) / 2;
+    const value = (at) => Math.floor(at / side ** 2) + sum * inside(at) * inside(Math.floor(at / side));
+    await expectValues(result, tabulate(result.size, value));
+  },
+
+  async 'keeps the memory of a loop that reads and never disposes bounded'(device) {
+    // 16 MiB a step, 1 GiB in all. Uploads are the cheapest way to fill a software adapter.
+    const values = new Float32Array(2 ** 22).fill(3);
+    let [least, growth] = [Infinity, 0];
+    for (let step = 0; step < 64; step++) {
+      await expectValues(Tensor.fromVec(values, { device }).narrow(0, step, 1), [3]);
+      least = Math.min(least, device.bytesInUse);
+      growth = Math.max(growth, device.bytesInUse - least);
+    }
+    expectSame(growth < 2 ** 29, true, `a growth of ${growth} bytes`);
   },
 
   async 'reduces and normalises long rows and wide columns'(device) {

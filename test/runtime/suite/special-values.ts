@@ -1,4 +1,4 @@
-import { layerNorm, maxPool2d, Tensor } from '../../../src/runtime/index.js';
+import { attention, layerNorm, maxPool2d, Tensor } from '../../../src/runtime/index.js';
 import { expectValues, tabulate } from './expect.js';
 import { BINARY, UNARY } from './reference.js';
 
@@ -21,7 +21,7 @@ export const specialValues = {
     for (const [op, formula] of Object.entries(UNARY)) {
       await expectValues(x[op](), values.map(formula), {
         relative: 2e-5,
-        absolute: op === 'gelu' ? 1e-6 : 1e-37,
+        absolute: { gelu: 1e-6, silu: 1e-35 }[op] ?? 1e-37,
         what: op,
       });
     }
@@ -37,6 +37,47 @@ export const specialValues = {
         what: op,
       });
     }
+  },
+
+  async 'keeps the digits of a logarithm and a power near 1'(device) {
+    const values = [0.999999, 1.000001, 0.99999, 1.00001, 0.9999].map(Math.fround);
+    const x = Tensor.from(values, { device });
+    await expectValues(x.log(), values.map(Math.log), { relative: 1e-6 });
+    await expectValues(
+      x.pow(100_000),
+      values.map((value) => value ** 100_000),
+      { relative: 1e-5 },
+    );
+  },
+
+  async 'keeps the digits of a sine near its zeros, and at any size'(device) {
+    const near = tabulate(200, (at) => (at * Math.PI) / 2);
+    const values = [...near, ...tabulate(300, (at) => (-1.34) ** at)].map(Math.fround);
+    const x = Tensor.from(values, { device });
+    for (const op of ['sin', 'cos']) await expectValues(x[op](), values.map(UNARY[op]), { relative: 2e-6, what: op });
+  },
+
+  async 'clamps and ranks NaN and infinities as PyTorch does'(device) {
+    const x = Tensor.from([1, NaN, -Infinity, Infinity, -0, 0, NaN], { device });
+    await expectValues(x.clamp(0.5, 2), [1, NaN, 0.5, 2, 0.5, 0.5, NaN]);
+    await expectValues(x.clamp(0), [1, NaN, 0, Infinity, 0, 0, NaN]);
+    await expectValues(x.clamp(NaN, 1), Array(7).fill(NaN));
+    await expectValues(x.topk(7).indices, [1, 6, 3, 0, 4, 5, 2]);
+    await expectValues(x.narrow(0, 0, 4).reshape([2, 2]).tril(), [1, 0, -Infinity, Infinity]);
+    await expectValues(Tensor.from([MIN_INT, MAX_INT, 0], { dtype: 'int32', device }).topk(3).indices, [1, 2, 0]);
+  },
+
+  async 'gives zeros for a query that sees no key'(device) {
+    const x = Tensor.from([[[[1], [2]]]], { device });
+    const mask = Tensor.from(
+      [
+        [-Infinity, -Infinity],
+        [-Infinity, 0],
+      ],
+      { device },
+    );
+    for (const each of [mask, mask.equal(0)])
+      await expectValues(attention(x, x, x, { mask: each }), [0, 2], { relative: 1e-6 });
   },
 
   'computes binary ops on NaN and infinities': (device) =>

@@ -6,6 +6,7 @@ import { chromium } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { bundle } from '../bundle.js';
 import { reportMissing } from '../devices.js';
+import { readWeights } from '../suite/files.js';
 import { SUITE } from '../suite/index.js';
 
 const ENTRY = `
@@ -30,7 +31,9 @@ describe.skipIf(!executablePath)('in headless Chromium, from a bundle', () => {
 
   beforeAll(async () => {
     const { code } = await bundle(ENTRY, { keepNames: true });
-    server = createServer(({ url }, response) => {
+    server = createServer(async ({ url }, response) => {
+      const [, weights] = /^\/weights\/(\w+)\.safetensors$/.exec(url) ?? [];
+      if (weights) return response.end(await readWeights(weights));
       response.setHeader('content-type', url === '/suite.js' ? 'text/javascript' : 'text/html');
       response.end(url === '/suite.js' ? code : '<script type="module" src="/suite.js"></script>');
     });
@@ -49,7 +52,7 @@ describe.skipIf(!executablePath)('in headless Chromium, from a bundle', () => {
 
   it.for(Object.keys(SUITE))('webgpu %s', (name) => runCase(name, 'webgpu'));
 
-  it('cpu gives the results that PyTorch gives', () => runCase('gives the results that PyTorch gives', 'cpu'));
+  it.for(Object.keys(SUITE).filter((name) => /PyTorch|bounded/.test(name)))('cpu %s', (name) => runCase(name, 'cpu'));
 
   it('says what to do without WebGPU', async () => {
     await page.reload();

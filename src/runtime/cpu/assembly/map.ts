@@ -1,4 +1,5 @@
-import { columnStep, loadFour, rowAddress, rowStep } from './memory';
+import { copyRun } from './lanes';
+import { columnStep, rowAddress } from './memory';
 import { apply, Op } from './ops';
 
 const CACHE_LINE: usize = 64;
@@ -9,28 +10,33 @@ const RUN: usize = 512;
 /** A run for the result and for each operand. */
 const STAGES = memory.data(4 * <i32>RUN * 4, 64);
 
-/** The address of `count` elements of an operand, laid side by side and readable up to a multiple of four. */
+/**
+ * The address of `count` elements of an operand, laid side by side and readable up to a multiple of four.
+ * A value that repeats along the row is one vector.
+ */
 function stage(slot: usize, row: usize, from: usize, count: usize): usize {
   const step = columnStep(slot);
   const source = rowAddress(slot, row) + from * step;
   if (step == 4 && count % 4 == 0) return source;
   const staged = STAGES + slot * RUN * 4;
-  // One value for the whole operand is already there from its first run.
-  if (step == 0 && rowStep(slot) == 0 && (row > 0 || from > 0)) return staged;
-  copyRun(source, step, count, staged);
+  if (step == 0) v128.store(staged, v128.load32_splat(source));
+  else copyRun(source, step, count, staged);
   return staged;
 }
 
-function copyRun(source: usize, step: usize, count: usize, out: usize): void {
-  let at: usize = 0;
-  for (; at + 4 <= count; at += 4) v128.store(out + at * 4, inline.always(loadFour(source + at * step, step)));
-  for (; at < count; at++) store<i32>(out + at * 4, load<i32>(source + at * step));
+/** Turns a place in a run into the place in what `stage` gave. */
+function maskOf(slot: usize): usize {
+  return columnStep(slot) == 0 ? 0 : usize.MAX_VALUE;
 }
 
 function applyToRun(op: Op, a: usize, b: usize, c: usize, bytes: usize, out: usize): void {
+  const aMask = maskOf(1),
+    bMask = maskOf(2),
+    cMask = maskOf(3);
   let at: usize = 0;
   do {
-    v128.store(out + at, inline.always(apply(op, v128.load(a + at), v128.load(b + at), v128.load(c + at))));
+    const lanes = v128.load(a + (at & aMask));
+    v128.store(out + at, inline.always(apply(op, lanes, v128.load(b + (at & bMask)), v128.load(c + (at & cMask)))));
     at += 16;
   } while (at < bytes);
 }
@@ -50,14 +56,23 @@ function dispatch(op: Op, a: usize, b: usize, c: usize, bytes: usize, out: usize
     case Op.div:
       inline.always(applyToRun(Op.div, a, b, c, bytes, out));
       break;
+    case Op.mulAdd:
+      inline.always(applyToRun(Op.mulAdd, a, b, c, bytes, out));
+      break;
     case Op.relu:
       inline.always(applyToRun(Op.relu, a, b, c, bytes, out));
+      break;
+    case Op.clamp:
+      inline.always(applyToRun(Op.clamp, a, b, c, bytes, out));
       break;
     case Op.where:
       inline.always(applyToRun(Op.where, a, b, c, bytes, out));
       break;
     case Op.exp:
       inline.always(applyToRun(Op.exp, a, b, c, bytes, out));
+      break;
+    case Op.silu:
+      inline.always(applyToRun(Op.silu, a, b, c, bytes, out));
       break;
     case Op.gelu:
       inline.always(applyToRun(Op.gelu, a, b, c, bytes, out));
@@ -78,8 +93,8 @@ function mapRun(op: Op, arity: i32, row: usize, from: usize, count: usize): void
     return;
   }
   const a = stage(1, row, from, count);
-  const b = arity > 1 ? stage(2, row, from, count) : a;
-  const c = arity > 2 ? stage(3, row, from, count) : a;
+  const b = arity > 1 ? stage(2, row, from, count) : STAGES;
+  const c = arity > 2 ? stage(3, row, from, count) : STAGES;
   const direct = step == 4 && count % 4 == 0;
   dispatch(op, a, b, c, count * 4, direct ? out : STAGES);
   for (let at: usize = 0; !direct && at < count; at++) store<i32>(out + at * step, load<i32>(STAGES + at * 4));
@@ -105,23 +120,4 @@ export function map(op: Op, arity: i32, rows: usize, columns: usize): void {
 
 export function sequence(out: usize, length: usize): void {
   for (let at: usize = 0; at < length; at++) store<usize>(out + at * 4, at);
-}
-
-export function gather(
-  x: usize,
-  outer: usize,
-  length: usize,
-  inner: usize,
-  indices: usize,
-  count: usize,
-  out: usize,
-): void {
-  const bytes = inner * 4;
-  for (let block: usize = 0; block < outer; block++) {
-    for (let at: usize = 0; at < count; at++, out += bytes) {
-      const source = x + (block * length + load<usize>(indices + at * 4)) * bytes;
-      if (inner == 1) store<i32>(out, load<i32>(source));
-      else memory.copy(out, source, bytes);
-    }
-  }
 }

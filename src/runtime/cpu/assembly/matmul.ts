@@ -1,199 +1,142 @@
-import { columnStep, loadFour, rowAddress, rowStep } from './memory';
+import { addProduct } from './lanes';
+import { columnStep, rowAddress, rowStep } from './memory';
+import { A_DEPTHS, A_LINES, B_DEPTHS, B_LINES, MAX_DEPTH, MAX_LINES, pack, setStrided } from './pack';
+import { multiplyByColumns, multiplyByRows } from './thin';
 
-// Slots: the contiguous result, then A and B with any strides. Blocks of both are packed to stay in cache,
-// and each 4 x 8 tile of the result is summed in registers.
-const OUT: usize = 0;
-const A: usize = 1;
-const B: usize = 2;
+// Blocks of both operands are packed to stay in cache, and each 4 x 8 tile of the result is summed in registers.
+// A block's sum starts from zero, which keeps a long sum's error small.
 
 const TILE_ROWS: usize = 4;
 const TILE_COLUMNS: usize = 8;
-const BLOCK_DEPTH: usize = 1024;
 const BLOCK_ROWS: usize = 32;
-const BLOCK_COLUMNS: usize = 512;
-const PACKED_A = memory.data(<i32>(BLOCK_ROWS * BLOCK_DEPTH * 4), 64);
-const PACKED_B = memory.data(<i32>(BLOCK_COLUMNS * BLOCK_DEPTH * 4), 64);
+/** The elements in a block of B. */
+const BLOCK_AREA: usize = 128 * MAX_DEPTH;
+const PACKED_A = memory.data(<i32>(BLOCK_ROWS * MAX_DEPTH * 4), 64);
+const PACKED_B = memory.data(<i32>(BLOCK_AREA * 4), 64);
+/** What each row of a block starts from. */
+const STARTS = memory.data(<i32>BLOCK_ROWS * 4, 16);
 /** Takes the place of the result for a tile that crosses its edge. */
 const EDGE_TILE = memory.data(<i32>(TILE_ROWS * TILE_COLUMNS * 4), 64);
 
-function addProduct<T>(sum: v128, a: v128, b: v128): v128 {
-  return v128.add<T>(sum, v128.mul<T>(a, b));
+function put<T>(address: usize, left: v128, right: v128, adds: bool): void {
+  v128.store(address, adds ? v128.add<T>(v128.load(address), left) : left);
+  v128.store(address, adds ? v128.add<T>(v128.load(address, 16), right) : right, 16);
 }
 
-function addInto<T>(address: usize, left: v128, right: v128): void {
-  v128.store(address, v128.add<T>(v128.load(address), left));
-  v128.store(address, v128.add<T>(v128.load(address, 16), right), 16);
-}
-
-/** Copies `count` lines of `depth` elements into panels of `width` lines, depth-major, padding the last with zeros. */
-function pack(
-  source: usize,
-  count: usize,
-  lineStep: usize,
+/** Multiplies one panel of A by `count` panels of B. With `adds`, the tiles are added to what `out` holds. */
+function multiplyTiles<T>(
+  a: usize,
+  b: usize,
   depth: usize,
-  depthStep: usize,
-  width: usize,
-  panel: usize,
+  count: usize,
+  starts: usize,
+  out: usize,
+  outStep: usize,
+  adds: bool,
 ): void {
-  for (let first: usize = 0; first < count; first += width, panel += width * depth * 4) {
-    const lines = min(width, count - first);
-    if (lines < width) memory.fill(panel, 0, width * depth * 4);
-    for (let k: usize = 0; k < depth; k++) {
-      const from = source + first * lineStep + k * depthStep;
-      const to = panel + k * width * 4;
-      let line: usize = 0;
-      for (; line + 4 <= lines; line += 4)
-        v128.store(to + line * 4, inline.always(loadFour(from + line * lineStep, lineStep)));
-      for (; line < lines; line++) store<i32>(to + line * 4, load<i32>(from + line * lineStep));
-    }
-  }
-}
-
-function addTile<T>(a: usize, b: usize, depth: usize, out: usize, outStep: usize): void {
-  let left0 = i32x4.splat(0),
-    right0 = left0,
-    left1 = left0,
-    right1 = left0,
-    left2 = left0,
-    right2 = left0,
-    left3 = left0,
-    right3 = left0;
   const end = a + depth * TILE_ROWS * 4;
-  do {
-    const left = v128.load(b);
-    const right = v128.load(b, 16);
-    let factor = v128.load32_splat(a);
-    left0 = addProduct<T>(left0, factor, left);
-    right0 = addProduct<T>(right0, factor, right);
-    factor = v128.load32_splat(a, 4);
-    left1 = addProduct<T>(left1, factor, left);
-    right1 = addProduct<T>(right1, factor, right);
-    factor = v128.load32_splat(a, 8);
-    left2 = addProduct<T>(left2, factor, left);
-    right2 = addProduct<T>(right2, factor, right);
-    factor = v128.load32_splat(a, 12);
-    left3 = addProduct<T>(left3, factor, left);
-    right3 = addProduct<T>(right3, factor, right);
-    a += TILE_ROWS * 4;
-    b += TILE_COLUMNS * 4;
-  } while (a != end);
-  addInto<T>(out, left0, right0);
-  addInto<T>(out + outStep, left1, right1);
-  addInto<T>(out + 2 * outStep, left2, right2);
-  addInto<T>(out + 3 * outStep, left3, right3);
+  for (; count > 0; count--, out += TILE_COLUMNS * 4) {
+    let left0 = v128.load32_splat(starts),
+      right0 = left0,
+      left1 = v128.load32_splat(starts, 4),
+      right1 = left1,
+      left2 = v128.load32_splat(starts, 8),
+      right2 = left2,
+      left3 = v128.load32_splat(starts, 12),
+      right3 = left3;
+    let at = a;
+    do {
+      const left = v128.load(b);
+      const right = v128.load(b, 16);
+      let factor = v128.load32_splat(at);
+      left0 = addProduct<T>(left0, factor, left);
+      right0 = addProduct<T>(right0, factor, right);
+      factor = v128.load32_splat(at, 4);
+      left1 = addProduct<T>(left1, factor, left);
+      right1 = addProduct<T>(right1, factor, right);
+      factor = v128.load32_splat(at, 8);
+      left2 = addProduct<T>(left2, factor, left);
+      right2 = addProduct<T>(right2, factor, right);
+      factor = v128.load32_splat(at, 12);
+      left3 = addProduct<T>(left3, factor, left);
+      right3 = addProduct<T>(right3, factor, right);
+      at += TILE_ROWS * 4;
+      b += TILE_COLUMNS * 4;
+    } while (at != end);
+    inline.always(put<T>(out, left0, right0, adds));
+    inline.always(put<T>(out + outStep, left1, right1, adds));
+    inline.always(put<T>(out + 2 * outStep, left2, right2, adds));
+    inline.always(put<T>(out + 3 * outStep, left3, right3, adds));
+  }
 }
 
-function addEdgeTile<T>(a: usize, b: usize, depth: usize, out: usize, rows: usize, columns: usize): void {
-  memory.fill(EDGE_TILE, 0, TILE_ROWS * TILE_COLUMNS * 4);
-  addTile<T>(a, b, depth, EDGE_TILE, TILE_COLUMNS * 4);
-  for (let row: usize = 0; row < rows; row++) {
-    for (let column: usize = 0; column < columns; column++) {
-      const to = out + row * rowStep(OUT) + column * 4;
-      store<T>(to, load<T>(to) + load<T>(EDGE_TILE + (row * TILE_COLUMNS + column) * 4));
+function putEdgeTile<T>(rows: usize, columns: usize, out: usize, outStep: usize, adds: bool): void {
+  for (let row: usize = 0; row < rows; row++, out += outStep) {
+    for (let at: usize = 0; at < columns * 4; at += 4) {
+      const value = load<T>(EDGE_TILE + row * TILE_COLUMNS * 4 + at);
+      store<T>(out + at, adds ? load<T>(out + at) + value : value);
     }
   }
 }
 
-function addPackedBlock<T>(rows: usize, depth: usize, columns: usize, out: usize): void {
-  const outStep = rowStep(OUT);
-  for (let column: usize = 0; column < columns; column += TILE_COLUMNS) {
-    const b = PACKED_B + column * depth * 4;
-    for (let row: usize = 0; row < rows; row += TILE_ROWS) {
-      const a = PACKED_A + row * depth * 4;
-      const tile = out + row * outStep + column * 4;
-      if (row + TILE_ROWS <= rows && column + TILE_COLUMNS <= columns) addTile<T>(a, b, depth, tile, outStep);
-      else addEdgeTile<T>(a, b, depth, tile, min(TILE_ROWS, rows - row), min(TILE_COLUMNS, columns - column));
+function multiplyPacked<T>(rows: usize, depth: usize, columns: usize, out: usize, outStep: usize, adds: bool): void {
+  for (let row: usize = 0; row < rows; row += TILE_ROWS, out += TILE_ROWS * outStep) {
+    const a = PACKED_A + row * depth * 4;
+    const starts = STARTS + row * 4;
+    const whole = row + TILE_ROWS <= rows ? columns / TILE_COLUMNS : 0;
+    multiplyTiles<T>(a, PACKED_B, depth, whole, starts, out, outStep, adds);
+    for (let column = whole * TILE_COLUMNS; column < columns; column += TILE_COLUMNS) {
+      multiplyTiles<T>(a, PACKED_B + column * depth * 4, depth, 1, starts, EDGE_TILE, TILE_COLUMNS * 4, false);
+      putEdgeTile<T>(min(TILE_ROWS, rows - row), min(TILE_COLUMNS, columns - column), out + column * 4, outStep, adds);
     }
   }
 }
 
-function addBlocks<T>(m: usize, k: usize, n: usize): void {
-  // The depth is cut evenly, since a sliver at the end would fill its tiles' loops poorly.
-  const blocks = (k + BLOCK_DEPTH - 1) / BLOCK_DEPTH;
-  const evenDepth = (k + blocks - 1) / blocks;
-  for (let column: usize = 0; column < n; column += BLOCK_COLUMNS) {
-    const columns = min(BLOCK_COLUMNS, n - column);
-    for (let from: usize = 0; from < k; from += evenDepth) {
-      const depth = min(evenDepth, k - from);
-      pack(
-        rowAddress(B, from) + column * columnStep(B),
-        columns,
-        columnStep(B),
-        depth,
-        rowStep(B),
-        TILE_COLUMNS,
-        PACKED_B,
-      );
+/** The size of the fewest equal parts, each at most `limit`, that cover `length`. A sliver at the end would be slow. */
+function evenPart(length: usize, limit: usize): usize {
+  const parts = (length + limit - 1) / limit;
+  return (length + parts - 1) / parts;
+}
+
+/** The operands' layouts have been set in pack.ts, and `out` is contiguous. `bias` has a value for each row, or is 0. */
+export function multiplyBlocks<T>(a: usize, b: usize, bias: usize, m: usize, k: usize, n: usize, out: usize): void {
+  const blockDepth = evenPart(k, MAX_DEPTH);
+  const mostTiles = min(MAX_LINES, BLOCK_AREA / blockDepth) / TILE_COLUMNS;
+  const blockColumns = evenPart((n + TILE_COLUMNS - 1) / TILE_COLUMNS, mostTiles) * TILE_COLUMNS;
+  for (let column: usize = 0; column < n; column += blockColumns) {
+    const columns = min(blockColumns, n - column);
+    for (let from: usize = 0; from < k; from += blockDepth) {
+      const depth = min(blockDepth, k - from);
+      pack(b, B_LINES, column, columns, from, depth, TILE_COLUMNS, PACKED_B);
       for (let row: usize = 0; row < m; row += BLOCK_ROWS) {
         const rows = min(BLOCK_ROWS, m - row);
-        pack(rowAddress(A, row) + from * columnStep(A), rows, rowStep(A), depth, columnStep(A), TILE_ROWS, PACKED_A);
-        addPackedBlock<T>(rows, depth, columns, rowAddress(OUT, row) + column * 4);
+        pack(a, A_LINES, row, rows, from, depth, TILE_ROWS, PACKED_A);
+        memory.fill(STARTS, 0, BLOCK_ROWS * 4);
+        if (bias && from == 0) memory.copy(STARTS, bias + row * 4, rows * 4);
+        multiplyPacked<T>(rows, depth, columns, out + (row * n + column) * 4, n * 4, from > 0);
       }
     }
   }
 }
 
-/** Adds one row of B, which is contiguous, times its factor in A. */
-function addScaledRow<T>(a: usize, b: usize, count: usize, out: usize): void {
-  for (let at: usize = 0; at < count * 4; at += 4) store<T>(out + at, load<T>(out + at) + load<T>(a) * load<T>(b + at));
-}
-
-/** As `addScaledRow` for four rows at once. `count` is a multiple of four. */
-function addFourScaledRows<T>(a: usize, b: usize, count: usize, out: usize): void {
-  const aStep = columnStep(A);
-  const bStep = rowStep(B);
-  const first = v128.load32_splat(a);
-  const second = v128.load32_splat(a + aStep);
-  const third = v128.load32_splat(a + 2 * aStep);
-  const fourth = v128.load32_splat(a + 3 * aStep);
-  for (const end = out + count * 4; out < end; out += 16, b += 16) {
-    const front = addProduct<T>(addProduct<T>(v128.load(out), first, v128.load(b)), second, v128.load(b + bStep));
-    const back = addProduct<T>(v128.mul<T>(third, v128.load(b + 2 * bStep)), fourth, v128.load(b + 3 * bStep));
-    v128.store(out, v128.add<T>(front, back));
-  }
-}
-
-function addScaledRows<T>(m: usize, k: usize, n: usize): void {
-  for (let at: usize = 0; at < k; at++) {
-    // Whole groups of four rows and four columns take the fast path, and the edges the plain one.
-    const fast = at < (k & ~3) ? n & ~3 : 0;
-    for (let row: usize = 0; row < m; row++) {
-      const a = rowAddress(A, row) + at * columnStep(A);
-      if (at % 4 == 0 && fast > 0) addFourScaledRows<T>(a, rowAddress(B, at), fast, rowAddress(OUT, row));
-      addScaledRow<T>(a, rowAddress(B, at) + fast * 4, n - fast, rowAddress(OUT, row) + fast * 4);
-    }
-  }
-}
-
-function dot<T>(a: usize, b: usize, count: usize): T {
-  const end = a + count * 4;
-  let first = i32x4.splat(0);
-  let second = first;
-  for (; a + 32 <= end; a += 32, b += 32) {
-    first = addProduct<T>(first, v128.load(a), v128.load(b));
-    second = addProduct<T>(second, v128.load(a, 16), v128.load(b, 16));
-  }
-  const lanes = v128.add<T>(first, second);
-  let sum =
-    v128.extract_lane<T>(lanes, 0) +
-    v128.extract_lane<T>(lanes, 1) +
-    v128.extract_lane<T>(lanes, 2) +
-    v128.extract_lane<T>(lanes, 3);
-  for (; a < end; a += 4, b += 4) sum += load<T>(a) * load<T>(b);
-  return sum;
-}
-
-/** With a thin operand, as when decoding one token, packing would cost more than the product. */
+/** Slots: the contiguous result, then A and B with any strides. */
 function multiply<T>(m: usize, k: usize, n: usize): void {
-  memory.fill(rowAddress(OUT, 0), 0, m * n * 4);
-  if (min(m, n) < TILE_ROWS && columnStep(A) == 4 && rowStep(B) == 4) {
-    for (let column: usize = 0; column < n; column++) {
-      const b = rowAddress(B, 0) + column * columnStep(B);
-      for (let row: usize = 0; row < m; row++)
-        store<T>(rowAddress(OUT, row) + column * 4, dot<T>(rowAddress(A, row), b, k));
-    }
-  } else if (m < TILE_ROWS && columnStep(B) == 4) addScaledRows<T>(m, k, n);
-  else addBlocks<T>(m, k, n);
+  const out = rowAddress(0, 0);
+  const a = rowAddress(1, 0);
+  const b = rowAddress(2, 0);
+  // With a thin operand, as when decoding one token, packing would cost more than the product.
+  if (min(m, n) < TILE_ROWS && columnStep(1) == 4 && rowStep(2) == 4) {
+    if (m <= n) multiplyByColumns<T>(a, rowStep(1), m, b, columnStep(2), n, k, out, n * 4, 4);
+    else multiplyByColumns<T>(b, columnStep(2), n, a, rowStep(1), m, k, out, 4, n * 4);
+  } else if (m < TILE_ROWS && columnStep(2) == 4) {
+    multiplyByRows<T>(a, rowStep(1), columnStep(1), b, rowStep(2), m, k, n, out);
+  } else {
+    setStrided(A_LINES, rowStep(1));
+    setStrided(A_DEPTHS, columnStep(1));
+    setStrided(B_LINES, columnStep(2));
+    setStrided(B_DEPTHS, rowStep(2));
+    multiplyBlocks<T>(a, b, 0, m, k, n, out);
+  }
 }
 
 export function matmul(floats: bool, m: usize, k: usize, n: usize): void {

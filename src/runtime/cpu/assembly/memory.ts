@@ -33,13 +33,3 @@ export function rowStep(slot: usize): usize {
 export function columnStep(slot: usize): usize {
   return load<usize>(SLOTS + slot * 16, 8);
 }
-
-/** Four elements that lie `step` bytes apart. */
-export function loadFour(address: usize, step: usize): v128 {
-  if (step == 4) return v128.load(address);
-  let lanes = v128.load32_splat(address);
-  if (step == 0) return lanes;
-  lanes = v128.load32_lane(address + step, lanes, 1);
-  lanes = v128.load32_lane(address + 2 * step, lanes, 2);
-  return v128.load32_lane(address + 3 * step, lanes, 3);
-}

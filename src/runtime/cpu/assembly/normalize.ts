@@ -36,6 +36,9 @@ enum Pass {
   square,
   subtract,
   multiply,
+  /** Multiplies, also by gamma. */
+  scale,
+  /** Scales, and adds beta. */
   affine,
 }
 
@@ -53,11 +56,9 @@ function passOver(
   if (pass == Pass.exp) return inline.always(expOfNegative(lanes));
   if (pass == Pass.subtract) return f32x4.sub(lanes, operand);
   const product = f32x4.mul(lanes, pass == Pass.square ? lanes : operand);
-  if (pass != Pass.affine) return product;
-  return f32x4.add(
-    f32x4.mul(product, inline.always(loadUpTo(gamma + at, left))),
-    inline.always(loadUpTo(beta + at, left)),
-  );
+  if (pass != Pass.scale && pass != Pass.affine) return product;
+  const scaled = f32x4.mul(product, inline.always(loadUpTo(gamma + at, left)));
+  return pass == Pass.scale ? scaled : f32x4.add(scaled, inline.always(loadUpTo(beta + at, left)));
 }
 
 function run(
@@ -89,12 +90,25 @@ export function softmax(x: usize, rows: usize, length: usize, log: bool, out: us
   }
 }
 
-export function layerNorm(x: usize, rows: usize, length: usize, gamma: usize, beta: usize, eps: f32, out: usize): void {
+/** `beta`, or both it and `gamma`, may be 0. */
+export function normalize(
+  x: usize,
+  rows: usize,
+  length: usize,
+  centre: bool,
+  eps: f32,
+  gamma: usize,
+  beta: usize,
+  out: usize,
+): void {
   const bytes = length * 4;
   for (; rows > 0; rows--, x += bytes, out += bytes) {
-    const mean = f32x4.div(reduceRow(Op.add, x, length), f32x4.splat(<f32>length));
+    const mean = centre ? f32x4.div(reduceRow(Op.add, x, length), f32x4.splat(<f32>length)) : f32x4.splat(0);
     inline.always(run(Pass.square, x, bytes, out, mean, mean));
     const variance = f32x4.extract_lane(reduceRow(Op.add, out, length), 0) / <f32>length;
-    inline.always(run(Pass.affine, x, bytes, out, mean, f32x4.splat(1 / sqrt(variance + eps)), gamma, beta));
+    const factor = f32x4.splat(1 / sqrt(variance + eps));
+    if (beta) inline.always(run(Pass.affine, x, bytes, out, mean, factor, gamma, beta));
+    else if (gamma) inline.always(run(Pass.scale, x, bytes, out, mean, factor, gamma));
+    else inline.always(run(Pass.multiply, x, bytes, out, mean, factor));
   }
 }

@@ -1,10 +1,13 @@
 import { exp, gelu, geluTanh, isPositiveNormal, log, sigmoid, tanh } from './math';
-import { divInt, normal, pow, powInt } from './scalar';
+import { cos, divInt, normal, pow, powInt, sin } from './scalar';
 
 /** The elementwise kernels by name. One that ends in `Int` is the form for int32 and bool. */
 export enum Op {
   copy,
   where,
+  clamp,
+  clampInt,
+  mulAdd,
   convert,
   convertInt,
   add,
@@ -46,6 +49,7 @@ export enum Op {
   cos,
   tanh,
   sigmoid,
+  silu,
   gelu,
   geluTanh,
   normal,
@@ -64,9 +68,9 @@ function applyToLane(op: Op, a: i32, b: i32): i32 {
     case Op.log:
       return reinterpret<i32>(Mathf.log(x));
     case Op.sin:
-      return reinterpret<i32>(Mathf.sin(x));
+      return reinterpret<i32>(sin(x));
     case Op.cos:
-      return reinterpret<i32>(Mathf.cos(x));
+      return reinterpret<i32>(cos(x));
     case Op.normal:
       return reinterpret<i32>(normal(a, b));
     default:
@@ -94,6 +98,12 @@ export function apply(op: Op, a: v128, b: v128, c: v128): v128 {
       return a;
     case Op.where:
       return v128.bitselect(b, c, i32x4.neg(a));
+    case Op.clamp:
+      return f32x4.pmin(f32x4.pmax(a, b), c);
+    case Op.clampInt:
+      return i32x4.min_s(i32x4.max_s(a, b), c);
+    case Op.mulAdd:
+      return f32x4.add(f32x4.mul(a, b), c);
     case Op.convert:
       return i32x4.trunc_sat_f32x4_s(a);
     case Op.convertInt:
@@ -166,6 +176,8 @@ export function apply(op: Op, a: v128, b: v128, c: v128): v128 {
       return tanh(a);
     case Op.sigmoid:
       return sigmoid(a);
+    case Op.silu:
+      return f32x4.mul(a, inline.always(sigmoid(a)));
     case Op.gelu:
       return inline.always(gelu(a));
     case Op.geluTanh:

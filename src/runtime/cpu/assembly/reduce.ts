@@ -112,3 +112,26 @@ export function argmax(floats: bool, x: usize, outer: usize, length: usize, inne
     }
   }
 }
+
+/** Floats are summed in double precision, as in PyTorch. */
+function runningSums<T, Sum>(x: usize, length: usize, step: usize, bytes: usize, out: usize): void {
+  memory.fill(PARTIALS, 0, bytes * 2);
+  for (; length > 0; length--, x += step, out += step) {
+    for (let at: usize = 0; at < bytes; at += 4) {
+      const sum = load<Sum>(PARTIALS + at * 2) + <Sum>load<T>(x + at);
+      store<Sum>(PARTIALS + at * 2, sum);
+      store<T>(out + at, <T>sum);
+    }
+  }
+}
+
+export function cumsum(floats: bool, x: usize, outer: usize, length: usize, inner: usize, out: usize): void {
+  const step = inner * 4;
+  for (; outer > 0; outer--, x += length * step, out += length * step) {
+    for (let at: usize = 0; at < step; at += STRIP_BYTES) {
+      const bytes = min(STRIP_BYTES, step - at);
+      if (floats) runningSums<f32, f64>(x + at, length, step, bytes, out + at);
+      else runningSums<i32, i32>(x + at, length, step, bytes, out + at);
+    }
+  }
+}

@@ -5,6 +5,17 @@ export function pow(base: f32, exponent: f32): f32 {
   return base == 1 || (base == -1 && abs(exponent) == Infinity) ? 1 : Mathf.pow(base, exponent);
 }
 
+/** From 2 ** 89 to 2 ** 90, `Mathf` takes out the wrong multiple of pi. `Math` does not. */
+const HUGE_ANGLE: f32 = 1e9;
+
+export function sin(x: f32): f32 {
+  return abs(x) < HUGE_ANGLE ? Mathf.sin(x) : <f32>Math.sin(x);
+}
+
+export function cos(x: f32): f32 {
+  return abs(x) < HUGE_ANGLE ? Mathf.cos(x) : <f32>Math.cos(x);
+}
+
 export function powInt(base: i32, exponent: i32): i32 {
   if (exponent < 0 && base != 1 && base != -1) return 0;
   let result = 1;

@@ -1,7 +1,7 @@
-import { bitsOf, computesFloats, indexOutOfRange, isView, type MapKernel, type Operand } from '../../backend.js';
+import { bitsOf, computesFloats, isView, type MapKernel, type Operand } from '../../backend.js';
 import { coalesce, countOf } from '../../view.js';
 import type { GpuMemory } from '../buffers.js';
-import { type GpuView, locate, type Program, THREADS, typeOf } from '../program.js';
+import { forEachIndex, type GpuView, locate, type Program, typeOf } from '../program.js';
 import { EXP, GELU, LOG, NORMAL, POW, POW_INT, SIGMOID, SINE, SPECIAL_VALUES, TANH } from './math.js';
 
 const RUN = 4;
@@ -17,6 +17,8 @@ function comparison(operator: string): { float: Formula; int: Formula } {
 const FORMULAS: Record<MapKernel, { float: Formula; int?: Formula }> = {
   copy: { float: ['a'] },
   where: { float: ['select(c, b, a != 0)'] },
+  clamp: { float: ['select(min(max(a, b), c), a, isNan(a))'], int: ['min(max(a, b), c)'] },
+  mulAdd: { float: ['a * b + c'] },
   convert: { float: ['select(select(i32(a), 2147483647, a >= 2147483648.0), 0, isNan(a))'], int: ['f32(a)'] },
   add: { float: ['a + b'] },
   sub: { float: ['a - b'] },
@@ -41,21 +43,11 @@ const FORMULAS: Record<MapKernel, { float: Formula; int?: Formula }> = {
   cos: { float: ['sine(a, 1)', SINE] },
   tanh: { float: ['safeTanh(a)', TANH] },
   sigmoid: { float: ['sigmoid(a)', SIGMOID] },
+  silu: { float: ['a * sigmoid(a)', SIGMOID] },
   gelu: { float: ['gelu(a)', GELU] },
   geluTanh: { float: ['a * sigmoid(1.5957691216 * a * (1.0 + 0.044715 * a * a))', SIGMOID] },
   normal: { float: ['normal(u32(a), u32(b))', NORMAL] },
 };
-
-/** A program whose `body` runs once for each `index` below `count`. */
-function forEachIndex(count: number, program: Omit<Program, 'groups' | 'threads'>): Program {
-  return {
-    ...program,
-    params: { count, ...program.params },
-    groups: Math.ceil(count / THREADS),
-    threads: THREADS,
-    body: `let index = group * ${THREADS}u + thread;\nif (index >= p.count) { return; }\n${program.body}`,
-  };
-}
 
 export function map(kernel: MapKernel, operands: readonly Operand<GpuMemory>[], out: GpuView): Program {
   const { float, int = float } = FORMULAS[kernel];
@@ -94,20 +86,4 @@ export function map(kernel: MapKernel, operands: readonly Operand<GpuMemory>[], 
 
 export function sequence(out: GpuView): Program {
   return forEachIndex(countOf(out.shape), { inputs: {}, out, params: {}, body: 'out[index] = i32(index);' });
-}
-
-export function gather(x: GpuView, indices: GpuView, out: GpuView): Program {
-  const [, length, inner] = x.shape as [number, number, number];
-  return forEachIndex(countOf(out.shape), {
-    inputs: { x, indices },
-    out,
-    params: { length, inner, picks: countOf(indices.shape) },
-    // As a u32, a negative index is a large one.
-    body: /* wgsl */ `
-      let row = index / p.inner;
-      let pick = u32(indices[p.indicesAt + row % p.picks]);
-      if (pick >= p.length) { atomicMax(&status[p.slot], pick); return; }
-      out[index] = x[p.xAt + (row / p.picks * p.length + pick) * p.inner + index % p.inner];`,
-    explain: (index) => new RangeError(`indexSelect: ${indexOutOfRange(index, length)}`),
-  });
 }

@@ -10,6 +10,7 @@ export interface Teams {
 
 const MAX_LANES = 256;
 const VALUES_PER_LANE = 64;
+const BLOCK_TERMS = 256;
 /** With this many threads a GPU is busy, and larger teams would only add barriers. */
 const ENOUGH_THREADS = 2 ** 14;
 
@@ -53,6 +54,19 @@ ${head} {
   ${levels ? fold(teams.lanes / width, 'leader', width * spacing) : fold(width, 'leader', spacing)}
   return total;
 }`;
+}
+
+/** WGSL that declares `name`, the team's sum of `term` for each `at` below `length`. It sums in blocks, so as not to drift. */
+export function teamSum(name: string, type: string, reduction: string, length: string, term: string): string {
+  return /* wgsl */ `
+    var ${name} = ${type}();
+    for (var first = lane; first < ${length}; first += LANES * ${BLOCK_TERMS}u) {
+      let end = min(first + LANES * ${BLOCK_TERMS}u, ${length});
+      var block = ${type}();
+      for (var at = first; at < end; at += LANES) { block += ${term}; }
+      ${name} += block;
+    }
+    ${name} = ${reduction}(${name}, thread, lane);`;
 }
 
 /**
