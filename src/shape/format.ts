@@ -43,8 +43,13 @@ export function countOfAxes(rank: number): string {
   return `${rank} ${rank === 1 ? 'axis' : 'axes'}`;
 }
 
+/** `[2, 3] (6 values)`. A count with no name is left out. */
+export function shapeWithCount(shape: readonly Size[], count: Size): string {
+  return formatShape(shape) + (formatSize(count) === '?' ? '' : ` (${countOfValues(count)})`);
+}
+
 /** `1 value`, `6 values`. */
 export function countOfValues(count: Size): string {
   const text = formatSize(count);
-  return text === '?' ? 'an unknown number of values' : `${text} ${count === 1 ? 'value' : 'values'}`;
+  return text === '?' ? 'another number of values' : `${text} ${count === 1 ? 'value' : 'values'}`;
 }

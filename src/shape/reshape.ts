@@ -2,7 +2,7 @@ import { divide, product } from './arithmetic.js';
 import { atLeast, cancelSharedSymbols, differs, exceeds, neverDivisible } from './compare.js';
 import { type Facts, NO_FACTS, type Shape } from './facts.js';
 import { fail } from './fault.js';
-import { countOfValues, formatShape, formatSize } from './format.js';
+import { countOfValues, formatShape, formatSize, shapeWithCount } from './format.js';
 import { worthOfNames } from './names.js';
 import { type Atom, freshSize, type Size, soleAtom, standIn, termsOf } from './polynomial.js';
 
@@ -19,7 +19,7 @@ export function requireSizes(shape: Shape): Shape {
 export function requireCount(count: Size, shape: Shape, facts: Facts = NO_FACTS): Shape {
   const needed = product(requireSizes(shape));
   if (differs(...cancelSharedSymbols(count, needed))) {
-    fail('shape', `cannot fill ${formatShape(shape)} (${countOfValues(needed)}) with ${countOfValues(count)}`);
+    fail('shape', `cannot fill ${shapeWithCount(shape, needed)} with ${countOfValues(count)}`);
   }
   facts.assumeEqual(count, needed);
   return shape;
@@ -49,8 +49,8 @@ function isTelling(size: Size): boolean {
 /** The shape that `target`, with at most one -1, gives to the values of `shape`. */
 export function reshape(shape: Shape, target: Shape, facts: Facts = NO_FACTS): Shape {
   const count = product(shape);
-  const refuse = (why: string): never =>
-    fail('shape', `cannot reshape ${formatShape(shape)} (${countOfValues(count)}) to ${formatShape(target)}${why}`);
+  const refuse = (why: string, wanted: string = formatShape(target)): never =>
+    fail('shape', `cannot reshape ${shapeWithCount(shape, count)} to ${wanted}${why}`);
 
   const stated = target.filter((size) => size === -1);
   if (stated.length > 1) refuse(': only one size may be -1');
@@ -63,14 +63,14 @@ export function reshape(shape: Shape, target: Shape, facts: Facts = NO_FACTS): S
   const [have, need] = cancelSharedSymbols(count, given);
 
   if (holes.length === 0) {
-    if (differs(have, need)) refuse(` (${countOfValues(given)})`);
+    if (differs(have, need)) refuse('', shapeWithCount(target, given));
     facts.assumeEqual(count, given);
     return target;
   }
   if (given === 0 && stated.length > 0) refuse(': -1 has no single value beside a size of 0');
   const [factor, ...addends] = termsOf(need);
   if (factor && addends.length === 0 && factor.atoms.every((atom) => atom.whole)) {
-    if (neverDivisible(have, factor.coefficient)) refuse(`: ${formatSize(given)} does not divide ${formatSize(count)}`);
+    if (neverDivisible(have, factor.coefficient)) refuse(`: ${formatSize(need)} does not divide ${formatSize(have)}`);
   }
   const rest = holes.length === 1 && given !== 0 ? divide(have, need) : undefined;
   if (stated.length > 0) return target.map((size) => (isHole(size) ? (rest ?? freshSize()) : size));

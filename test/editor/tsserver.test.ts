@@ -160,12 +160,14 @@ it('logs a failure of its own, and leaves the answers of the server as they were
   expect(fs.readFileSync(server.logFile, 'utf8')).toMatch(/eslint-plugin-tensor: .*main\.ts.*must be one of .*tfjs/);
 });
 
-it('loads no other package, so it can only use the TypeScript of the server', () => {
+it('imports no TypeScript, so it can only use that of the server', () => {
   const pending = new Set([path.join(installation.dir, 'node_modules/eslint-plugin-tensor/dist/src/editor/index.js')]);
+  const imports = /^(?:import|export)\b[^\n]*?from '([^']+)'|\brequire\('([^']+)'\)/gm;
   for (const file of pending) {
-    for (const [, specifier] of fs.readFileSync(file, 'utf8').matchAll(/^(?:import|export)\b[^\n]*?from '([^']+)'/gm)) {
-      expect(specifier, file).toMatch(/^\./);
-      pending.add(path.resolve(path.dirname(file), specifier));
+    for (const [, imported, required] of fs.readFileSync(file, 'utf8').matchAll(imports)) {
+      const specifier = imported ?? required;
+      expect(specifier, file).not.toMatch(/typescript$|^ts-morph|eslint/);
+      if (specifier.startsWith('.')) pending.add(path.resolve(path.dirname(file), specifier));
     }
   }
   expect(pending.size).toBeGreaterThan(20);

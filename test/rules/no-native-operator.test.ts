@@ -102,3 +102,9 @@ it('leaves logging, identity and numbers alone', () => {
 it('allows arithmetic on a jax-js scalar', () => {
   expectReported(`${JAX}np.ones([2]).sum() * 2;\nnp.ones([2]) * 2; // reported`, js);
 });
+
+it('repairs an operator on the tensors of a global that no import explains', () => {
+  const messages = lint('const half = (tf.ones([2]) / 2).mean();', { fileName: 'main.js' });
+  const texts = messages.flatMap(({ fix, suggestions }) => [fix?.text, ...suggestions.map(({ output }) => output)]);
+  expect(texts.join()).toContain('div(');
+});

@@ -58,3 +58,25 @@ it('spares a throw that a test expects', () => {
     assert.throws(() => tf.ones([2]).reshape([3]));
     assert.doesNotThrow(() => tf.ones([2]).reshape([3])); // reported`);
 });
+
+it.each([
+  ['fit', '3', 'model.fit(tf.ones([2, 4]), tf.tensor1d([0, 2]))'],
+  ['fit, with a number of classes that is not known', 'classes', 'model.fit(tf.ones([2, 4]), tf.tensor1d([0, 2]))'],
+  [
+    'a generator of batches',
+    '3',
+    'model.fitDataset(tf.data.generator(function* () { yield { xs: tf.ones([1, 4]), ys: tf.tensor1d([2]) }; }), { epochs: 1 })',
+  ],
+  [
+    'a generator of examples',
+    'classes',
+    'model.fitDataset(tf.data.generator(function* () { yield { xs: [1, 2, 3, 4], ys: [2] }; }).batch(2), { epochs: 1 })',
+  ],
+])('asks for oneHot where a categorical loss gets class numbers from %s', (_, units, training) => {
+  const messages = lint(`${TF}export function train(classes: number) {
+    const model = tf.sequential({ layers: [tf.layers.dense({ units: ${units}, inputShape: [4] })] });
+    model.compile({ optimizer: 'sgd', loss: 'categoricalCrossentropy' });
+    return ${training};
+  }`);
+  expect(messages).toMatchObject([{ severity: 2, message: expect.stringContaining('apply oneHot') }]);
+});

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import ts from 'typescript';
 import { expect } from 'vitest';
 import type { Finding, InferredTensor } from '../../src/analysis/index.js';
-import { formatSize, type Size } from '../../src/shape/index.js';
+import { type Size, substitute } from '../../src/shape/index.js';
 import { analyseSource, type SourceOptions } from './analyse.js';
 
 interface RealTensor {
@@ -101,10 +101,8 @@ async function runForReal(subject: Subject, code: string): Promise<Outcome> {
 
 /** The value of a size at the real run, unless it rests on a symbol that the case did not name. */
 function evaluate(claimed: Size, symbols: Record<string, number>): number | undefined {
-  const scope = { ...symbols, floor: Math.floor, ceil: Math.ceil, max: (a: number, b: number) => (a === 1 ? b : a) };
-  const text = formatSize(claimed);
-  if (text.match(/\?|[a-z][\w.]*/gi)?.some((name) => !(name in scope))) return undefined;
-  return new Function(...Object.keys(scope), `return ${text};`)(...Object.values(scope));
+  const value = substitute(claimed, ({ operation, label }) => (operation ? undefined : symbols[label.text ?? '?']));
+  return typeof value === 'number' ? value : undefined;
 }
 
 function contradicts(inferred: InferredTensor, real: RealTensor, symbols: Record<string, number>) {

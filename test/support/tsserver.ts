@@ -9,12 +9,16 @@ const TSSERVER = process.env.TSSERVER ?? createRequire(import.meta.url).resolve(
 
 export const EDITOR_PLUGIN = { name: 'eslint-plugin-tensor/editor' };
 
-/** A real tsserver process that finds plugins in `dir`. It logs to tsserver.log there, if asked. */
-export function startServer(dir: string, { log = false } = {}) {
+/**
+ * A real tsserver process. It logs to tsserver.log in `dir`, if asked. This project's own is told to look for plugins
+ * in `dir`; one from a `tsdk` folder there must find them by itself, as in an editor.
+ */
+export function startServer(dir: string, { log = false, tsdk = undefined as string | undefined } = {}) {
   const logFile = path.join(dir, 'tsserver.log');
-  const flags = ['--disableAutomaticTypingAcquisition', '--pluginProbeLocations', dir];
+  const flags = ['--disableAutomaticTypingAcquisition', ...(tsdk ? [] : ['--pluginProbeLocations', dir])];
   if (log) flags.push('--logVerbosity', 'normal', '--logFile', logFile);
-  const child = spawn(process.execPath, [TSSERVER, ...flags], { stdio: ['pipe', 'pipe', 'inherit'] });
+  const script = tsdk ? path.join(dir, tsdk, 'tsserver.js') : TSSERVER;
+  const child = spawn(process.execPath, [script, ...flags], { stdio: ['pipe', 'pipe', 'inherit'] });
   const lines = readline.createInterface({ input: child.stdout })[Symbol.asyncIterator]();
   let seq = 0;
 

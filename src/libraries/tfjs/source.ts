@@ -19,12 +19,15 @@ function codeMatches(ts: typeof TS, file: TS.SourceFile, pattern: RegExp): boole
 
 const traitsByFile = new WeakMap<TS.SourceFile, Traits>();
 
-export function traitsAt({ ts, node }: Call): Traits {
+export function traitsAt({ ts, node, deployment }: Call): Traits {
   const file = node.getSourceFile();
   let traits = traitsByFile.get(file);
   if (!traits) {
     traits = {
-      chainsOps: codeMatches(ts, file, /@tensorflow\/tfjs(-node(-gpu)?)?['"@]|register_all_chained_ops/g),
+      chainsOps:
+        codeMatches(ts, file, /@tensorflow\/tfjs(-node(-gpu)?)?['"@]|register_all_chained_ops/g) ||
+        // A script tag or another file registers them for all.
+        (!codeMatches(ts, file, /tfjs-core/g) && deployment.uses('@tensorflow/tfjs')),
       usesComplex: codeMatches(ts, file, /complex|fft|stft|\b(real|imag)\b/gi),
     };
     traitsByFile.set(file, traits);

@@ -143,6 +143,7 @@ export class Argument implements Arg {
         ? unknown('it is not known')
         : UNDEFINED;
     const properties = literal && m.ts.isObjectLiteralExpression(literal) ? literal.properties : [];
+    if (properties.length > 0) this.call.lookups.push({ properties, name, isMissing: isNullish(field) });
     const property = properties.findLast(
       (candidate) => m.ts.isSpreadAssignment(candidate) || memberName(m.ts, candidate.name) === name,
     );

@@ -24,6 +24,7 @@ import { nameInScope } from './names-in-scope.js';
 import { GiveUp, Refusal, type Report } from './outcome.js';
 import type { RankChoices } from './ranks.js';
 import type { OpSite } from './run-op.js';
+import type { Lookup } from './unknown-options.js';
 import { placeOf, wordFault } from './wording.js';
 import type { Assets, FileReference, Json, ModelCandidate } from '../../contract/assets.js';
 import type { Page } from '../../contract/page.js';
@@ -48,6 +49,8 @@ export class ModelCall implements Call, Facts {
   readonly operands: Argument[] = [];
   equalities: (readonly [Size, Size])[] = [];
   readonly expectations: (readonly [Size, Size])[] = [];
+  /** The options that the model looked for in object literals. */
+  readonly lookups: Lookup[] = [];
   reports: Report[] = [];
   readonly facts: Facts = this;
   hasInvoked = false;

@@ -37,8 +37,12 @@ export function nameInScope(m: Machine, library: Library, path: readonly string[
       }
     }
   }
-  const global = Object.entries(project.settings.globals ?? {}).find(
-    ([name, id]) => id === library.id && !lookUp(index, name, node),
+  const global = [
+    ...Object.keys(project.settings.globals ?? {}),
+    ...(library.bundle ? [library.bundle.global] : []),
+  ].find(
+    (name) =>
+      project.globalOf(name, node.getSourceFile()) === library && (lookUp(index, name, node)?.isAmbient ?? true),
   );
-  return global && [global[0], ...path].join('.');
+  return global && [global, ...path].join('.');
 }

@@ -13,6 +13,7 @@ import { reportConfusedSizes } from './confused-sizes.js';
 import { ModelCall } from './model-call.js';
 import { failure, GiveUp, type Outcome, Refusal, success } from './outcome.js';
 import { type RankChoices, tryEveryRank } from './ranks.js';
+import { unknownOption, withUnknownOption } from './unknown-options.js';
 
 export interface Operand {
   readonly value: Value;
@@ -59,8 +60,10 @@ function fallBack({ call }: Outcome, { op }: OpSite, reason: string): Value {
 function applyOutcome(m: Machine, site: OpSite, outcome: Outcome): Value {
   const { call, fault, value, reason } = outcome;
   if (call.reports.length > 0) for (const report of call.reports) m.recorder?.report(report, site.node, false);
-  if (fault) m.recorder?.report(fault, site.node, true);
+  if (fault) m.recorder?.report(withUnknownOption(call, fault), site.node, true);
   else {
+    const ignored = value && unknownOption(call);
+    if (ignored) m.recorder?.report(ignored, site.node, false);
     reportConfusedSizes(m, call, value);
     for (const [a, b] of call.equalities) m.facts.assumeEqual(a, b);
   }

@@ -14,7 +14,7 @@ export function placeOf(m: Machine, node: TS.Node): string {
   return node.getSourceFile() === m.session.file ? `line ${lineOf(node)}` : fileAndLine(node);
 }
 
-function describeOperand(m: Machine, operand: Arg, kind: FindingKind, at: TS.Node): string | undefined {
+function describeOperand(m: Machine, operand: Arg, kind: FindingKind, at: TS.Node, claim: string): string | undefined {
   const { value, label, dtype } = operand;
   const origin = value.kind === 'tensor' ? value.origin : undefined;
   const isElsewhere = origin && placeOf(m, origin) !== placeOf(m, at);
@@ -26,7 +26,8 @@ function describeOperand(m: Machine, operand: Arg, kind: FindingKind, at: TS.Nod
   const isBlank = isOpen(shape) && text === '[...]';
   // A silent failure may come of either.
   if (kind === 'silent' && dtype) return `${label} is ${dtype}${isBlank ? '' : ` ${text}`}${place}`;
-  if (isBlank) return undefined;
+  // `Cannot reshape [2, 3]; tf.zeros([2, 3]) is [2, 3]` says it three times.
+  if (isBlank || (claim.includes(text) && label.endsWith(`(${text})`))) return undefined;
   return `${label} ${value.kind === 'array' ? 'has shape' : 'is'} ${text}${place}`;
 }
 
@@ -41,9 +42,10 @@ export function wordFault(
   text: string,
   options: ReportOptions & { operands: readonly Arg[] },
 ): string {
-  const clauses = new Set(options.operands.flatMap((operand) => describeOperand(m, operand, kind, op.node) ?? []));
+  const clauses = new Set(options.operands.flatMap((operand) => describeOperand(m, operand, kind, op.node, text) ?? []));
   const evidence = listFormat().format([...clauses].slice(0, MAX_OPERANDS));
-  const claim = (options.verbatim ? text : `${op.name} ${text}`).replace(/\.$/, '');
+  const repeatsName = text.startsWith(`cannot ${op.name} `);
+  const claim = (options.verbatim ? text : repeatsName ? `C${text.slice(1)}` : `${op.name} ${text}`).replace(/\.$/, '');
   const sentence = evidence
     ? `${claim}${/^(needs|takes|expects)/.test(text) && !text.includes(', but') ? ', but' : ';'} ${evidence}.`
     : `${claim}.`;

@@ -6,7 +6,7 @@ import { distribute, type Fed, type Port } from './feeding.js';
 import { type Flow, replay } from './graph.js';
 import { blamingLayer } from './reporting.js';
 import type { ModelState } from './state.js';
-import { checkLossOperands, isElementwise, requireSameCount } from './training.js';
+import { checkLossOperands, isElementwise, requireOneHot, requireSameCount } from './training.js';
 
 const UNBATCHED = 'A dataset gives a model its items as they are: call batch() on it.';
 
@@ -57,6 +57,7 @@ export function checkDataset(call: Call, { inputs = [], outputs = [], training }
   requireSameCount(call, [...xs, ...ys]);
   for (const [index, target] of ys.entries()) {
     if (!target) continue;
+    requireOneHot(call, training?.losses[index], target, results[index]!);
     checkLossOperands(call, training?.losses[index], target, results[index]!);
     checkVectorTargets(call, training?.losses[index], target.shape, results[index]!);
   }

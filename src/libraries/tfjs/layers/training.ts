@@ -28,12 +28,16 @@ export function readTraining(call: Call, outputs: readonly Symbolic[], options: 
   };
 }
 
+const ONE_HOT = `For class numbers, apply oneHot to them or use ${SPARSE}.`;
+
+/** Whether targets have one value for each example, where the output has a score for each class. */
+function holdsClassNumbers(targets: Shape, rank: number): boolean {
+  return targets.length === rank - 1 || (targets.length === rank && targets.at(-1) === 1);
+}
+
 function adviseOnTargets(output: Symbolic, loss: string | undefined, targets: Shape): string | undefined {
   const [rank, classes] = [output.shape!.length, output.shape!.at(-1)];
-  const holdsClassNumbers = targets.length === rank - 1 || (targets.length === rank && targets.at(-1) === 1);
-  if (loss === CATEGORICAL && holdsClassNumbers && conflicts(classes, 1) && conflicts(classes, targets.at(-1))) {
-    return `For class numbers, apply oneHot to them or use ${SPARSE}.`;
-  }
+  if (loss === CATEGORICAL && holdsClassNumbers(targets, rank) && classes !== 1) return ONE_HOT;
   if (loss === SPARSE && targets.length === rank && !conflicts(classes, targets.at(-1))) {
     return `For one-hot targets, use ${CATEGORICAL}.`;
   }
@@ -64,10 +68,20 @@ function checkLoss(call: Call, loss: string | undefined, { arg, shape }: Fed, ou
   if ((loss === CATEGORICAL && shape.at(-1) === 1) || (loss === SPARSE && classes === 1)) {
     call.fail('shape', `needs two or more classes on the last axis for ${loss}`, {
       operands: [arg],
-      advice: 'For a single probability, use binaryCrossentropy.',
+      advice: classes === 1 ? 'For a single probability, use binaryCrossentropy.' : ONE_HOT,
     });
   }
   checkLossOperands(call, loss, { arg, shape }, output);
+}
+
+/** Only `fit` refuses class numbers. From a dataset they are broadcast against the scores, if they fit at all. */
+export function requireOneHot(call: Call, loss: string | undefined, { arg, shape }: Fed, output: Flow): void {
+  const scores = output.shape;
+  if (loss !== CATEGORICAL || !scores || scores.at(-1) === 1 || !holdsClassNumbers(shape, scores.length)) return;
+  call.fail('shape', `needs one-hot targets of shape ${formatDims(scores)} for ${loss}`, {
+    operands: [arg],
+    advice: `It may not throw, and then trains on nonsense. ${ONE_HOT}`,
+  });
 }
 
 /** Whether a loss is known to compare targets and predictions value by value. */
