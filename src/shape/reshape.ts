@@ -63,7 +63,10 @@ export function reshape(shape: Shape, target: Shape, facts: Facts = NO_FACTS): S
   const [have, need] = cancelSharedSymbols(count, given);
 
   if (holes.length === 0) {
-    if (differs(have, need)) refuse('', shapeWithCount(target, given));
+    if (differs(have, need)) {
+      const isUnnamed = formatSize(count) === '?' && typeof have === 'number' && typeof need === 'number';
+      refuse(isUnnamed ? `: the known sizes multiply to ${have} and ${need}` : '', shapeWithCount(target, given));
+    }
     facts.assumeEqual(count, given);
     return target;
   }

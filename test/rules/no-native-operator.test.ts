@@ -67,11 +67,15 @@ describe('suggestions', () => {
     ['console.log(a.sum() / 2);', 'console.log(a.sum().div(2));'],
     ['(a.sum() * 100).toFixed(1);', 'a.sum().mul(100).toFixed(1);'],
     ['tf.scalar(a.sum() * 2);', 'tf.scalar(a.sum().mul(2));'],
-    ['if (a < b) a.print();', 'if (a.less(b)) a.print();'],
+    ['if (a.sum() < 2) a.print();', 'if (a.sum().dataSync()[0] < 2) a.print();'],
     ['(1 > a).print();', 'a.less(1).print();'],
     ['console.log(a.data()[0]);', 'console.log((await a.data())[0]);'],
   ])('are all that %s gets', (before, after) => {
     expect(suggested(program(before), js)).toEqual([after]);
+  });
+
+  it('give no mask to a condition, which would always hold', () => {
+    expect(suggested(program('if (a < b) a.print();'), js)).toEqual([]);
   });
 
   it('do not await in a function that is not async', () => {

@@ -44,6 +44,14 @@ export interface Span {
   readonly end: number;
 }
 
+/** Another place that has a part in a finding. */
+export interface RelatedPlace {
+  readonly file: TS.SourceFile;
+  readonly span: Span;
+  /** What happens there, as a sentence. */
+  readonly message: string;
+}
+
 export interface Finding {
   readonly kind: FindingKind;
   readonly library: Library;
@@ -54,6 +62,8 @@ export interface Finding {
   /** It is reported at a call that leads to the op. Such a finding has no repairs. */
   readonly atCaller: boolean;
   readonly message: string;
+  /** The op, for a finding at a caller; the caller, for one that is put on the op. */
+  readonly related: readonly RelatedPlace[];
   readonly repairs: readonly Repair[];
   readonly details: FindingDetails;
 }

@@ -1,6 +1,6 @@
 import type TS from 'typescript';
 import { type Atom, countOfAxes, formatShape, keyOf, type Shape, type Size, soleAtom } from '../../shape/index.js';
-import type { Finding, Span } from '../contract/finding.js';
+import type { Finding, RelatedPlace, Span } from '../contract/finding.js';
 import type { Library } from '../contract/library.js';
 import type { OpUse } from '../contract/result.js';
 import type { Machine } from '../interpret/machine.js';
@@ -43,6 +43,10 @@ function spanOf(ts: typeof TS, node: TS.Node): Span {
           ? (node.name ?? node)
           : node;
   return { start: target.getStart(), end: target.end };
+}
+
+function placeOf(ts: typeof TS, node: TS.Node, message: string): RelatedPlace {
+  return { file: node.getSourceFile(), span: spanOf(ts, node), message };
 }
 
 function titlesOf({ repairs }: Pick<Report, 'repairs'>): string {
@@ -117,6 +121,7 @@ export class Recorder {
       message: atCaller
         ? `This call ${fails ? 'fails at' : 'leads to'} ${fileAndLine(node)}: ${report.message()}`
         : report.message(),
+      related: atCaller ? [placeOf(ts, at ?? node, fails ? 'It fails here.' : 'It leads here.')] : [],
       repairs: frame.inRoot ? report.repairs : [],
     };
     const callees = frames.filter(({ inRoot }) => !inRoot).map(({ unit }) => unit);

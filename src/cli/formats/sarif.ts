@@ -1,8 +1,7 @@
-import type { Linter } from 'eslint';
-import type { Log, ReportingDescriptor, Result } from 'sarif';
+import type { Location, Log, ReportingDescriptor, Result } from 'sarif';
 import plugin from '../../index.js';
 import type { Io } from '../io.js';
-import { isError, type Report } from '../lint/report.js';
+import { isError, type Message, type Report } from '../lint/report.js';
 import { version } from '../package-info.js';
 import { repositoryPath } from './repository-path.js';
 
@@ -40,23 +39,34 @@ export function sarif({ files, notices }: Report, io: Io): string {
         tool: { driver: { name: 'tensor-lint', semanticVersion: version, rules: [...rules, SYNTAX_ERROR] } },
         invocations: [{ executionSuccessful: true, toolExecutionNotifications }],
         columnKind: 'utf16CodeUnits',
-        results: files.flatMap(({ filePath, messages }) => {
-          const uri = repositoryPath(filePath, io).split('/').map(encodeURIComponent).join('/');
-          return messages.map((message) => resultOf(message, uri));
-        }),
+        results: files.flatMap(({ filePath, messages }) => messages.map((message) => resultOf(message, filePath, io))),
       },
     ],
   };
   return `${JSON.stringify(log, undefined, 2)}\n`;
 }
 
-function resultOf(message: Linter.LintMessage, uri: string): Result {
-  const { line, column, endLine, endColumn } = message;
+function locationOf(
+  place: Pick<Message, 'line' | 'column' | 'endLine' | 'endColumn'>,
+  filePath: string,
+  io: Io,
+): Location {
+  const { line, column, endLine, endColumn } = place;
+  const uri = repositoryPath(filePath, io).split('/').map(encodeURIComponent).join('/');
   const region = { startLine: line, startColumn: column, endLine, endColumn };
+  return { physicalLocation: { artifactLocation: { uri }, region } };
+}
+
+function resultOf(message: Message, filePath: string, io: Io): Result {
   return {
     ruleId: message.ruleId ?? SYNTAX_ERROR.id,
     level: isError(message) ? 'error' : 'warning',
     message: { text: message.message },
-    locations: [{ physicalLocation: { artifactLocation: { uri }, region } }],
+    locations: [locationOf(message, filePath, io)],
+    relatedLocations: message.relatedLocations?.map((place, id) => ({
+      id,
+      ...locationOf(place, place.filePath, io),
+      message: { text: place.message },
+    })),
   };
 }

@@ -5,13 +5,16 @@ import { displayPath, type Io } from '../io.js';
 import { countMessages, type FileReport, isError, type Report } from '../lint/report.js';
 import { type Colors, colorsFor, countOf, oneLine } from '../terminal.js';
 
-/** A line for each finding. A terminal also gets the code and the suggested repairs. */
+/** A line for each finding, and for each related place. A terminal also gets the code and the suggested repairs. */
 export function stylish({ files }: Report, { cwd, stdout }: Io): string {
   const colors = colorsFor(stdout);
   const findings = files.flatMap(({ filePath, source, messages }) =>
     messages.map((message) => {
       const line = headline(displayPath(cwd, filePath), message, colors);
-      return stdout.isTTY ? `${line}\n${details(source, message, colors)}\n` : line;
+      const related = (message.relatedLocations ?? []).map((place) =>
+        colors.dim(oneLine(`  ${displayPath(cwd, place.filePath)}:${place.line}:${place.column}  ${place.message}`)),
+      );
+      return (stdout.isTTY ? [line, details(source, message, colors), ...related, ''] : [line, ...related]).join('\n');
     }),
   );
   if (findings.length === 0) return '';

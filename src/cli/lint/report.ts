@@ -12,10 +12,24 @@ export interface Coverage extends ModelCoverage {
   readonly knownShapes: number;
 }
 
+/** Lines and columns count from 1, as in a message. */
+export interface RelatedLocation {
+  readonly filePath: string;
+  readonly line: number;
+  readonly column: number;
+  readonly endLine: number;
+  readonly endColumn: number;
+  readonly message: string;
+}
+
+export interface Message extends Linter.LintMessage {
+  readonly relatedLocations?: readonly RelatedLocation[];
+}
+
 export interface FileReport {
   readonly filePath: string;
   readonly source: string;
-  readonly messages: readonly Linter.LintMessage[];
+  readonly messages: readonly Message[];
   readonly coverage: Coverage;
 }
 

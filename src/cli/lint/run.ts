@@ -11,6 +11,7 @@ import { findFiles, type FoundFiles } from '../project/files.js';
 import { showStatus } from '../terminal.js';
 import { Gaps } from './gaps.js';
 import { TensorLinter } from './linter.js';
+import { withRelatedLocations } from './places.js';
 import { relatedFiles } from './related.js';
 import { type Change, coverageOf, type FileReport, type Report } from './report.js';
 import { concernsRules, rulesOf } from './rules.js';
@@ -118,7 +119,10 @@ export class Run {
     this.#reports.set(file, {
       filePath: file,
       source: text,
-      messages: messages.filter((one) => !isOurs(one)),
+      messages: withRelatedLocations(
+        messages.filter((one) => !isOurs(one)),
+        scripts,
+      ),
       coverage,
     });
   }

@@ -6,9 +6,13 @@ import {
   type Literal,
   type Op,
   op,
+  outermost,
+  type Repair,
   type Rewrite,
+  type TensorShape,
   type Value,
 } from '../../analysis/index.js';
+import { differs } from '../../shape/index.js';
 import { isComparison, type Operator, operatorRepair, type OperatorSpelling } from './operator-repairs.js';
 import { suggestion } from './repairs.js';
 
@@ -19,6 +23,8 @@ export interface NativeOperatorOptions extends OperatorSpelling {
   readonly advice?: string;
   /** A tensor with no axes turns into its number, so operators work on it. `+` too, unless this is `except +`. */
   readonly coercesScalars?: boolean | 'except +';
+  /** Appended to a tensor of one value, it gives that number: `.dataSync()[0]`. */
+  readonly readNumber?: string;
   /** Models `t[i]` where that works. Without it, indexing is a fault. */
   readonly index?: (call: Call, tensor: Arg, index: Arg) => Value | Literal;
   /** How to read a value instead of `t[i]`, as a sentence. */
@@ -47,6 +53,23 @@ function adviceFor(
   return isComparison(operator)
     ? `Use ${method}() for a mask, or read the value back for a condition.`
     : `Use ${method}().`;
+}
+
+/** A mask would be no repair here: every tensor is truthy. */
+function isCondition(ts: typeof TS, node: TS.Node): boolean {
+  const { parent } = outermost(ts, node);
+  if (ts.isConditionalExpression(parent) || ts.isForStatement(parent)) return parent.condition === outermost(ts, node);
+  if (ts.isBinaryExpression(parent)) return /^(&&|\|\|)$/.test(parent.operatorToken.getText());
+  return ts.isPrefixUnaryExpression(parent) || ts.isIfStatement(parent) || ts.isIterationStatement(parent, false);
+}
+
+function readBackRepair({ readNumber }: NativeOperatorOptions, tensors: readonly Arg[]): Repair | undefined {
+  const mayBeOneValue = (shape: TensorShape): boolean => isOpen(shape) || !shape.some((size) => differs(size, 1));
+  if (!readNumber || !tensors.every((tensor) => tensor.node && mayBeOneValue(tensor.anyShape()))) return undefined;
+  return suggestion(`Compare the value of ${tensors.map(({ label }) => label).join(' and ')}.`, {
+    kind: 'all',
+    rewrites: tensors.map(({ node }) => ({ kind: 'chain', node: node!, text: readNumber })),
+  });
 }
 
 function refuseIndex(call: Call, options: NativeOperatorOptions, tensor: Arg, index: Arg): never {
@@ -78,7 +101,11 @@ export function nativeOperator(options: NativeOperatorOptions): Op {
         verbatim: true,
         operands: [],
         advice: adviceFor(options, operator, tensors),
-        repairs: [operatorRepair(call, options, operator)],
+        repairs: [
+          compares && isCondition(call.ts, call.node)
+            ? readBackRepair(options, tensors)
+            : operatorRepair(call, options, operator),
+        ],
         details: { arithmetic: !compares },
       });
     },

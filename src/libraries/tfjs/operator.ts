@@ -9,6 +9,7 @@ const spelledWith = (methods: NativeOperatorOptions['methods']): Op =>
   nativeOperator({
     methods,
     functions: Object.fromEntries(Object.entries(OPS_BY_OPERATOR).map(([symbol, name]) => [symbol, [name]])),
+    readNumber: '.dataSync()[0]',
     indexAdvice: 'Use gather() or slice(), or read its values back with arraySync() or dataSync().',
     indexRewrite: (_call, { node }) => node && { kind: 'chain', node, text: '.arraySync()' },
   });

@@ -15,7 +15,7 @@ describe('the general rules', () => {
     [NDARRAY, 'x.set(0, 0, 1)', `['_', '_']`],
   ])('ask for an assertion after %s', (imports, use, pattern) => {
     const code = `${ASSERT}\n${imports}\nexport function forward(x: Tensor) {\n  return ${use};\n}\n`;
-    const [message, ...others] = lint(code);
+    const [message, ...others] = lint(code, { rules: STRICT });
     const output = message!.suggestions[0]?.output ?? fixed(code);
     expect([changedLines(code, output), others]).toEqual([[`assertShape(x, ${pattern}, 'x');`], []]);
   });

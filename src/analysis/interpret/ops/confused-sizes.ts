@@ -78,7 +78,7 @@ function judge(m: Machine, [a, b]: Pair, operands: readonly Shape[]): Confusion 
 }
 
 const ADVICE: Readonly<Record<Confusion['evidence'], string>> = {
-  never: 'That holds only where a size is 0 or 1. Check the axes and lengths that led here.',
+  never: 'That passes only by chance, for a size of 0 or 1. Check the axes and lengths that led here.',
   axes: 'They are two axes of one tensor, so a transpose may be missing or an axis wrong. If they are one size, give it one name.',
   names: 'A tensor may be swapped or a step missing. If they are one size, give it one name.',
 };
@@ -105,7 +105,9 @@ export function reportConfusedSizes(m: Machine, call: ModelCall, result: Value |
     if (!confusion || (confusion.evidence === 'names' && m.doubt > 0)) continue;
     const { pair, evidence } = confusion;
     if (!recorder.isFirstMeeting(pair, call.node)) continue;
-    const text = `works only if ${formatSize(pair[0])} happens to equal ${formatSize(pair[1])}`;
+    const [left, right] = pair.map(formatSize);
+    const text =
+      evidence === 'never' ? `needs ${left} to match ${right}` : `works only if ${left} happens to equal ${right}`;
     return recorder.report(call.describe('dim-confusion', text, { advice: ADVICE[evidence] }), call.node, false);
   }
 }

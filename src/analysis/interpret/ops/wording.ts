@@ -42,7 +42,9 @@ export function wordFault(
   text: string,
   options: ReportOptions & { operands: readonly Arg[] },
 ): string {
-  const clauses = new Set(options.operands.flatMap((operand) => describeOperand(m, operand, kind, op.node, text) ?? []));
+  const clauses = new Set(
+    options.operands.flatMap((operand) => describeOperand(m, operand, kind, op.node, text) ?? []),
+  );
   const evidence = listFormat().format([...clauses].slice(0, MAX_OPERANDS));
   const repeatsName = text.startsWith(`cannot ${op.name} `);
   const claim = (options.verbatim ? text : repeatsName ? `C${text.slice(1)}` : `${op.name} ${text}`).replace(/\.$/, '');
