@@ -14,6 +14,7 @@ export { typeHasMember } from './graph/checker.js';
 export { calleeName, isWriteTarget, nodeAt, outermost, unwrap } from './syntax/nodes.js';
 export { isOpen, OpenShape, type TensorShape } from './domain/values/open-shape.js';
 export type { Value } from './domain/values/value.js';
+export { nodesNamed, nodesWith } from './text-search.js';
 export { once, remembered } from './memo.js';
 export { Search } from './graph/search.js';
 export { isCommonMethod, vocabularyOf } from './graph/vocabulary.js';

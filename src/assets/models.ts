@@ -10,7 +10,8 @@ import { foldersUp, mayRead, relativeName, type Surroundings, surroundingsOf } f
 import { parseEntries, readEntry, type Recorded, SIGNATURES_FILE } from './recorded.js';
 
 const MAP_IT = 'Name its file with --model or settings.tensor.models.';
-const RECORD_IT = 'Run "tensor-lint signatures --write"';
+const RECORD = '"tensor-lint signatures --write"';
+const RECORD_IT = `Run ${RECORD}`;
 
 const PROBLEMS: Partial<Record<Address['base'], string>> = {
   remote: `is remote. ${RECORD_IT} to record its signature.`,
@@ -78,7 +79,8 @@ export class ModelFinder {
   private localFiles(address: Address, name: string): ModelCandidate[] | string {
     const isExact = !address.rest.includes(PATH.unknown);
     const tiers = this.locator.tiers(address);
-    if (tiers.length === 0) return (isExact ? PROBLEMS[address.base] : undefined) ?? COMPUTED;
+    if (tiers.length === 0)
+      return (isExact || address.base === 'storage' ? PROBLEMS[address.base] : undefined) ?? COMPUTED;
     let isOutside = false;
     for (const tier of tiers) {
       const matches = tier.map((pattern) => this.locator.matches(pattern));
@@ -92,7 +94,7 @@ export class ModelFinder {
     }
     if (isOutside || (address.base === 'disk' && name.startsWith('../') && isExact && !this.isInside(address.rest)))
       return `is outside the project. ${MAP_IT}`;
-    return isExact ? `was not found. ${MAP_IT} If it is not in Git: ${RECORD_IT} where it is.` : COMPUTED;
+    return isExact ? `was not found. ${MAP_IT} If Git ignores it, run ${RECORD} in a checkout that has it.` : COMPUTED;
   }
 
   private isInside(file: string): boolean {

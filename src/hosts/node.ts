@@ -49,8 +49,14 @@ function read(call: Call, file: Arg, options: Arg): Value {
 
 const readJson = (call: Call, file: Arg): Value => call.contents(call.file(file.texts(), 'open'), 'json');
 
-const promises: Table = { readFile: op((call, file, options) => call.promise(read(call, file, options))) };
-const fs: Table = { readFileSync: op(read), promises };
+const readLater = op((call, file, options) => call.promise(read(call, file, options)));
+const readFile = op((call) => call.giveUp('it has a callback'));
+const promisify = op((call, { value }) =>
+  value.kind === 'native' && value.op === readFile ? call.function(readLater, []) : call.giveUp('it is not modelled'),
+);
+
+const promises: Table = { readFile: readLater };
+const fs: Table = { readFile, readFileSync: op(read), promises };
 const process: Table = { cwd: op((call) => call.text([PATH.workingDirectory])) };
 
 /** The path of what a specifier names. */
@@ -80,9 +86,19 @@ export const node: Host = {
     path: { ...path, posix: path },
     'path/posix': path,
     url,
+    util: { promisify },
     process,
     fs,
     'fs/promises': promises,
-    'fs-extra': { ...fs, readJsonSync: op(readJson), readJson: op((call, file) => call.promise(readJson(call, file))) },
+    'fs-extra': {
+      ...fs,
+      readFile: op((call, file, options) =>
+        call.args.some(({ kind }) => kind === 'function')
+          ? call.giveUp('it has a callback')
+          : readLater.model(call, file, options),
+      ),
+      readJsonSync: op(readJson),
+      readJson: op((call, file) => call.promise(readJson(call, file))),
+    },
   },
 };

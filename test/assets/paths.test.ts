@@ -9,7 +9,7 @@ import { libraries } from '../../src/libraries/index.js';
 import { project } from '../cli/support.js';
 import { analyseSource } from '../support/analyse.js';
 import { temporaryFolder, writeFiles } from '../support/folders.js';
-import { classifier } from '../support/model-files.js';
+import { classifier, denseModel } from '../support/model-files.js';
 import { VIRTUAL_DIR } from '../support/program.js';
 import { beside, expectBeside } from './support.js';
 
@@ -105,6 +105,7 @@ describe('in Node', () => {
     '`${import.meta.dirname}/../models/net.onnx`',
     "require.resolve('../models/net.onnx')",
     "fs.readFileSync('models/net.onnx')",
+    "await require('util').promisify(fs.readFile)('models/net.onnx')",
     "(await fs.promises.readFile(new URL('../models/net.onnx', import.meta.url))).buffer",
   ])('finds %s', (source) => {
     expect(loads(creating(NODE, source), beside({ 'models/net.onnx': MODEL }))).toEqual(['models/net.onnx']);
@@ -118,6 +119,20 @@ describe('in Node', () => {
     const code = `import * as tf from '@tensorflow/tfjs-node';\nawait tf.loadGraphModel(${source});`;
     expect(loads(code, beside({ 'net/model.json': '{}' }))).toEqual(['is JSON, but not a TensorFlow.js model.']);
   });
+});
+
+describe('a program that saves a model', () => {
+  const readsFile = (main: string) => {
+    const code = `import * as tf from '@tensorflow/tfjs-node';
+const store = (model) => model.save('file://net');
+async function train() { await store(tf.sequential()); }
+const restore = () => tf.loadLayersModel('file://net/model.json');
+${main}`;
+    return loads(code, beside({ 'net/model.json': denseModel([4], 2) })).includes('net/model.json');
+  };
+
+  it('may load what it saved', () => expect(readsFile('train().then(restore);')).toBe(false));
+  it('loads the file if it saves only later', () => expect(readsFile('restore().catch(train);')).toBe(true));
 });
 
 it('reports only what every file that may be meant refuses', () => {

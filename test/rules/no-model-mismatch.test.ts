@@ -2,7 +2,7 @@
 import { describe, expect, it } from 'vitest';
 import { expectBeside } from '../assets/support.js';
 import { changedLines, lint, TF } from '../support/lint.js';
-import { denseModel, graphModel, port } from '../support/model-files.js';
+import { classifier, denseModel, graphModel, port } from '../support/model-files.js';
 
 const ORT = "import * as ort from 'onnxruntime-web';\n";
 const session = (url: string) => `${ORT}const session = await ort.InferenceSession.create('${url}');\n`;
@@ -130,15 +130,24 @@ it("gives a model's own properties their values, and checks training", () => {
   expectBeside(
     {
       'public/dense/model.json': denseModel([4], 8, 3),
+      'public/net.onnx': classifier(['batch', 3, 8, 6]),
       'public/graph.json': graphModel({ inputs: [port('x', [null, 6, 5, 3])], outputs: [port('y')] }),
     },
-    `${TF}export async function warmUp() {
+    `${TF}${ORT}export async function describe() {
+  const { inputMetadata, outputNames } = await ort.InferenceSession.create('/net.onnx');
+  tf.zeros([outputNames.length, ...inputMetadata[0].shape.slice(1)]); // shape: [1, 3, 8, 6]
+}
+export function build(inputDim: any) {
+  tf.sequential({ layers: [tf.layers.dense({ inputDim, units: 1 })] }).predict(tf.ones([2, 2, 2, 2])); // error: rank
+}
+export async function warmUp() {
   const graph = await tf.loadGraphModel('/graph.json');
   tf.zeros(graph.inputs[0].shape.slice(1)); // shape: [6, 5, 3]
 }
 export async function train() {
   const model = await tf.loadLayersModel('/dense/model.json');
   tf.zeros([model.inputs[0].shape[1]]); // shape: [4]
+  tf.zeros([model.outputNames[0] === 'dense_1' ? 1 : 2, model.inputNames.length]); // shape: [1, 1]
   model.predict(tf.ones([2, 4])); // shape: [2, 3]
   model.compile({ optimizer: 'sgd', loss: 'meanSquaredError' });
   await model.fit(tf.ones([2, 4]), tf.ones([2, 3]));

@@ -1,6 +1,5 @@
 import type TS from 'typescript';
-import { type PageElement, remembered, unwrap } from '../../analysis/index.js';
-import { nodesNamed } from './names.js';
+import { nodesNamed, type PageElement, remembered, unwrap } from '../../analysis/index.js';
 
 const elements = new WeakMap<TS.SourceFile, PageElement[]>();
 

@@ -5,12 +5,13 @@ import {
   type Call,
   calleeName,
   isWriteTarget,
+  nodesNamed,
+  nodesWith,
   outermost,
   type PageElement,
   remembered,
   unwrap,
 } from '../../analysis/index.js';
-import { nodesNamed, nodesWith } from './names.js';
 
 const SIDES = ['width', 'height'];
 const LOOKUP = /^(getElementById|getElementsBy\w+|querySelector(All)?|useTemplateRef)$/;

@@ -1,4 +1,13 @@
-import { type Arg, type Call, type InstanceType, op, type Op, type Table, type Value } from '../../analysis/index.js';
+import {
+  type Arg,
+  type Call,
+  type InstanceType,
+  op,
+  type Op,
+  type Port,
+  type Table,
+  type Value,
+} from '../../analysis/index.js';
 import type { Size } from '../../shape/index.js';
 import {
   accepting,
@@ -72,6 +81,27 @@ function names(side: 'inputs' | 'outputs'): Op {
   );
 }
 
+/** What stands for a free size depends on the platform and on the session's options. */
+function metadata(side: 'inputs' | 'outputs'): Op {
+  return op(
+    (call, self) => {
+      const other = (): Value => call.unknown("the model's file does not tell");
+      const ports = agreedOn(self.state(sessionType)?.models, ({ signature }) => signature[side]);
+      const describe = ({ name, dtype, shape }: Port): Value => {
+        if (!dtype || !Object.hasOwn(STORAGE, dtype)) return other();
+        // The runtime infers the shapes of outputs anew.
+        const sizes =
+          side === 'inputs' && shape?.length
+            ? shape.map((size) => (typeof size === 'number' ? size : other()))
+            : other();
+        return call.record({ name, isTensor: true, type: dtype, shape: sizes });
+      };
+      return ports?.map(describe) ?? call.unknown(NO_FILE);
+    },
+    { fallback: 'unknown' },
+  );
+}
+
 const inert = op((call) => call.unknown(`${call.name} is not modelled`), { role: 'inert' });
 
 const sessionType: InstanceType<Session> = {
@@ -81,7 +111,12 @@ const sessionType: InstanceType<Session> = {
     return models === a.models && platform === a.platform ? a : { models, platform };
   },
   methods: { run, release: inert, startProfiling: inert, endProfiling: inert },
-  properties: { inputNames: names('inputs'), outputNames: names('outputs') },
+  properties: {
+    inputNames: names('inputs'),
+    outputNames: names('outputs'),
+    inputMetadata: metadata('inputs'),
+    outputMetadata: metadata('outputs'),
+  },
 };
 
 export function inferenceSession(platform: Platform): Table {

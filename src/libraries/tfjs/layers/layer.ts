@@ -68,8 +68,12 @@ export const layerType: InstanceType<LayerState> = {
 };
 
 /** What stands for `inputShape` in the layers that have a shorthand for it. */
-const INPUT_SHORTHANDS: Readonly<Record<string, (options: Arg) => Arg>> = {
-  dense: (options) => options.get('inputDim'),
+const INPUT_SHORTHANDS: Readonly<Record<string, (options: Arg, call: Call) => Arg>> = {
+  dense(options, call) {
+    // It is one size, even where nothing else is known of it.
+    const size = options.get('inputDim');
+    return size.kind === 'missing' ? size : call.arg([size.value]);
+  },
   embedding: (options) => options.get('inputLength').or([null]),
 };
 
@@ -80,7 +84,7 @@ function readInput(call: Call, kind: string, options: Arg): Symbolic | undefined
     const dtype = options.get('dtype');
     return declareInput(call, whole, batch, stated, dtype.kind === 'missing' ? options.get('inputDType') : dtype);
   }
-  const shorthand = INPUT_SHORTHANDS[kind]?.(options);
+  const shorthand = INPUT_SHORTHANDS[kind]?.(options, call);
   // With a shorthand the library ignores the dtype.
   return shorthand && shorthand.kind !== 'missing' ? declareInput(call, whole, batch, shorthand, whole) : undefined;
 }

@@ -144,6 +144,9 @@ function ports(
 const onePort = (call: Call, symbolics: readonly Symbolic[]): Value | Literal =>
   oneOrList(symbolicValues(call, symbolics));
 
+const namesOf = (call: Call, symbolics: readonly Symbolic[]): Value[] =>
+  symbolics.map(({ name }) => call.text(name === undefined ? [] : [name]));
+
 /** The list is the model's own, and some programs cut layers off with `model.layers.pop()`. */
 function listLayers(call: Call, self: Arg): Value[] {
   const state = stateOf(call, self);
@@ -206,6 +209,8 @@ export const modelType: InstanceType<ModelState> = {
   properties: {
     inputs: ports('inputs', symbolicValues),
     outputs: ports('outputs', symbolicValues),
+    inputNames: ports('inputs', namesOf),
+    outputNames: ports('outputs', namesOf),
     input: ports('inputs', onePort),
     output: ports('outputs', onePort),
     outputShape: ports('outputs', (call, outputs) => oneOrList(outputs.map(({ shape }) => dimsValue(call, shape)))),

@@ -12,6 +12,7 @@ import {
 } from '../../../analysis/index.js';
 import { loadModels, type LoadOptions, type Models, sourceOf } from '../../common/model-files.js';
 import { suggestion } from '../../common/repairs.js';
+import { mayFollowSave } from './saving.js';
 
 const handlerType: InstanceType<FileReference> = { name: 'IOHandler', methods: {}, properties: {} };
 
@@ -32,21 +33,13 @@ export const nodeIo = { ...io, fileSystem: handler('open') };
 /** What `@tensorflow/tfjs-react-native` adds. */
 export const reactNative = { bundleResourceIO: handler('fetch') };
 
-/** The same function has saved a model by now, perhaps over the file that it loads. */
-function followsSave({ ts, node }: Call): boolean {
-  const body = ts.findAncestor(node, ts.isFunctionLike) ?? node.getSourceFile();
-  const saves = (one: typeof node): boolean =>
-    one.pos < node.pos &&
-    !ts.isFunctionLike(one) &&
-    ((ts.isPropertyAccessExpression(one) && one.name.text === 'save') || ts.forEachChild(one, saves) === true);
-  return ts.forEachChild(body, saves) === true;
-}
-
 function fileOf(call: Call, source: Arg, options: Arg): FileReference {
   const isHub = call.attempt(() => options.get('fromTFHub').flag());
   const hasOwnFetch = options.get('fetchFunc').kind === 'function';
-  if (hasOwnFetch || followsSave(call)) return call.file([PATH.unknown], 'fetch');
-  if (isHub !== true) return source.state(handlerType) ?? sourceOf(call, source, 'fetch');
+  const file = source.state(handlerType) ?? sourceOf(call, source, 'fetch');
+  const isOnDisk = file.access === 'open' || file.paths.some((path) => path.startsWith('file:'));
+  if (hasOwnFetch || (isOnDisk && mayFollowSave(call))) return call.file([PATH.unknown], 'fetch');
+  if (isHub !== true) return file;
   const paths = source.texts().map((url) => `${url.replace(/\/$/, '')}/model.json?tfjs-format=file`);
   return call.file(paths, 'fetch');
 }

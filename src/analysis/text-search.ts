@@ -1,5 +1,5 @@
 import type TS from 'typescript';
-import { nodeAt } from '../../analysis/index.js';
+import { nodeAt } from './syntax/nodes.js';
 
 /** The innermost nodes that hold a whole word, found without walking the files. */
 export function nodesWith(ts: typeof TS, files: readonly TS.SourceFile[], word: string): TS.Node[] {
