@@ -10,7 +10,7 @@ export const LIMITS = {
   /** Protobuf fields or FlatBuffer entries that are visited. */
   fields: 1_000_000,
   nameBytes: 4096,
-  ports: 10_000,
+  ports: 2000,
   axes: 32,
   layers: 2000,
   /** Models within models. */

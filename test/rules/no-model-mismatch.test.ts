@@ -126,6 +126,25 @@ export function early(url: string) {
   );
 });
 
+it('checks only the inputs of a model whose layers would run without end', () => {
+  const input = { class_name: 'InputLayer', name: 'in', config: { batch_input_shape: [null, 4] } };
+  // Each model applies the one within it six times over.
+  const wrap = (inner: object) => {
+    const links = [['in', 0, 0], ...[1, 2, 3, 4, 5].map((use) => ['inner', use, 0])];
+    const layers = [input, { ...inner, name: 'inner', inbound_nodes: links.map((link) => [link]) }];
+    return { class_name: 'Model', config: { layers, input_layers: [['in', 0, 0]], output_layers: [['inner', 6, 0]] } };
+  };
+  const modelTopology = Array(14)
+    .fill(0)
+    .reduce(wrap, JSON.parse(denseModel([4], 4)).modelTopology.model_config);
+  expectBeside(
+    { 'public/deep.json': JSON.stringify({ modelTopology }) },
+    `${TF}const model = await tf.loadLayersModel('/deep.json');
+model.predict(tf.ones([1, 4]));
+model.predict(tf.ones([1, 5])); // error: model`,
+  );
+});
+
 it("gives a model's own properties their values, and checks training", () => {
   expectBeside(
     {

@@ -8,7 +8,6 @@ import {
   traceGraph,
 } from '../../analysis/index.js';
 import { damaged } from '../bytes.js';
-import { LIMITS, requireAtMost } from '../limits.js';
 import { asList, asShape, asString, at, entriesOf, isList } from './json.js';
 
 /** The dtype that TensorFlow.js demands for each of TensorFlow's, which a file gives by name or by number. */
@@ -61,11 +60,11 @@ function readOutputs(side: Json | undefined, nodes: ReadonlyMap<string, GraphNod
     return [...nodes.keys()].filter((name) => !used.has(name)).map((name) => ({ name }));
   }
   const entries = readEntries(side, nodes);
-  requireAtMost(entries.length, LIMITS.ports, 'outputs');
+  const counts = new Map<string, number>();
+  for (const { name } of entries) counts.set(nodeNameOf(name), (counts.get(nodeNameOf(name)) ?? 0) + 1);
   return entries.map(({ name, key, entry }) => {
     // Of two outputs of one node, the library gives the last one twice.
-    if (entries.some((other) => other.name !== name && nodeNameOf(other.name) === nodeNameOf(name)))
-      return { name, key };
+    if (counts.get(nodeNameOf(name))! > 1) return { name, key };
     const shape = readShape(at(entry, 'tensorShape'));
     // Converters write an empty shape where they know none.
     return { name, key, dtype: readDtype(at(entry, 'dtype')), shape: shape?.length ? shape : undefined };

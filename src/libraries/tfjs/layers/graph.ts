@@ -57,7 +57,7 @@ export class LayerFault extends Fault {
 
 export const UNKNOWN_FLOW: Symbolic = { shape: undefined };
 
-const PROBED_RANKS = [1, 2, 3, 4, 5, 6];
+export const PROBED_RANKS = [1, 2, 3, 4, 5, 6];
 
 export function knownShapes(flows: readonly Flow[]): Dims[] | undefined {
   const shapes = flows.flatMap(({ shape }) => (shape ? [shape] : []));

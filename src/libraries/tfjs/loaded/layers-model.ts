@@ -14,7 +14,7 @@ import { accepting, declaredShape, type KnownModel, quoted } from '../../common/
 import { pending } from '../../common/model-names.js';
 import { extendGraph } from '../layers/apply.js';
 import type { RuleReader } from '../layers/catalogue/options.js';
-import { graphRule, type Layer, type Symbolic, UNKNOWN_FLOW } from '../layers/graph.js';
+import { graphRule, type Layer, PROBED_RANKS, type Symbolic, UNKNOWN_FLOW } from '../layers/graph.js';
 import { layerType } from '../layers/layer.js';
 import { modelType } from '../layers/model.js';
 import type { LayerRule } from '../layers/rule.js';
@@ -140,6 +140,16 @@ function declaredOutputs(call: Call, { outputs }: Signature): Symbolic[] | undef
   });
 }
 
+const MAX_RUNS = 100_000;
+
+/** How often one pass may run a layer. A model within a model is run at each use, and for each rank if need be. */
+function runsOf({ layers }: LayerSpec): number {
+  const runs = layers?.map(
+    (layer) => (layer.inbound?.length ?? 1) * runsOf(layer) * (layer.layers ? PROBED_RANKS.length : 1),
+  );
+  return runs?.reduce((sum, count) => sum + count, 0) ?? 1;
+}
+
 /** Each place gives one state for one file, however often it is run, so that those runs join to it. */
 const states = new WeakMap<Call['node'], WeakMap<Signature, ModelState>>();
 
@@ -155,7 +165,9 @@ function stateOf(call: Call, catalogue: Catalogue, { file, signature }: KnownMod
     sequential: topology?.kind === 'Sequential',
     isUncompiled: compiled === false,
     inputs,
-    ...(topology ? orUnknown(() => builder.model(topology, inputs)) : { outputs: declaredOutputs(call, signature) }),
+    ...(topology
+      ? orUnknown(() => (runsOf(topology) > MAX_RUNS ? undefined : builder.model(topology, inputs)))
+      : { outputs: declaredOutputs(call, signature) }),
   };
   if (topology)
     states.set(call.node, (states.get(call.node) ?? new WeakMap<Signature, ModelState>()).set(signature, state));
