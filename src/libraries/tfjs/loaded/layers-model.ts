@@ -1,7 +1,6 @@
 // A layers model from a file is built with the same layers as one in code, so the shapes that it gives are proofs.
 import {
   type Call,
-  type JsonObject,
   type LayerLink,
   type LayerSpec,
   op,
@@ -61,10 +60,7 @@ class Builder {
     const { call } = this;
     if (spec.layers && !spec.options) return graphRule(this.model(spec));
     const [, read] = this.catalogue.get(spec.kind.toLowerCase()) ?? [];
-    const fields = Object.entries(spec.options ?? ({} as JsonObject)).map(([name, json]) => [
-      name,
-      call.json(json ?? null),
-    ]);
+    const fields = Object.entries(spec.options ?? {}).map(([name, json]) => [name, call.json(json ?? null)]);
     const inner = spec.layers?.[0] && { layer: call.instance(layerType, this.layer(spec.layers[0])) };
     return read?.(call.arg(call.record({ ...(Object.fromEntries(fields) as Record<string, Value>), ...inner })), call);
   }
