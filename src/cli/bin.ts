@@ -1,5 +1,9 @@
 #!/usr/bin/env node
+import module from 'node:module';
 import { main } from './main.js';
+
+// From Node 22 on, this spares each run the compiling of TypeScript.
+(module as { enableCompileCache?(): unknown }).enableCompileCache?.();
 
 const { argv, env, stdout, stderr } = process;
 

@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import { once } from '../analysis/index.js';
+import { openDisk } from './disk.js';
 import { hasMinifiedName, looksMinified, markupKindOf } from './kinds.js';
 import { statsOf } from './listing.js';
 import { readHtml } from './markup/html.js';
@@ -105,6 +106,7 @@ export class Source {
 
 /** The files of one run, each read once. */
 export class Sources {
+  readonly disk = openDisk();
   readonly #byPath = new Map<string, Source | undefined>();
 
   /** Undefined if it cannot be read. Its text has no byte order mark. */

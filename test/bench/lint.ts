@@ -1,57 +1,18 @@
-// npm run bench:lint [-- --rounds N] [--copies N]
-// The sides take turns, each in a fresh process. "Cold" runs from the start of the process to the last result.
-import { execFileSync } from 'node:child_process';
-import fs from 'node:fs';
-import path from 'node:path';
+// npm run bench:lint [-- rules | command] [--rounds N] [--copies N]
 import { parseArgs } from 'node:util';
-import { installPackage } from '../support/installed.js';
-import { countLines, largeModel, median, modelFiles } from './models.js';
+import { benchCommand } from './command.js';
+import { benchRules } from './rules.js';
 
-const PEER = 'no-floating-promises';
-const SIDES = ['strict preset', PEER, 'empty rule'];
-const FIGURES = { cold: 'cold, ms', edit: 'after an edit, ms', memory: 'peak memory, MB' };
-
-const { values: flags } = parseArgs({
+const { values: flags, positionals } = parseArgs({
   options: { rounds: { type: 'string', default: '5' }, copies: { type: 'string', default: '15' } },
+  allowPositionals: true,
 });
+const parts = {
+  rules: () => benchRules(Number(flags.rounds), Number(flags.copies)),
+  command: () => benchCommand(Number(flags.rounds)),
+};
 
-const installation = installPackage();
-const script = path.join(installation.dir, 'lint-side.mjs');
-
-function measure(side: string, cwd: string) {
-  const output = execFileSync(process.execPath, [script, side, path.join(cwd, 'edited.ts')], { cwd, encoding: 'utf8' });
-  const { edits, ...figures } = JSON.parse(output);
-  return { ...figures, edit: median(edits) };
-}
-
-/** Prints a table, and gives each side's cold time. A ratio is the median of those within a round, which drift less. */
-function compare(copies: number) {
-  const files = { ...modelFiles(copies), 'edited.ts': largeModel(1000) };
-  const cwd = installation.project(files);
-  const rounds = Array.from({ length: Number(flags.rounds) }, () =>
-    Object.fromEntries(SIDES.map((side) => [side, measure(side, cwd)])),
-  );
-  const typical = (side: string, figure: string) => median(rounds.map((round) => round[side][figure]));
-  const cell = (side: string, figure: string) => {
-    const ratio = median(rounds.map((round) => round[side][figure] / round[PEER][figure]));
-    return `${typical(side, figure).toFixed(0)} (${ratio.toFixed(2)}x)`;
-  };
-  const row = (side: string) =>
-    Object.fromEntries(Object.entries(FIGURES).map(([figure, title]) => [title, cell(side, figure)]));
-  const lines = countLines(Object.values(files).join(''));
-  console.log(`${lines} lines in ${Object.keys(files).length} files. Below 1x is cheaper than ${PEER}.`);
-  console.table(Object.fromEntries(SIDES.map((side) => [side, row(side)])));
-  return { lines, cold: SIDES.map((side) => typical(side, 'cold')) };
-}
-
-try {
-  fs.copyFileSync(new URL('lint-side.mjs', import.meta.url), script);
-  const copies = Number(flags.copies);
-  const small = compare(copies);
-  const linesInCopy = countLines(Object.values(modelFiles(1)).join('')) - 1;
-  const large = compare(copies + Math.round((9 * small.lines) / linesInCopy));
-  const growth = SIDES.map((side, at) => `${side} ${(large.cold[at] / small.cold[at]).toFixed(1)}x`);
-  console.log(`Cold time at ${(large.lines / small.lines).toFixed(1)} times the code: ${growth.join(', ')}.`);
-} finally {
-  installation.remove();
+for (const name of positionals.length > 0 ? positionals : Object.keys(parts)) {
+  if (!Object.hasOwn(parts, name)) throw new Error(`There is no benchmark "${name}". Choose rules or command.`);
+  parts[name]();
 }

@@ -32,7 +32,7 @@ export class ImportGraph {
   ) {
     const pages = (): Source[] =>
       this.#members().flatMap((file) => (markupKindOf(file) === 'html' && sources.neighbour(file)) || []);
-    this.resolver = new Resolver(layout, pages);
+    this.resolver = new Resolver(layout, sources.disk, pages);
   }
 
   /** Call it after an edit. */

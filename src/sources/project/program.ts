@@ -35,6 +35,8 @@ export class ProgramBuilder {
   ) {
     this.#host = {
       ...ts.createCompilerHost(layout.options, true),
+      ...sources.disk,
+      getModuleResolutionCache: () => resolver.cacheFor(this.#host, layout.options),
       jsDocParsingMode: ts.JSDocParsingMode.ParseForTypeInfo,
       useSourceOfProjectReferenceRedirect: () => true,
       getSourceFile: (fileName, options) => this.#sourceFile(fileName, options),

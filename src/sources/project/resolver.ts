@@ -1,6 +1,7 @@
 import path from 'node:path';
 import type TS from 'typescript';
 import { once } from '../../analysis/index.js';
+import type { Disk } from '../disk.js';
 import { isComponentFile, isScriptFile } from '../kinds.js';
 import { foldersAbove } from '../listing.js';
 import type { Source } from '../source.js';
@@ -22,10 +23,10 @@ const isRelative = (specifier: string): boolean => /^\.\.?(\/|$)/.test(specifier
 
 /** TypeScript looks for `App.d.vue.ts` when it is asked for `App.vue`, so that name stands for the component. */
 const componentFor = (name: string): string => name.replace(/\.d\.(vue|svelte)\.ts$/, '.$1');
-const hostWithComponents = (): TS.ModuleResolutionHost => ({
-  ...ts.sys,
-  fileExists: (name) => ts.sys.fileExists(componentFor(name)),
-  realpath: (name) => ts.sys.realpath!(componentFor(name)),
+const withComponents = (disk: Disk): TS.ModuleResolutionHost => ({
+  ...disk,
+  fileExists: (name) => disk.fileExists(componentFor(name)),
+  realpath: (name) => disk.realpath(componentFor(name)),
 });
 
 export interface Mode {
@@ -42,19 +43,20 @@ export class Resolver {
 
   constructor(
     private readonly layout: Layout,
+    private readonly disk: Disk,
     private readonly pages: () => readonly Source[],
   ) {
-    this.#fallback = { options: { ...layout.options, ...lenientOptions() }, host: hostWithComponents() };
+    this.#fallback = { options: { ...layout.options, ...lenientOptions() }, host: withComponents(disk) };
   }
 
   module(specifier: string, from: string, mode: Mode = {}): TS.ResolvedModuleFull | undefined {
     if (isRemote(specifier)) return undefined;
-    const { host = ts.sys, options = this.layout.options, redirect, format } = mode;
+    const { host = this.disk, options = this.layout.options, redirect, format } = mode;
     // `Store.svelte` may also mean `Store.svelte.ts`, but only if there is no such component.
     const component = isComponentFile(specifier) ? this.#asBundler(specifier, from) : undefined;
     return (
       component ??
-      ts.resolveModuleName(specifier, from, options, host, this.#cacheFor(host, options), redirect, format)
+      ts.resolveModuleName(specifier, from, options, host, this.cacheFor(host, options), redirect, format)
         .resolvedModule ??
       this.#elsewhere(specifier, from)
     );
@@ -86,7 +88,7 @@ export class Resolver {
     if (!isScriptFile(name)) return undefined;
     const beside = name.startsWith('/') ? [] : [path.resolve(page, '..', name)];
     const served = this.#rootsOf(page).flatMap((root) => SERVED_FOLDERS.map((folder) => path.join(root, folder, name)));
-    return [...beside, ...served].find((file) => ts.sys.fileExists(file));
+    return [...beside, ...served].find((file) => this.disk.fileExists(file));
   }
 
   readonly #importMaps = once(() => this.pages().filter(({ text }) => /importmap/i.test(text)));
@@ -119,7 +121,7 @@ export class Resolver {
 
   #asBundler(specifier: string, from: string): TS.ResolvedModuleFull | undefined {
     const { options, host } = this.#fallback;
-    const { resolvedModule } = ts.resolveModuleName(specifier, from, options, host, this.#cacheFor(host, options));
+    const { resolvedModule } = ts.resolveModuleName(specifier, from, options, host, this.cacheFor(host, options));
     const file = resolvedModule && componentFor(resolvedModule.resolvedFileName);
     if (!file || !isComponentFile(file)) return resolvedModule;
     return resolvedModule.isExternalLibraryImport && file.includes('/node_modules/')
@@ -130,11 +132,11 @@ export class Resolver {
   /** The folders that a file may be served from: its own, and those up to its package's. */
   #rootsOf(file: string): string[] {
     const folders = foldersAbove(file).filter((folder, index) => index === 0 || isWithin(folder, this.layout.folder));
-    const end = folders.findIndex((folder) => ts.sys.fileExists(path.join(folder, 'package.json')));
+    const end = folders.findIndex((folder) => this.disk.fileExists(path.join(folder, 'package.json')));
     return end < 0 ? folders : folders.slice(0, end + 1);
   }
 
-  #cacheFor(host: TS.ModuleResolutionHost, options: TS.CompilerOptions): TS.ModuleResolutionCache {
+  cacheFor(host: TS.ModuleResolutionHost, options: TS.CompilerOptions): TS.ModuleResolutionCache {
     if (!this.#caches.has(host))
       this.#caches.set(
         host,
