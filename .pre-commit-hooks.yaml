@@ -4,7 +4,7 @@
   description: Checks the tensors in the staged files, and in those that import them or load a staged model.
   entry: npx --no-install tensor-lint --related
   language: system
-  files: &inputs (?i)\.([cm]?[jt]s|[jt]sx|html?|vue|svelte|json|[ct]sv|onnx|ort|tflite|safetensors)$
+  files: &inputs (?i)\.([cm]?[jt]s|[jt]sx|html?|vue|svelte|json|[ct]sv|txt|onnx|ort|tflite|safetensors)$
   # One process loads the types once; several would each load them.
   require_serial: true
 

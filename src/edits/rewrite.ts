@@ -50,12 +50,18 @@ function rebuild(ts: typeof TS, node: TS.Node, parts: readonly Part[], requote: 
   return { start: node.getStart(), end: node.end, text: semicolonBefore(ts, node, text) + space + text };
 }
 
+/** The compiler may be told to take any file for a module, a page's classic script too. Only an import or export shows one. */
+function allowsTopLevelAwait(file: TS.SourceFile & { externalModuleIndicator?: unknown }): boolean {
+  const hasModuleSyntax = typeof file.externalModuleIndicator === 'object';
+  return /\.m[jt]s$/.test(file.fileName) || (hasModuleSyntax && !/\.c[jt]s$/.test(file.fileName));
+}
+
 function canAwaitAt(ts: typeof TS, node: TS.Node): boolean {
   const owner = ts.findAncestor(
     node,
     (ancestor) => ts.isFunctionLike(ancestor) || ts.isClassLike(ancestor) || ts.isParameter(ancestor),
   );
-  if (!owner) return ts.isExternalModule(node.getSourceFile()) && !/\.c[jt]s$/.test(node.getSourceFile().fileName);
+  if (!owner) return allowsTopLevelAwait(node.getSourceFile());
   return (ts.getCombinedModifierFlags(owner) & ts.ModifierFlags.Async) !== 0;
 }
 

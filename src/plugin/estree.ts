@@ -3,7 +3,6 @@ import { createRequire } from 'node:module';
 import path from 'node:path';
 import type * as TypescriptParser from '@typescript-eslint/parser';
 import type { ParserServicesWithTypeInformation, TSESLint, TSESTree } from '@typescript-eslint/utils';
-import type TS from 'typescript';
 import { once } from '../analysis/index.js';
 import type { Script } from '../sources/project/project.js';
 
@@ -41,7 +40,7 @@ function convert({ program, file }: Script, outer: SourceCode): Tree {
   const holder = { getSourceFile: () => file, getTypeChecker: () => program.getTypeChecker() };
   const { ast, scopeManager, visitorKeys, ...result } = loadParser().parseForESLint(file.text, {
     filePath: file.fileName,
-    programs: [{ ...program, ...holder } as TS.Program],
+    programs: [{ ...program, ...holder }],
     tsconfigRootDir: path.resolve(file.fileName, '..'),
     sourceType: 'module',
     allowInvalidAST: true,

@@ -126,6 +126,15 @@ describe('a notice', () => {
     expect(folder(['a.py']).find(['a.py']).notices).toEqual([expect.stringMatching(/^Skipped a\.py: it is not Java/)]);
   });
 
+  test('stands for a named link that leads nowhere', () => {
+    const { dir, find } = folder(['a.js']);
+    fs.symlinkSync('gone.js', path.join(dir, 'link.js'));
+    expect(find(['a.js', 'link.js'])).toEqual({
+      files: ['a.js'],
+      notices: [expect.stringMatching(/link\.js.*ENOENT/)],
+    });
+  });
+
   test('stands for a name with a backslash', () => {
     expect(folder(['a.js', 'b\\c.js']).find()).toEqual({
       files: ['a.js'],

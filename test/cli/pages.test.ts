@@ -80,6 +80,13 @@ test('a classic script gets no import, and a module does', async () => {
   expect(read('module.vue')).toMatch(/^<script lang="ts">\n(import .*\n)*import \{ assertShape \} from '#checks';\n/);
 });
 
+test('await is not suggested at the top of a classic script', async () => {
+  const code = 'tf.ones([2]).data()[0];';
+  const { run } = bare({ 'a.html': `${TAG}<script>${code}</script><script type="module">${IMPORT}${code}</script>` });
+  const [{ messages }] = JSON.parse((await run('--format', 'json')).stdout);
+  expect(messages.map(({ suggestions = [] }) => suggestions.length)).toEqual([0, 1]);
+});
+
 test('inert scripts are left alone', async () => {
   const inert = ['text/template', 'application/json', 'x-shader/x-vertex'].map((type) => `<script type="${type}">`);
   const page = [

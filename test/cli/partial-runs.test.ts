@@ -119,6 +119,7 @@ describe('--related', () => {
     ],
     [['other/package.json'], ['other/a.js']],
     [['notes.json'], []],
+    [['models'], []],
   ])('%j has %j checked', async (args, expected) => {
     const { dir, run } = project(files, { bare: true });
     const { stdout } = await run('--related', '--format', 'json', ...args);

@@ -74,6 +74,8 @@ describe('the rest is checked, with a note', () => {
     ['jsconfig.json', '{ "extends": "./.svelte-kit/tsconfig.json" }', /\.svelte-kit/],
     ['jsconfig.json', '{ "compilerOptions": { "lib": ["es2099"] } }', /--lib/],
     ['jsconfig.json', '{ "references": [{ "path": "./gone" }] }', /reference to \.\/gone is missing/],
+    ['stream.ts', Buffer.from([0x47, 0x40, 0, 0x10, 0xff, 0xff]), /stream\.ts: it is not text/],
+    ['view.js', '// @flow\nexport opaque type Id = {| a: ?string |};', /view\.js: .*Flow/],
     ['deep.js', `x = ${'['.repeat(5000)}${']'.repeat(5000)};`, /deep\.js: it is nested too deeply/],
     ['deep.js', `x = 1${' + 1'.repeat(20_000)};`, /deep\.js: it is nested too deeply/],
     ['deep.js', `x = a${'.b()'.repeat(20_000)};`, /deep\.js: it is nested too deeply/],
@@ -98,6 +100,34 @@ describe('the rest is checked, with a note', () => {
   });
 });
 
+test.each<Record<string, string>>([
+  ...[
+    ...['', 'null', '[]', '\uFEFF{}', '{ "extends": "./tsconfig.json" }', '{ "extends": [1, null] }'],
+    ...['{ "include": "src", "files": [null] }', '{ "compilerOptions": null }', '{ "files": ["gone.ts"] }'],
+    ...['{ "references": [{}, null, { "path": 1 }] }', '{ "references": [{ "path": "." }] }'],
+  ].map((config) => ({ 'tsconfig.json': config })),
+  ...[
+    ...['"paths": { "*": "src" }', '"paths": { "*": [1, null] }', '"paths": { "*": null }', '"paths": []'],
+    ...['"noResolve": true', '"noLib": true', '"types": ["gone", 1]', '"typeRoots": [null]', '"rootDirs": [null]'],
+    ...['"target": "es3", "module": "amd", "outFile": "a.js"', '"module": "none"', '"moduleResolution": "classic"'],
+    ...['"module": "nodenext"', '"composite": true, "rootDir": "gone"'],
+  ].map((options) => ({ 'tsconfig.json': `{ "compilerOptions": { ${options} } }` })),
+  { 'tsconfig.json': '{ "references": [{ "path": "./lib" }] }', 'lib/tsconfig.json': '{ "references": [null] ' },
+  { 'tsconfig.json/a': '', 'folder.js/a': '' },
+  ...['{', 'null', '{ "type": 1, "imports": 1, "dependencies": { "@tensorflow/tfjs": 1 } }'].map((manifest) => ({
+    'package.json': manifest,
+  })),
+  { 'line\nbreak #%.js': '', '.gitignore': '\\\n[\n!\n' },
+  ...['html', 'vue', 'svelte'].map((kind) => ({ [`deep.${kind}`]: `<template>${'<b>'.repeat(20_000)}tf.ones` })),
+])('imports are still followed beside odd files (%#)', async (files) => {
+  const { findings } = bare({
+    ...files,
+    'sizes.ts': 'export const SIZE = 3;',
+    'a.ts': `${IMPORT} import 'react'; import { SIZE } from './sizes';\ntf.zeros([2]).add(tf.zeros([SIZE]));`,
+  });
+  expect(await findings()).toEqual(['a.ts:2 tensor/no-shape-mismatch']);
+});
+
 test('what can be read of a config is used', async () => {
   const { findings } = bare({
     'tsconfig.json': '{ "extends": "gone", "compilerOptions": { "paths": { "#sizes": ["./sizes.ts"] } } }',
@@ -111,12 +141,14 @@ test('odd but valid code is checked, and gets no other report', async () => {
   const { findings } = project({
     'A.JS': BUG,
     'deep.js': `x = a${'.b()'.repeat(390)};\nx = 1${' + 1'.repeat(1000)};\n${BUG}`,
+    'page.html': `<script>\n<!-- hide\n${BUG}--></script><script>x = \`\n<!-- a -->\`;\n${BUG}</script>`,
     'sloppy.js':
-      "var reset = '\\033[0m', mode = 0755;\nwith (Math) max(08, 1);\ntf.zeros([010]).add(tf.zeros([8]));\n" + BUG,
+      "var reset = '\\033[0m', mode = 0755;\nwith (Math) max(08, 1);\n<!-- old\ntf.zeros([010]).add(tf.zeros([8]));\n" +
+      BUG,
     'type.ts':
       "import type { Tensor2D } from '@tensorflow/tfjs-core';\ntype P = {\n  x: Tensor2D; // shape: [n, 3]\n};\n",
   });
   expect(await findings()).toEqual(
-    ['A.JS:1', 'deep.js:3', 'sloppy.js:4'].map((at) => `${at} tensor/no-shape-mismatch`),
+    ['A.JS:1', 'deep.js:3', 'page.html:3', 'page.html:6', 'sloppy.js:5'].map((at) => `${at} tensor/no-shape-mismatch`),
   );
 });

@@ -1,5 +1,4 @@
 // The plugin under the parsers and processors that projects use, on files on disk.
-import { createRequire } from 'node:module';
 import path from 'node:path';
 import * as typescriptParser from '@typescript-eslint/parser';
 import { ESLint, type Linter } from 'eslint';

@@ -98,6 +98,10 @@ export class Run {
       this.#skip(file, source ? 'it is nested too deeply for TypeScript to read' : 'it cannot be read');
       return false;
     }
+    if (fault && /@flow\b/.test(source.text)) {
+      this.#skip(file, 'TypeScript cannot read its Flow types');
+      return false;
+    }
     if (!fault && (project.mayHaveTensors(file) || concernsRules(source.text))) return true;
     const messages: Linter.LintMessage[] = fault
       ? [{ ruleId: null, fatal: true, severity: 2, ...fault, message: `Parsing error: ${fault.message}` }]

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import picomatch from 'picomatch';
 import { hasMinifiedName, isSourceFile, looksMinified, markupKindOf } from '../../sources/kinds.js';
-import { listSources } from '../../sources/listing.js';
+import { listSources, statsOf } from '../../sources/listing.js';
 import { displayPath } from '../io.js';
 import type { FileFlags } from '../options.js';
 import { UsageError } from '../usage-error.js';
@@ -30,7 +30,8 @@ export function findFiles(paths: readonly string[], cwd: string, flags: FileFlag
     return files;
   };
   const found = new Set(patterns.flatMap((pattern) => expand(pattern, cwd, list)));
-  if (found.size === 0) {
+  // A hook passes on whatever is staged, such as a submodule with no code.
+  if (found.size === 0 && !flags.related) {
     const reason = notices.size > 0 ? [...notices].join(' ') : '.gitignore applies';
     throw new UsageError(`no ${KINDS_OF_SOURCE} files in ${patterns.join(', ')} (${reason})`);
   }
@@ -56,7 +57,7 @@ function withContents(glob: string): string[] {
 /** A path that exists is never read as a glob, since `[id].js` and `(group)` are common names. */
 function expand(pattern: string, cwd: string, list: (folder: string) => readonly string[]): readonly string[] {
   const target = path.resolve(cwd, pattern);
-  const stats = fs.statSync(target, { throwIfNoEntry: false });
+  const stats = statsOf(target, fs.statSync) ?? statsOf(target);
   if (stats) return stats.isDirectory() ? list(target) : [target];
   const { base, glob, isGlob } = picomatch.scan(pattern);
   if (!isGlob) throw new UsageError(`no such file or folder: ${pattern}`);
@@ -74,6 +75,8 @@ export function reasonToSkip(file: string, maxFileSize: number): string | undefi
     const kilobytes = Math.ceil(fs.statSync(file).size / 1024);
     if (kilobytes > maxFileSize) return `its ${kilobytes} KB are over the limit of ${maxFileSize} KB (--max-file-size)`;
     const text = fs.readFileSync(file, 'utf8');
+    // A video stream's extension is also .ts.
+    if (text.includes('\0') && text.includes('\uFFFD') && !text.startsWith('\uFFFD\uFFFD')) return 'it is not text';
     return !markupKindOf(file) && (hasMinifiedName(file) || looksMinified(text)) ? 'it is minified' : undefined;
   } catch (error) {
     return `it cannot be read (${(error as NodeJS.ErrnoException).code})`;

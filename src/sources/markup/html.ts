@@ -24,7 +24,7 @@ export function readHtml(text: string): Markup {
     if ('value' in node) template.text(node.value);
     if (node.nodeName === 'style' || !('childNodes' in node)) continue;
     if (node.nodeName === 'script') {
-      if (!isInert) readScript(node as Element, text, scripts, importMap);
+      if (!isInert) readScript(node, text, scripts, importMap);
       continue;
     }
     if ('tagName' in node) {

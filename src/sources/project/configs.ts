@@ -25,6 +25,33 @@ const HARMLESS_DIAGNOSTICS = new Set([
   5025, // Unknown compiler option. Did you mean...
 ]);
 
+type Fault = Pick<TS.Diagnostic, 'code' | 'messageText'> & Partial<Pick<TS.Diagnostic, 'file' | 'start'>>;
+
+/** TypeScript's reading of a config, without the values that it would later trip over. */
+export function parseConfig(configPath: string): { parsed?: TS.ParsedCommandLine; faults: Fault[] } {
+  const faults: Fault[] = [];
+  const host = { ...ts.sys, onUnRecoverableConfigFileDiagnostic: (fault: TS.Diagnostic) => faults.push(fault) };
+  const components = ['vue', 'svelte'].map((extension) => ({
+    extension,
+    isMixedContent: true,
+    scriptKind: ts.ScriptKind.Deferred,
+  }));
+  try {
+    const parsed = ts.getParsedCommandLineOfConfigFile(configPath, undefined, host, undefined, undefined, components);
+    if (!parsed) return { faults };
+    faults.push(...ts.getConfigFileParsingDiagnostics(parsed));
+    const { paths = {} } = parsed.options;
+    for (const [alias, targets] of Object.entries(paths)) {
+      if (Array.isArray(targets) && targets.every((target) => typeof target === 'string')) continue;
+      delete paths[alias];
+      faults.push({ code: 0, messageText: `The paths of '${alias}' are not a list of strings.` });
+    }
+    return { parsed, faults };
+  } catch (error) {
+    return { faults: [...faults, { code: 0, messageText: `TypeScript failed on it with ${String(error)}` }] };
+  }
+}
+
 /** Finds the configs above files, reading each once. */
 export class Configs {
   readonly #byPath = new Map<string, Config>();
@@ -68,15 +95,7 @@ export class Configs {
   }
 
   #parse(configPath: string): Config {
-    const faults: TS.Diagnostic[] = [];
-    const host = { ...ts.sys, onUnRecoverableConfigFileDiagnostic: (fault: TS.Diagnostic) => faults.push(fault) };
-    const components = ['vue', 'svelte'].map((extension) => ({
-      extension,
-      isMixedContent: true,
-      scriptKind: ts.ScriptKind.Deferred,
-    }));
-    const parsed = ts.getParsedCommandLineOfConfigFile(configPath, undefined, host, undefined, undefined, components);
-    if (parsed) faults.push(...ts.getConfigFileParsingDiagnostics(parsed));
+    const { parsed, faults } = parseConfig(configPath);
     const fault = faults.find(({ code }) => !HARMLESS_DIAGNOSTICS.has(code));
     if (fault) {
       const { file, start, messageText } = fault;

@@ -16,7 +16,13 @@ export interface Layout {
 }
 
 /** Calls are followed into a project's own JavaScript and components, but never into its dependencies'. */
-const FOLLOW_SOURCES = { allowJs: true, allowNonTsExtensions: true, maxNodeModuleJsDepth: 0, noEmit: true };
+const FOLLOW_SOURCES = {
+  allowJs: true,
+  allowNonTsExtensions: true,
+  noResolve: false,
+  maxNodeModuleJsDepth: 0,
+  noEmit: true,
+};
 
 /** For files that no config includes: the resolution that accepts most, and no globals shared between them. */
 export const lenientOptions = (): TS.CompilerOptions => ({

@@ -6,6 +6,7 @@ import { parse } from '../parse.js';
 import type { InlineScript, Sources } from '../source.js';
 import { ts } from '../typescript.js';
 import type { Libraries } from './bundles.js';
+import { parseConfig } from './configs.js';
 import type { Layout } from './layout.js';
 import type { Resolver } from './resolver.js';
 
@@ -39,6 +40,7 @@ export class ProgramBuilder {
       getModuleResolutionCache: () => resolver.cacheFor(this.#host, layout.options),
       jsDocParsingMode: ts.JSDocParsingMode.ParseForTypeInfo,
       useSourceOfProjectReferenceRedirect: () => true,
+      getParsedCommandLine: (configPath) => parseConfig(configPath).parsed,
       getSourceFile: (fileName, options) => this.#sourceFile(fileName, options),
       resolveModuleNameLiterals: (literals, from, redirect, options, file) =>
         literals.map((literal) => {
