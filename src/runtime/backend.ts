@@ -124,12 +124,17 @@ export function isView<Memory>(operand: Operand<Memory>): operand is View<Memory
 
 /** Whether a kernel computes on floats. The last operand decides, since a mask comes first. */
 export function computesFloats(inputs: readonly Operand[]): boolean {
-  return inputs.at(-1)!.dtype === 'float32';
+  return inputs[inputs.length - 1]!.dtype === 'float32';
 }
+
+const FLOAT = /* @__PURE__ */ new Float32Array(1);
+const BITS = /* @__PURE__ */ new Int32Array(FLOAT.buffer);
 
 /** The int32 with the same bits as the constant. */
 export function bitsOf({ value, dtype }: Constant): number {
-  return dtype === 'float32' ? new Int32Array(Float32Array.of(value).buffer)[0]! : value;
+  if (dtype !== 'float32') return value;
+  FLOAT[0] = value;
+  return BITS[0]!;
 }
 
 export function indexOutOfRange(index: number, length: number): string {

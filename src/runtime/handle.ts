@@ -3,18 +3,23 @@ import { blameCaller } from './shape-error.js';
 import { Storage } from './storage.js';
 import type { View } from './view.js';
 
-let currentScope: Set<Handle> | undefined;
+/** The handles that a scope owns, in no order. A `Set` would cost more than a small op. */
+type Owner = Handle[];
+
+let currentScope: Owner | undefined;
 
 /** What this module may do to a handle, and users may not. */
 const internals = {} as {
   viewOf(handle: Handle): View | undefined;
-  move(handle: Handle, owner: Set<Handle> | undefined): void;
+  ownerOf(handle: Handle): Owner | undefined;
+  move(handle: Handle, owner: Owner | undefined): void;
 };
 
 /** One reference to a storage. */
 export class Handle {
   #view: View | undefined;
-  #scope: Set<Handle> | undefined;
+  #owner: Owner | undefined;
+  #placeInOwner = 0;
 
   constructor(view: View) {
     if (!(view?.storage instanceof Storage)) {
@@ -36,13 +41,17 @@ export class Handle {
     this.dispose();
   }
 
-  #moveTo(owner: Set<Handle> | undefined): void {
-    this.#scope?.delete(this);
-    this.#scope = owner?.add(this);
+  #moveTo(owner: Owner | undefined): void {
+    const last = this.#owner?.pop();
+    if (last && last !== this) this.#owner![(last.#placeInOwner = this.#placeInOwner)] = last;
+    this.#owner = owner;
+    if (owner) this.#placeInOwner = owner.push(this) - 1;
+    else this.#view?.storage.watch();
   }
 
   static {
     internals.viewOf = (handle) => handle.#view;
+    internals.ownerOf = (handle) => handle.#owner;
     internals.move = (handle, owner) => handle.#moveTo(owner);
   }
 }
@@ -53,6 +62,7 @@ export function viewOf(handle: Handle): View | undefined {
 }
 
 function handlesIn(result: unknown): Handle[] {
+  if (result instanceof Handle) return [result];
   const reached = new Set([result]);
   for (const value of reached) {
     if (typeof value !== 'object' || value === null || value instanceof Handle || ArrayBuffer.isView(value)) continue;
@@ -65,7 +75,7 @@ function handlesIn(result: unknown): Handle[] {
 /** Runs `fn`, then disposes the tensors it made, except those in what it returns and those passed to `keep`. */
 export function scope<T>(fn: () => T): T {
   const outer = currentScope;
-  const made = (currentScope = new Set<Handle>());
+  const made: Owner = (currentScope = []);
   try {
     const result = fn();
     if (result instanceof Promise) {
@@ -76,11 +86,11 @@ export function scope<T>(fn: () => T): T {
         scope,
       );
     }
-    for (const handle of handlesIn(result)) if (made.has(handle)) internals.move(handle, outer);
+    for (const handle of handlesIn(result)) if (internals.ownerOf(handle) === made) internals.move(handle, outer);
     return result;
   } finally {
     currentScope = outer;
-    for (const handle of made) handle.dispose();
+    for (let at = made.length - 1; at >= 0; at--) made[at]!.dispose();
   }
 }
 

@@ -5,19 +5,15 @@ export const finalizers = /* @__PURE__ */ new FinalizationRegistry<() => void>((
 /** The storages made by the running op, or by the running step of it. */
 let temporaries: Storage[] = [];
 
-/** Made outside the class, so that the closure cannot keep the storage alive. */
-function claim<Memory>(backend: Backend<Memory>, memory: Memory, bytes: number): () => void {
-  backend.bytesInUse += bytes;
-  return () => {
-    backend.bytesInUse -= bytes;
-    backend.free(memory);
-  };
+function free<Memory>(backend: Backend<Memory>, memory: Memory, length: number): void {
+  backend.bytesInUse -= length * ELEMENT_BYTES;
+  backend.free(memory);
 }
 
 /** Memory on a device, shared by the tensors that view it. It is freed with its last reference, or when collected. */
 export class Storage<Memory = unknown> {
   readonly memory: Memory;
-  readonly #free: () => void;
+  readonly #length: number;
   #references = 1;
   #watched = false;
 
@@ -27,20 +23,27 @@ export class Storage<Memory = unknown> {
     length: number,
   ) {
     this.memory = backend.allocate(length);
-    this.#free = claim(backend, this.memory, length * ELEMENT_BYTES);
+    this.#length = length;
+    backend.bytesInUse += length * ELEMENT_BYTES;
     temporaries.push(this);
   }
 
   retain(): void {
     this.#references++;
-    if (!this.#watched) finalizers.register(this, this.#free, this);
+  }
+
+  /** Has it freed when it is collected. That is slow to arrange, and a storage that only scopes hold does without. */
+  watch(): void {
+    if (this.#watched) return;
     this.#watched = true;
+    // A closure would keep the storage alive.
+    finalizers.register(this, free.bind(undefined, this.backend, this.memory, this.#length), this);
   }
 
   release(): void {
     if (--this.#references > 0) return;
     if (this.#watched) finalizers.unregister(this);
-    this.#free();
+    free(this.backend, this.memory, this.#length);
   }
 }
 

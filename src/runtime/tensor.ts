@@ -2,6 +2,7 @@ import { METHOD_PARAMETERS, STATIC_PARAMETERS } from '../shape/strict/index.js';
 import { deviceArgument, listArgument } from './arguments.js';
 import type { ShapePattern } from './assert-shape.js';
 import { call, makeOps, use, useOrValue } from './call.js';
+import { frozen } from './frozen-shapes.js';
 import { Handle, viewOf } from './handle.js';
 import * as building from './ops/building.js';
 import * as elementwise from './ops/elementwise.js';
@@ -60,7 +61,7 @@ export class Tensor<out R extends number = number, out D extends DType = 'float3
   /** For the runtime's own use: build tensors with the static methods. */
   constructor(view: View) {
     super(view);
-    this.shape = Object.freeze([...view.shape]);
+    this.shape = frozen(view.shape);
     this.rank = view.shape.length as R;
     this.size = countOf(view.shape);
     this.dtype = view.dtype as D;

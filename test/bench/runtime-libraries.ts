@@ -1,7 +1,7 @@
 // The same workloads in each library, written as its own users would.
 import * as jax from '@jax-js/jax';
 import * as tf from '@tensorflow/tfjs';
-import { layerNorm, linear, scope, Tensor } from '../../src/runtime/index.js';
+import { layerNorm, linear, scope, Tensor } from 'eslint-plugin-tensor/runtime';
 
 const [TOKENS, WIDTH, HEADS] = [128, 256, 4];
 const HEAD = WIDTH / HEADS;
@@ -52,6 +52,7 @@ export function ours(device) {
     },
   };
   return {
+    id: 'ours',
     name: 'this runtime',
     load,
     async run(op, inputs) {
@@ -88,6 +89,7 @@ export async function tfjs(backend) {
     },
   };
   return {
+    id: 'tfjs',
     name: `tfjs ${backend}`,
     load: (values, shape) => tf.tensor(values, shape),
     async run(op, inputs) {
@@ -124,5 +126,5 @@ export async function jaxJs(device) {
       return y.ref.add(np.matmul(nn.gelu(np.matmul(normalize(y, gamma, beta), up), { approximate: true }), down));
     }),
   };
-  return { name: `jax-js ${device}`, load, run: (op, inputs) => ops[op](...inputs.map((input) => input.ref)).data() };
+  return { id: 'jax', name: `jax-js ${device}`, load, run: (op, inputs) => ops[op](...inputs.map((input) => input.ref)).data() };
 }

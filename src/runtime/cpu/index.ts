@@ -12,7 +12,7 @@ import {
   type ReduceKernel,
 } from '../backend.js';
 import type { Device } from '../types.js';
-import { allocate, type Axis, coalesce, countOf, type View } from '../view.js';
+import { allocate, type Axis, coalesce, countOf, type Sizes, type View } from '../view.js';
 import { kernels, opCode } from './kernels.js';
 
 /** A byte address in the WebAssembly memory. */
@@ -20,7 +20,8 @@ type Address = number;
 
 /** The allocator's largest block is 1 GiB, less its own bookkeeping. */
 const MAX_BYTES = 2 ** 30 - 32;
-const SINGLE: Axis = { size: 1, strides: [] };
+const SINGLE: Axis = { size: 1, strides: [0, 0, 0, 0] };
+const NO_STRIDES: Sizes = [];
 
 function addressOf({ storage, offset }: View<Address>): Address {
   return storage.memory + offset * ELEMENT_BYTES;
@@ -31,17 +32,20 @@ function optionalAddress(view: View<Address> | undefined): Address {
   return view ? addressOf(view) : 0;
 }
 
-/** Calls `visit` with the addresses of the views at each position of `axes`. */
-function walk(axes: readonly Axis[], addresses: readonly Address[], visit: (at: readonly Address[]) => void): void {
-  const [axis, ...inner] = axes;
-  if (!axis) return visit(addresses);
-  for (let step = 0; step < axis.size; step++) {
-    walk(
-      inner,
-      addresses.map((address, view) => address + step * axis.strides[view]! * ELEMENT_BYTES),
-      visit,
-    );
+/** How many places `axes` have. */
+function placesOf(axes: readonly Axis[]): number {
+  return axes.reduce((count, { size }) => count * size, 1);
+}
+
+/** How many bytes a view has moved on at a row-major `place` of `axes`. */
+function distance(axes: readonly Axis[], place: number, view: number): number {
+  let elements = 0;
+  for (let axis = axes.length - 1; place > 0; axis--) {
+    const { size, strides } = axes[axis]!;
+    elements += (place % size) * strides[view]!;
+    place = Math.floor(place / size);
   }
+  return elements * ELEMENT_BYTES;
 }
 
 class CpuBackend extends Backend<Address> {
@@ -86,19 +90,21 @@ class CpuBackend extends Backend<Address> {
   map(kernel: MapKernel, inputs: readonly Operand<Address>[], out: View<Address>): void {
     const { map, bind, constant } = kernels();
     const op = opCode(kernel, computesFloats(inputs));
-    const operands = [out, ...inputs];
-    const axes = coalesce(
-      out.shape,
-      operands.map((operand) => (isView(operand) ? operand.strides : [])),
-    );
-    const [columns, rows] = [axes.pop() ?? SINGLE, axes.pop() ?? SINGLE];
-    const starts = operands.map((operand, slot) =>
-      isView(operand) ? addressOf(operand) : constant(slot, bitsOf(operand)),
-    );
-    walk(axes, starts, (addresses) => {
-      addresses.forEach((address, slot) => bind(slot, address, rows.strides[slot] ?? 0, columns.strides[slot] ?? 0));
+    const starts = [addressOf(out)];
+    const strides = [out.strides];
+    for (const input of inputs) {
+      starts.push(isView(input) ? addressOf(input) : constant(starts.length, bitsOf(input)));
+      strides.push(isView(input) ? input.strides : NO_STRIDES);
+    }
+    const axes = coalesce(out.shape, strides);
+    const columns = axes.pop() ?? SINGLE;
+    const rows = axes.pop() ?? SINGLE;
+    for (let place = 0, places = placesOf(axes); place < places; place++) {
+      for (let slot = 0; slot < starts.length; slot++) {
+        bind(slot, starts[slot]! + distance(axes, place, slot), rows.strides[slot]!, columns.strides[slot]!);
+      }
       map(op, inputs.length, rows.size, columns.size);
-    });
+    }
   }
 
   reduce(kernel: ReduceKernel, x: View<Address>, out: View<Address>): void {
@@ -130,14 +136,15 @@ class CpuBackend extends Backend<Address> {
   matmul(a: View<Address>, b: View<Address>, out: View<Address>): void {
     const { bind, matmul } = kernels();
     const views = [out, a, b];
-    const batch = coalesce(
-      out.shape.slice(0, -2),
-      views.map(({ strides }) => strides),
-    );
-    walk(batch, views.map(addressOf), (addresses) => {
-      views.forEach(({ strides }, slot) => bind(slot, addresses[slot]!, strides.at(-2)!, strides.at(-1)!));
-      matmul(computesFloats([a]), a.shape.at(-2)!, a.shape.at(-1)!, b.shape.at(-1)!);
-    });
+    const rows = out.shape.length - 2;
+    const batch = rows === 0 ? [] : coalesce(out.shape.slice(0, rows), [out.strides, a.strides, b.strides]);
+    for (let place = 0, places = placesOf(batch); place < places; place++) {
+      for (let slot = 0; slot < views.length; slot++) {
+        const view = views[slot]!;
+        bind(slot, addressOf(view) + distance(batch, place, slot), view.strides[rows]!, view.strides[rows + 1]!);
+      }
+      matmul(a.dtype === 'float32', a.shape[rows]!, a.shape[rows + 1]!, b.shape[rows + 1]!);
+    }
   }
 
   convolve(

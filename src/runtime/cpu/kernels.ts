@@ -51,7 +51,14 @@ export function kernels(): Kernels {
   return instance;
 }
 
+const floatCodes = /* @__PURE__ */ new Map<MapKernel, number>();
+const intCodes = /* @__PURE__ */ new Map<MapKernel, number>();
+
 /** An op that has no int32 form of its own treats both kinds of value alike. */
 export function opCode(kernel: MapKernel, floats: boolean): number {
-  return ((floats ? undefined : kernels()[`Op.${kernel}Int`]) ?? kernels()[`Op.${kernel}`]!).value;
+  const codes = floats ? floatCodes : intCodes;
+  if (!codes.has(kernel)) {
+    codes.set(kernel, ((floats ? undefined : kernels()[`Op.${kernel}Int`]) ?? kernels()[`Op.${kernel}`]!).value);
+  }
+  return codes.get(kernel)!;
 }

@@ -2,7 +2,7 @@ import * as strict from '../../shape/strict/index.js';
 import { extentOptions, numberArgument, optionsArgument } from '../arguments.js';
 import type { Convolution } from '../backend.js';
 import { withTemporaries } from '../storage.js';
-import { allocate, relabel, type Sizes, slice, swap, type View } from '../view.js';
+import { allocate, laidOut, relabel, type Sizes, slice, swap, type View } from '../view.js';
 import { contiguous, dtypeOf, mapInto, produce, reshaped } from './primitives.js';
 
 type Options = strict.ConvOptions<number>;
@@ -23,11 +23,12 @@ function convolve(x: View, weight: View, bias: View | undefined, how: Convolutio
 
 function check(op: 'conv1d' | 'conv2d', x: View, weight: View, bias?: View, given?: Options): [Sizes, Convolution] {
   const axes = op === 'conv1d' ? 1 : 2;
-  const { groups = 1, ...extents } = optionsArgument(given, ['stride', 'padding', 'dilation', 'groups']);
-  const options = { ...extentOptions(extents), groups: numberArgument('groups', groups) };
+  const options = extentOptions(optionsArgument(given, ['stride', 'padding', 'dilation', 'groups']));
+  const groups = numberArgument('groups', options.groups ?? 1);
   dtypeOf(op, [x, weight, bias]);
   const shape = strict.conv(axes, x.shape, weight.shape, bias?.shape, options) as Sizes;
-  return [shape, { ...strict.convWindow(weight.shape.slice(2), options, axes), groups }];
+  const { stride, padding, dilation } = strict.convWindow(weight.shape.slice(2), options, axes);
+  return [shape, { stride, padding, dilation, groups }];
 }
 
 export function conv2d(x: View, weight: View, bias: View | undefined, options: Options | undefined): View {
@@ -46,13 +47,13 @@ export function conv1d(x: View, weight: View, bias: View | undefined, options: O
 /** Every `step`th entry of an axis, from `start` on. */
 function every(x: View, axis: number, start: number, step: number): View {
   const part = slice(x, axis, start, Math.ceil((x.shape[axis]! - start) / step));
-  return { ...part, strides: x.strides.with(axis, x.strides[axis]! * step) };
+  return laidOut(part, part.shape, x.strides.with(axis, x.strides[axis]! * step));
 }
 
 /** Only a copy may read this: no other kernel takes a negative stride. */
 function reversed(x: View, axis: number): View {
-  const length = x.shape[axis]!;
-  return { ...slice(x, axis, length - 1, length), strides: x.strides.with(axis, -x.strides[axis]!) };
+  const stride = x.strides[axis]!;
+  return laidOut(x, x.shape, x.strides.with(axis, -stride), x.offset + (x.shape[axis]! - 1) * stride);
 }
 
 export function convTranspose2d(

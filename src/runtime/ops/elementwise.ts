@@ -1,3 +1,4 @@
+import { sameShape } from '../../shape/index.js';
 import * as strict from '../../shape/strict/index.js';
 import { choiceArgument, numberArgument, optionsArgument, refuseArgument } from '../arguments.js';
 import { type BinaryKernel, isView, type Operand, type UnaryKernel } from '../backend.js';
@@ -29,7 +30,8 @@ export function gelu(x: View, options: { readonly approximate?: 'tanh' | 'none' 
 
 export function cast(op: CastOp, x: View): View {
   const dtype = strict.resultDType(op, [x.dtype]);
-  if (dtype === x.dtype || (dtype === 'int32' && x.dtype === 'bool')) return { ...x, dtype };
+  if (dtype === x.dtype) return x;
+  if (dtype === 'int32' && x.dtype === 'bool') return { ...x, dtype };
   return dtype === 'bool' ? binary('notEqual', x, 0) : map('convert', [x], dtype, x.shape);
 }
 
@@ -37,7 +39,8 @@ export function binary(op: BinaryKernel, x: View, other: ViewOrValue): View {
   const dtype = strict.resultDType(op, typeof other === 'object' ? [x.dtype, other.dtype] : [x.dtype]);
   if (op === 'pow' && other === 2) return map('mul', [x, x], dtype, x.shape);
   const inputs = [x, operandOf(other, x.dtype)];
-  return map(op, inputs, dtype, commonShape(inputs));
+  const alike = typeof other !== 'object' || sameShape(x.shape, other.shape);
+  return map(op, inputs, dtype, alike ? x.shape : commonShape(inputs));
 }
 
 export function clamp(x: View, min: number | undefined, max: number | undefined): View {

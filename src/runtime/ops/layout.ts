@@ -23,7 +23,10 @@ export function expectShape(x: View, pattern: ShapePattern): View {
 }
 
 export function reshape(x: View, shape: ShapeLike): View {
-  return reshaped(x, shapes.reshape(x.shape, shapeArgument(shape)) as Sizes);
+  const sizes = shapeArgument(shape);
+  // The rule has much to do for symbols, and sizes that fit as they stand need none of it.
+  const fits = countOf(sizes) === countOf(x.shape) && sizes.every((size) => size > 0 && Number.isInteger(size));
+  return reshaped(x, fits ? sizes : (shapes.reshape(x.shape, sizes) as Sizes));
 }
 
 export function unsqueeze(x: View, axis: number): View {

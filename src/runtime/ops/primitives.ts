@@ -5,7 +5,8 @@ import { allocate, countOf, isContiguous, relabel, restride, type Sizes, stretch
 
 /** The dtype of an op on these tensors, some of which may be left out. */
 export function dtypeOf(op: strict.TypedOp, operands: readonly (View | undefined)[]): DType {
-  const dtypes = operands.filter((operand) => operand !== undefined).map(({ dtype }) => dtype);
+  const dtypes: DType[] = [];
+  for (const operand of operands) if (operand) dtypes.push(operand.dtype);
   return strict.resultDType(op, dtypes);
 }
 
@@ -60,5 +61,5 @@ export function aroundAxis(x: View, axis: number): View {
 
 /** Contiguous, as `[rows, length]`. */
 export function asRows(x: View): View {
-  return relabel(contiguous(x), [countOf(x.shape.slice(0, -1)), x.shape.at(-1)!]);
+  return relabel(contiguous(x), [countOf(x.shape.slice(0, -1)), x.shape[x.shape.length - 1]!]);
 }

@@ -8,7 +8,8 @@ const MAX_DEPTH = 2 ** 16;
 
 function multiplyInto(a: View, b: View, out: View): void {
   const { shape, storage } = out;
-  const [inner, columns] = [b.shape.at(-2)!, b.shape.at(-1)!];
+  const inner = b.shape[b.shape.length - 2]!;
+  const columns = shape[shape.length - 1]!;
   if (inner > MAX_DEPTH) {
     const part = (from: number, depth: number): View =>
       multiply(slice(a, -1, from, depth), slice(b, -2, from, depth), shape);
@@ -18,7 +19,7 @@ function multiplyInto(a: View, b: View, out: View): void {
   // One matrix on the right makes the whole batch a single, taller product.
   const rows = countOf(shape) / columns;
   const tall = countOf(b.shape) === inner * columns && restride(a, [rows, inner]);
-  if (tall) storage.backend.matmul(tall, reshaped(b, [inner, columns]), relabel(out, [rows, columns]));
+  if (tall) storage.backend.matmul(tall, b.shape.length === 2 ? b : reshaped(b, [inner, columns]), relabel(out, [rows, columns]));
   else storage.backend.matmul(stretch(a, shape.with(-1, inner)), stretch(b, shape.with(-2, inner)), out);
 }
 

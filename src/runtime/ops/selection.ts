@@ -1,6 +1,6 @@
 import * as strict from '../../shape/strict/index.js';
 import { numberArgument } from '../arguments.js';
-import { countOf, type Sizes, slice, swap, type View } from '../view.js';
+import { countOf, laidOut, type Sizes, slice, swap, type View } from '../view.js';
 import { aroundAxis, asRows, contiguous, map, positions, produce } from './primitives.js';
 
 type Picking = 'indexSelect' | 'gather';
@@ -19,13 +19,13 @@ export function indexSelect(x: View, indices: View, axis: number): View {
   const shape = strict.indexSelect(x.shape, indices.shape, axis) as Sizes;
   const index = axis < 0 ? axis + shape.length : axis;
   const around = [countOf(shape.slice(0, index)), shape[index]!, countOf(shape.slice(index + 1))];
-  return pick('indexSelect', x, { ...contiguous(indices), shape: around, strides: [0, 1, 0] }, axis, shape);
+  return pick('indexSelect', x, laidOut(contiguous(indices), around, [0, 1, 0]), axis, shape);
 }
 
 export function gather(x: View, indices: View, axis: number): View {
   strict.requireIndices(indices.dtype);
   const shape = strict.gather(x.shape, indices.shape, axis) as Sizes;
-  const reached = { ...x, shape: shape.with(axis, x.shape.at(axis)!) };
+  const reached = laidOut(x, shape.with(axis, x.shape.at(axis)!), x.strides);
   return pick('gather', reached, aroundAxis(indices, axis), axis, shape);
 }
 

@@ -4,6 +4,8 @@ import { combineLanes, reduceRow } from './reduce';
 
 // Rows are walked four elements at a time. The last few are loaded and stored alone, never past the row's end.
 
+const BLOCK_BYTES: usize = 2048;
+
 function loadUpTo(address: usize, bytesLeft: usize): v128 {
   if (bytesLeft >= 16) return v128.load(address);
   let lanes = v128.load32_splat(address);
@@ -20,19 +22,22 @@ function storeFew(address: usize, bytesLeft: usize, lanes: v128): void {
 /** It may miss a NaN, which reaches the sum anyway. */
 function largest(x: usize, bytes: usize): v128 {
   let first = v128.load32_splat(x);
-  let second = first;
+  let second = first,
+    third = first,
+    fourth = first;
   let at: usize = 0;
-  for (; at + 32 <= bytes; at += 32) {
+  for (; at + 64 <= bytes; at += 64) {
     first = f32x4.pmax(first, v128.load(x + at));
     second = f32x4.pmax(second, v128.load(x + at, 16));
+    third = f32x4.pmax(third, v128.load(x + at, 32));
+    fourth = f32x4.pmax(fourth, v128.load(x + at, 48));
   }
   for (; at < bytes; at += 4) first = f32x4.pmax(first, v128.load32_splat(x + at));
-  return combineLanes(Op.maximum, f32x4.pmax(first, second));
+  return combineLanes(Op.maximum, f32x4.pmax(f32x4.pmax(first, second), f32x4.pmax(third, fourth)));
 }
 
 /** What a pass over a row does to `x - shift`. */
 enum Pass {
-  exp,
   square,
   subtract,
   multiply,
@@ -53,7 +58,6 @@ function passOver(
   beta: usize,
 ): v128 {
   const lanes = f32x4.sub(inline.always(loadUpTo(x + at, left)), shift);
-  if (pass == Pass.exp) return inline.always(expOfNegative(lanes));
   if (pass == Pass.subtract) return f32x4.sub(lanes, operand);
   const product = f32x4.mul(lanes, pass == Pass.square ? lanes : operand);
   if (pass != Pass.scale && pass != Pass.affine) return product;
@@ -79,12 +83,30 @@ function run(
     storeFew(out + whole, bytes - whole, passOver(pass, x, whole, bytes - whole, shift, operand, gamma, beta));
 }
 
+/** Writes `exp(x - peak)`, and gives the sum. That is taken in blocks, so as not to drift. */
+function exponentiate(x: usize, bytes: usize, peak: v128, out: usize): f32 {
+  const whole = bytes & ~15;
+  let total: f64 = 0;
+  let at: usize = 0;
+  while (at < whole) {
+    let sums = f32x4.splat(0);
+    for (const end = min(at + BLOCK_BYTES, whole); at < end; at += 16) {
+      const lanes = inline.always(expOfNegative(f32x4.sub(v128.load(x + at), peak)));
+      v128.store(out + at, lanes);
+      sums = f32x4.add(sums, lanes);
+    }
+    total += f32x4.extract_lane(inline.always(combineLanes(Op.add, sums)), 0);
+  }
+  if (whole < bytes) storeFew(out + at, bytes - at, expOfNegative(f32x4.sub(loadUpTo(x + at, bytes - at), peak)));
+  for (; at < bytes; at += 4) total += load<f32>(out + at);
+  return <f32>total;
+}
+
 export function softmax(x: usize, rows: usize, length: usize, log: bool, out: usize): void {
   const bytes = length * 4;
   for (; rows > 0; rows--, x += bytes, out += bytes) {
     const peak = largest(x, bytes);
-    inline.always(run(Pass.exp, x, bytes, out, peak, peak));
-    const total = f32x4.extract_lane(reduceRow(Op.add, out, length), 0);
+    const total = exponentiate(x, bytes, peak, out);
     if (log) inline.always(run(Pass.subtract, x, bytes, out, peak, f32x4.splat(Mathf.log(total))));
     else inline.always(run(Pass.multiply, out, bytes, out, f32x4.splat(0), f32x4.splat(1 / total)));
   }

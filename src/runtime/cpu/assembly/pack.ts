@@ -10,6 +10,7 @@ const COUNTERS = memory.data(4 * 32, 16);
 
 export const MAX_LINES: usize = 512;
 export const MAX_DEPTH: usize = 1024;
+const BAND: usize = 16;
 const LINE_OFFSETS = memory.data(<i32>MAX_LINES * 4, 16);
 const DEPTH_OFFSETS = memory.data(<i32>MAX_DEPTH * 4, 16);
 
@@ -64,10 +65,10 @@ function storeTransposed(a: v128, b: v128, c: v128, d: v128, to: usize, step: us
 }
 
 /** Writes a vector for each depth, `step` bytes apart, from the four lines whose offsets are listed at `lines`. */
-function packFour(source: usize, lines: usize, depth: usize, to: usize, step: usize): void {
+function packFour(source: usize, lines: usize, from: usize, depth: usize, to: usize, step: usize): void {
   const a = source + load<usize>(lines);
-  const end = DEPTH_OFFSETS + depth * 4;
-  let at = DEPTH_OFFSETS;
+  let at = DEPTH_OFFSETS + from * 4;
+  const end = at + depth * 4;
   if (areAdjacent(lines)) {
     for (; at < end; at += 4, to += step) v128.store(to, v128.load(a + load<usize>(at)));
     return;
@@ -100,9 +101,15 @@ export function pack(
   listOffsets(lineAxis, first, count, LINE_OFFSETS);
   listOffsets(lineAxis + 1, from, depth, DEPTH_OFFSETS);
   for (; count % width != 0; count++) store<usize>(LINE_OFFSETS + count * 4, load<usize>(LINE_OFFSETS + count * 4 - 4));
-  for (let line: usize = 0; line < count; line += width, panel += width * depth * 4) {
-    for (let at: usize = 0; at < width * 4; at += 16) {
-      packFour(source, LINE_OFFSETS + line * 4 + at, depth, panel + at, width * 4);
+  // Memory is read in order: along the depths if they lie together, and otherwise along the lines, a few depths at a time.
+  const band = areAdjacent(DEPTH_OFFSETS) ? depth : BAND;
+  for (let start: usize = 0; start < depth; start += band) {
+    const depths = min(band, depth - start);
+    let to = panel + start * width * 4;
+    for (let line: usize = 0; line < count; line += width, to += width * depth * 4) {
+      for (let at: usize = 0; at < width * 4; at += 16) {
+        inline.always(packFour(source, LINE_OFFSETS + line * 4 + at, start, depths, to + at, width * 4));
+      }
     }
   }
 }
