@@ -77,6 +77,7 @@ export const ELEMENT_BYTES = 4;
 export abstract class Backend<Memory = unknown> implements Device {
   abstract readonly name: Device['name'];
   bytesInUse = 0;
+  storagesInUse = 0;
 
   /** Room for `length` elements, whose values are undefined. */
   abstract allocate(length: number): Memory;

@@ -6,6 +6,8 @@ import { finalizers } from './storage.js';
 
 /** A device's memory may grow by this much, or by a quarter, before a read waits for a collection. */
 const ALLOWED_GROWTH = 2 ** 27;
+/** Roughly what a storage costs besides its values, so that many tiny ones count too. */
+const STORAGE_BYTES = 2 ** 10;
 /** Engines collect once array buffers have grown by about this much. Never written, they take only address space. */
 const BALLAST_BYTES = 2 ** 26;
 const MAX_BALLASTS = 8;
@@ -13,6 +15,10 @@ const MAX_ROUNDS = 200;
 
 /** The least that each device has held at a read since its last collection. */
 const baselines = /* @__PURE__ */ new WeakMap<Backend, number>();
+
+function footprint({ bytesInUse, storagesInUse }: Backend): number {
+  return bytesInUse + storagesInUse * STORAGE_BYTES;
+}
 
 /** A timer would be slowed in a background tab, and stopped by a test's fake clock. */
 function nextTask(): Promise<void> {
@@ -35,11 +41,11 @@ async function collect(): Promise<void> {
 
 /** Brings on a garbage collection if the device's memory has grown much. It gives nothing to wait for otherwise. */
 export function collectIfGrown(backend: Backend): Promise<void> | undefined {
-  const baseline = Math.min(baselines.get(backend) ?? 0, backend.bytesInUse);
-  const grown = backend.bytesInUse - baseline > Math.max(ALLOWED_GROWTH, baseline / 4);
-  baselines.set(backend, grown ? backend.bytesInUse : baseline);
+  const baseline = Math.min(baselines.get(backend) ?? 0, footprint(backend));
+  const grown = footprint(backend) - baseline > Math.max(ALLOWED_GROWTH, baseline / 4);
+  baselines.set(backend, grown ? footprint(backend) : baseline);
   if (!grown) return undefined;
-  const settle = (): void => void baselines.set(backend, backend.bytesInUse);
+  const settle = (): void => void baselines.set(backend, footprint(backend));
   // With no room for ballast, the read still has its values.
   return collect().then(settle, settle);
 }

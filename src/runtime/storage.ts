@@ -6,6 +6,7 @@ export const finalizers = /* @__PURE__ */ new FinalizationRegistry<() => void>((
 let temporaries: Storage[] = [];
 
 function free<Memory>(backend: Backend<Memory>, memory: Memory, length: number): void {
+  backend.storagesInUse--;
   backend.bytesInUse -= length * ELEMENT_BYTES;
   backend.free(memory);
 }
@@ -24,6 +25,7 @@ export class Storage<Memory = unknown> {
   ) {
     this.memory = backend.allocate(length);
     this.#length = length;
+    backend.storagesInUse++;
     backend.bytesInUse += length * ELEMENT_BYTES;
     temporaries.push(this);
   }

@@ -12,6 +12,7 @@ export const WORKLOADS = {
   'matmul 512': ['matmul', [512, 512], [512, 512]],
   'matmul 509x771x333': ['matmul', [509, 771], [771, 333]],
   'matmul 1x1024x1024': ['matmul', [1, 1024], SQUARE],
+  'matmul 1x1024x1024, transposed': ['matmulTransposed', [1, 1024], SQUARE],
   'bias add': ['add', SQUARE, [1, 1024]],
   'row sum': ['rowSum', SQUARE],
   'column sum': ['columnSum', SQUARE],
@@ -35,6 +36,7 @@ export function ours(device) {
   const causal = load(CAUSAL, [1, TOKENS, TOKENS]);
   const ops = {
     matmul: (a, b) => a.matmul(b),
+    matmulTransposed: (a, b) => a.matmul(b.transpose()),
     add: (a, b) => a.add(b),
     rowSum: (a) => a.sumDim(1),
     columnSum: (a) => a.sumDim(0),
@@ -72,6 +74,7 @@ export async function tfjs(backend) {
   const gelu = (x) => x.mul(x.square().mul(0.044715).add(1).mul(x).mul(1.5957691216).sigmoid());
   const ops = {
     matmul: (a, b) => a.matMul(b),
+    matmulTransposed: (a, b) => a.matMul(b, false, true),
     add: (a, b) => a.add(b),
     rowSum: (a) => a.sum(1, true),
     columnSum: (a) => a.sum(0, true),
@@ -108,6 +111,7 @@ export async function jaxJs(device) {
   const normalize = (x, gamma, beta) => nn.standardize(x, -1, { epsilon: 1e-5 }).mul(gamma).add(beta);
   const ops = {
     matmul: jit((a, b) => np.matmul(a, b)),
+    matmulTransposed: jit((a, b) => np.matmul(a, b.transpose())),
     add: jit((a, b) => a.add(b)),
     rowSum: jit((a) => a.sum(1)),
     columnSum: jit((a) => a.sum(0)),

@@ -86,3 +86,10 @@ it('frees a tensor that is collected, but not while a view of it lives', async (
   await collectUntil(() => cpu.bytesInUse <= before + 4000);
   expect([cpu.bytesInUse - before, await view.toScalar()]).toEqual([4000, 7]);
 });
+
+it('frees tiny tensors too in a loop that only reads', async () => {
+  using one = Tensor.ones(1);
+  const [before, steps] = [cpu.storagesInUse, 300_000];
+  for (let step = 0; step < steps; step++) await one.add(step).toScalar();
+  expect(cpu.storagesInUse - before).toBeLessThan(steps - 100_000);
+});

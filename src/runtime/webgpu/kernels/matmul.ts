@@ -1,5 +1,5 @@
 import { coalesce, countOf } from '../../view.js';
-import { type GpuView, locate, type Program, typeOf } from '../program.js';
+import { type GpuView, locate, type Program, times, typeOf } from '../program.js';
 import { inStrips, stripParts } from './strips.js';
 import { inTeams, teamReduction, teamsFor, teamSum } from './teams.js';
 import { inTiles, readFour, THIN } from './tiles.js';
@@ -35,17 +35,27 @@ export function matmul(a: GpuView, b: GpuView, out: GpuView): Program {
     });
   }
   if (Math.min(m, n) < THIN) {
-    const teams = teamsFor(batch * m * n, k, bRow === 1);
+    // A team takes four columns where there are so many, and reads the row of A once for them.
+    const width = n < 4 ? 1 : 4;
+    const strips = Math.ceil(n / width);
+    const teams = teamsFor(batch * m * strips, k, bRow === 1);
+    const read = (lane: number): string => `b[starts[${lane}] + at * p.bRow]`;
+    const [sums, values] = width === 1 ? [type, read(0)] : [`vec4<${type}>`, `vec4(${[0, 1, 2, 3].map(read).join()})`];
+    const store = (lane: number): string =>
+      `if (column + ${lane}u < p.n) { out[row * p.n + column + ${lane}u] = total${width === 1 ? '' : `[${lane}]`}; }`;
     return inTeams(teams, {
       ...common,
-      declarations: teamReduction(teams, 'summed', type, (x, y) => `${x} + ${y}`),
+      params: { ...common.params, strips },
+      declarations: teamReduction(teams, 'summed', sums, (x, y) => `${x} + ${y}`),
       body: /* wgsl */ `
-        let batch = task / p.n / p.m;
+        let row = task / p.strips;
+        let column = task % p.strips * ${width}u;
+        let batch = row / p.m;
         ${code}
-        aAt += task / p.n % p.m * p.aRow;
-        bAt += task % p.n * p.bColumn;
-        ${teamSum('total', type, 'summed', 'p.k', 'a[aAt + at * p.aColumn] * b[bAt + at * p.bRow]')}
-        if (working & (lane == 0u)) { out[task] = total; }`,
+        aAt += row % p.m * p.aRow;
+        let starts = bAt + min(column + vec4u(0, 1, 2, 3), vec4u(p.n - 1u)) * p.bColumn;
+        ${teamSum('total', sums, 'summed', 'p.k', `a[aAt + at * p.aColumn] * ${values}`)}
+        if (working & (lane == 0u)) { ${times(width, store)} }`,
     });
   }
   const product = {

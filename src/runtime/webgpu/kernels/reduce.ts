@@ -1,5 +1,5 @@
 import { countOf } from '../../view.js';
-import { type GpuView, type Program, typeOf } from '../program.js';
+import { type GpuView, type Program, times, typeOf } from '../program.js';
 import { SPECIAL_VALUES } from './math.js';
 import { inStrips, stripParts } from './strips.js';
 import { inTeams, teamReduction, teamsFor } from './teams.js';
@@ -56,6 +56,8 @@ function reduceRows(kernel: Reduction, x: GpuView, out: GpuView, peaks: GpuView 
   const teams = teamsFor(countOf(out.shape), Math.min(length, PART_LENGTH), true);
   // WGSL lets a driver assume that there are no infinities, so a maximum starts from a value of the row.
   const start = kernel === 'sum' ? `${type}()` : peaks ? '0x7fffffff' : 'x[base + first]';
+  const term = peaks ? positionOf(x, 'value', false) : 'value';
+  const step = `{ let value = x[base + at]; total = ${combine('total', term)}; at += LANES; }`;
   return inTeams(teams, {
     inputs: { x, ...(peaks && { peaks }) },
     out,
@@ -67,10 +69,9 @@ function reduceRows(kernel: Reduction, x: GpuView, out: GpuView, peaks: GpuView 
       let base = p.xAt + task / p.parts * p.length;
       ${peaks ? 'let peak = peaks[task / p.parts];' : ''}
       var total: ${type} = ${start};
-      for (var at = first + lane; at < end; at += LANES) {
-        let value = x[base + at];
-        total = ${combine('total', peaks ? positionOf(x, 'value', false) : 'value')};
-      }
+      var at = first + lane;
+      while (at + 3u * LANES < end) { ${times(4, () => step)} }
+      while (at < end) ${step}
       total = combined(total, thread, lane);
       if (working & (lane == 0u)) { out[task] = total; }`,
   });
