@@ -130,5 +130,10 @@ export async function jaxJs(device) {
       return y.ref.add(np.matmul(nn.gelu(np.matmul(normalize(y, gamma, beta), up), { approximate: true }), down));
     }),
   };
-  return { id: 'jax', name: `jax-js ${device}`, load, run: (op, inputs) => ops[op](...inputs.map((input) => input.ref)).data() };
+  return {
+    id: 'jax',
+    name: `jax-js ${device}`,
+    load,
+    run: (op, inputs) => ops[op](...inputs.map((input) => input.ref)).data(),
+  };
 }

@@ -7,7 +7,8 @@ import { InvertedResidual } from '../../fixtures/models/runtime/mobilenet.js';
 import { conv2d, scope, Tensor } from 'eslint-plugin-tensor/runtime';
 
 const { numpy: np, nn, lax, jit } = jax;
-const mapValues = (object, change) => Object.fromEntries(Object.entries(object).map(([key, value]) => [key, change(value)]));
+const mapValues = (object, change) =>
+  Object.fromEntries(Object.entries(object).map(([key, value]) => [key, change(value)]));
 
 /** Seeded values for each shape, scaled to keep the activations of a model near 1. */
 async function randomValues(shapes) {
@@ -32,7 +33,8 @@ function readTfjs(compute) {
 
 const channelsLast = (images) => images.transpose([0, 2, 3, 1]);
 /** Puts TensorFlow.js's result in the order of the others, for the comparison of values. It is not timed. */
-const channelsFirst = (channels) => (values) => tf.tidy(() => tf.tensor(values).reshape([-1, channels]).transpose()).data();
+const channelsFirst = (channels) => (values) =>
+  tf.tidy(() => tf.tensor(values).reshape([-1, channels]).transpose()).data();
 
 async function convolution(channels, side) {
   const data = await randomValues({ x: [1, channels, side, side], w: [channels, channels, 3, 3], b: [channels] });
@@ -118,11 +120,16 @@ async function decoder(config) {
     'mlp.down_proj': [width, hidden],
   };
   const blocks = Array.from({ length: layers }, (_, at) => `layers.${at}`);
-  const shapes = blocks.flatMap((block) => Object.entries(blockShapes).map(([name, shape]) => [`${block}.${name}`, shape]));
+  const shapes = blocks.flatMap((block) =>
+    Object.entries(blockShapes).map(([name, shape]) => [`${block}.${name}`, shape]),
+  );
   const data = await randomValues({ embed_tokens: [vocabulary, width], norm: [width], ...Object.fromEntries(shapes) });
   const table = (turn) => {
     const angle = (at) => Math.floor(at / headWidth) * 10_000 ** (-(at % (headWidth / 2)) / (headWidth / 2));
-    return { shape: [context, headWidth], values: Float32Array.from({ length: context * headWidth }, (_, at) => turn(angle(at), at)) };
+    return {
+      shape: [context, headWidth],
+      values: Float32Array.from({ length: context * headWidth }, (_, at) => turn(angle(at), at)),
+    };
   };
   const turns = {
     cos: table((angle) => Math.cos(angle)),
@@ -142,7 +149,9 @@ async function decoder(config) {
       return {
         async run() {
           using cache = new Cache();
-          return await feed((token) => readOurs(() => model.forward(Tensor.from([[token]], { dtype: 'int32', device }), cache)));
+          return await feed((token) =>
+            readOurs(() => model.forward(Tensor.from([[token]], { dtype: 'int32', device }), cache)),
+          );
         },
       };
     },
@@ -163,9 +172,13 @@ async function decoder(config) {
         let x = stored.embed_tokens.gather([token]);
         for (const block of blocks) {
           const normed = norm(x, w[`${block}.input_layernorm`]);
-          const project = (name) => normed.matMul(w[`${block}.self_attn.${name}_proj`]).reshape([keyHeads, -1, headWidth]);
+          const project = (name) =>
+            normed.matMul(w[`${block}.self_attn.${name}_proj`]).reshape([keyHeads, -1, headWidth]);
           const [k, v] = [extend(`${block}.k`, rotate(project('k'))), extend(`${block}.v`, project('v'))];
-          const weights = rotate(project('q')).matMul(k, false, true).mul(headWidth ** -0.5).softmax();
+          const weights = rotate(project('q'))
+            .matMul(k, false, true)
+            .mul(headWidth ** -0.5)
+            .softmax();
           x = x.add(weights.matMul(v).reshape([1, width]).matMul(w[`${block}.self_attn.o_proj`]));
           const inner = norm(x, w[`${block}.post_attention_layernorm`]);
           const [gate, up] = ['gate', 'up'].map((name) => inner.matMul(w[`${block}.mlp.${name}_proj`]));
@@ -194,7 +207,8 @@ async function decoder(config) {
         let x = np.take(w.embed_tokens.ref, token, 0);
         for (const block of blocks) {
           const normed = norm(x.ref, w[`${block}.input_layernorm`]);
-          const project = (name) => times(normed.ref, `${block}.self_attn.${name}_proj`).reshape([keyHeads, -1, headWidth]);
+          const project = (name) =>
+            times(normed.ref, `${block}.self_attn.${name}_proj`).reshape([keyHeads, -1, headWidth]);
           const [k, v] = [extend(`${block}.k`, rotate(project('k'))), extend(`${block}.v`, project('v'))];
           const scores = np.matmul(rotate(project('q')), k.transpose([0, 2, 1])).mul(headWidth ** -0.5);
           const mixed = np.matmul(nn.softmax(np.where(isSeen.ref, scores, -1e9), -1), v);
@@ -227,6 +241,8 @@ export const MODELS = {
   'conv 3x3, 64x56x56': () => convolution(64, 56),
   'MobileNet block, 24x56x56': () => mobileNetBlock(24, 56),
   'MobileNet block, 96x14x14': () => mobileNetBlock(96, 14),
-  'decoder, 4M weights': () => decoder({ vocabulary: 4096, width: 256, hidden: 688, layers: 4, heads: 8, keyHeads: 4, context: 32 }),
-  'decoder, 15M weights': () => decoder({ vocabulary: 32_000, width: 288, hidden: 768, layers: 6, heads: 6, keyHeads: 6, context: 32 }),
+  'decoder, 4M weights': () =>
+    decoder({ vocabulary: 4096, width: 256, hidden: 688, layers: 4, heads: 8, keyHeads: 4, context: 32 }),
+  'decoder, 15M weights': () =>
+    decoder({ vocabulary: 32_000, width: 288, hidden: 768, layers: 6, heads: 6, keyHeads: 6, context: 32 }),
 };

@@ -8,7 +8,13 @@ import { jaxJs, ours, tfjs, WORKLOADS } from './runtime-libraries.js';
 import { MODELS } from './runtime-models.js';
 
 const { values: flags } = parseArgs({
-  options: { device: { type: 'string' }, only: { type: 'string', default: '' }, against: { type: 'string' }, rounds: { type: 'string' }, 'cpu-time': { type: 'boolean' } },
+  options: {
+    device: { type: 'string' },
+    only: { type: 'string', default: '' },
+    against: { type: 'string' },
+    rounds: { type: 'string' },
+    'cpu-time': { type: 'boolean' },
+  },
 });
 
 function requireAgreement(what, actual, expected) {

@@ -19,7 +19,12 @@ function multiplyInto(a: View, b: View, out: View): void {
   // One matrix on the right makes the whole batch a single, taller product.
   const rows = countOf(shape) / columns;
   const tall = countOf(b.shape) === inner * columns && restride(a, [rows, inner]);
-  if (tall) storage.backend.matmul(tall, b.shape.length === 2 ? b : reshaped(b, [inner, columns]), relabel(out, [rows, columns]));
+  if (tall)
+    storage.backend.matmul(
+      tall,
+      b.shape.length === 2 ? b : reshaped(b, [inner, columns]),
+      relabel(out, [rows, columns]),
+    );
   else storage.backend.matmul(stretch(a, shape.with(-1, inner)), stretch(b, shape.with(-2, inner)), out);
 }
 
