@@ -104,6 +104,8 @@ export function patternOf(
 
 /** Whether a pattern tells more than a type that states `declaredRank`. */
 export function addsToType(pattern: readonly Slot[], declaredRank: number | undefined): boolean {
-  if (!isBlank(pattern)) return true;
+  // That two parameters have one batch size goes without saying.
+  const sharesBatch = typeof pattern[0] === 'object' && pattern[0].axisOf?.axis === 0;
+  if (!isBlank(pattern.slice(Number(sharesBatch)))) return true;
   return declaredRank === undefined && !pattern.includes('...');
 }

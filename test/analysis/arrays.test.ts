@@ -131,3 +131,13 @@ it('splits constant text', () => {
     tf.tensor(' A b  c '.trim().toLowerCase().split(/\s+/).map((word) => word.length)); // shape: [3]
   `);
 });
+
+it('knows the buffer of a typed array that spans it, and of no view', () => {
+  expectTs(`
+    const pixels = new ImageData(4, 2).data;
+    tf.tensor1d(new Int32Array(pixels.buffer)); // shape: [8]
+    tf.tensor1d(new Uint8Array(new Float32Array(3).buffer)); // shape: [12]
+    tf.tensor1d(new Uint8Array(pixels.subarray(4).buffer)); // shape: [?]
+    tf.tensor1d(new Uint8Array(new Uint8Array(pixels.buffer, 4, 4).buffer)); // shape: [?]
+  `);
+});

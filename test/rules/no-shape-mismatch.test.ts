@@ -78,5 +78,17 @@ it.each([
     model.compile({ optimizer: 'sgd', loss: 'categoricalCrossentropy' });
     return ${training};
   }`);
-  expect(messages).toMatchObject([{ severity: 2, message: expect.stringContaining('apply oneHot') }]);
+  expect(messages).toMatchObject([{ message: expect.stringContaining('apply oneHot') }]);
+});
+
+it("checks a dataset's pictures of unknown rank at the rank that the model takes", () => {
+  const program = (side: number) => `${TF}export function train(picture: tf.Tensor3D | tf.Tensor4D) {
+    const layers = [tf.layers.flatten({ inputShape: [8, 8, 3] }), tf.layers.dense({ units: 1 })];
+    const model = tf.sequential({ layers });
+    model.compile({ optimizer: 'sgd', loss: 'meanSquaredError' });
+    const xs = tf.image.resizeBilinear(picture, [${side}, ${side}]);
+    return model.fitDataset(tf.data.array([{ xs, ys: [1] }]).batch(2), { epochs: 1 });
+  }`;
+  expect(lint(program(8))).toEqual([]);
+  expect(lint(program(16))).toMatchObject([{ ruleId: 'tensor/no-shape-mismatch' }]);
 });

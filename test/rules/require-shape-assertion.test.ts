@@ -131,6 +131,7 @@ it('asks by default only where the body demands something of a public, required 
     export class B { forward(x: tf.Tensor) { return x.transpose([1, 0]); } } // reported
     export class C { forward(x: tf.Tensor2D) { return x.transpose([1, 0]); } }
     export class D { forward(x: tf.Tensor) { return x.relu(); } }
+    export class Pair { forward(x: tf.Tensor2D, y: tf.Tensor2D) { return x.concat(y, 1); } }
     export class E { private forward(x: tf.Tensor) { return x.matMul(w); } }
     export class F { #forward(x: tf.Tensor) { return x.matMul(w); } }
     export class G { forward(x: tf.Tensor = tf.ones([1, 3])) { return x.matMul(w); } }

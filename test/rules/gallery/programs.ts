@@ -77,15 +77,15 @@ export const GALLERY: Record<string, Record<string, string>> = {
     'A caller that passes a wrong tensor': `const project = (x: tf.Tensor) => x.matMul(tf.ones([4, 2]));\nconst rows = tf.ones([1, 3]);\nproject(rows);`,
     'A model that contradicts itself': `${MLP}\nnew Mlp(4, 16).run(tf.ones([1, 4]));`,
     'A missing batch axis': `${DENSE}\nconst example = tf.ones([4]);\nmodel.predict(example);`,
+    'A misspelled option that is required': `tf.layers.dense({ unit: 10 });`,
+  },
+  'no-silent-failure': {
+    'A sum of bools': `const correct = np.array([1, 5, 7]).greater(4);\ncorrect.sum();`,
     'Class numbers from a generator': `${COMPILED}
 function* examples() {
   yield { xs: tf.ones([1, 4]), ys: tf.tensor1d([2]) };
 }
 model.fitDataset(tf.data.generator(examples), { epochs: 1 });`,
-    'A misspelled option that is required': `tf.layers.dense({ unit: 10 });`,
-  },
-  'no-silent-failure': {
-    'A sum of bools': `const correct = np.array([1, 5, 7]).greater(4);\ncorrect.sum();`,
     'A misspelled option': `tf.layers.maxPooling2d({ poolSize: 2, stride: 1 });`,
   },
   'require-shape-assertion': {

@@ -29,6 +29,9 @@ const BYTES_PER_ITEM: Readonly<Record<string, number>> = {
   BigUint64Array: 8,
 };
 
+/** The typed arrays that are known to span the whole of their buffer. Any other may be a view of part of one. */
+const wholeViews = new WeakSet<ArrayValue>();
+
 export function isTypedArray(name: string): boolean {
   return Object.hasOwn(BYTES_PER_ITEM, name);
 }
@@ -42,6 +45,7 @@ export function makeTypedArray(m: Machine, type: string, length: Size): ArrayVal
 
 export function makeImageData(m: Machine, width: Size, height: Size): Value {
   const data = makeTypedArray(m, 'Uint8ClampedArray', multiply(multiply(width, height), 4));
+  wholeViews.add(data);
   return recordOf(m, { width: number(width), height: number(height), data, colorSpace: SOME_STRING });
 }
 
@@ -77,6 +81,8 @@ export function constructTypedArray(m: Machine, type: string, call: Application)
   };
   const isWholeFile = BYTES_PER_ITEM[type] === 1 && call.args.length === 1 && source.kind === 'array';
   const array = makeTypedArray(m, type, length() ?? freshSize());
+  // Node's Buffers share a pool.
+  if (type !== 'Buffer' && call.args.length === 1 && !call.rest) wholeViews.add(array);
   if (isWholeFile && pictures.has(source)) pictures.set(array, pictures.get(source)!);
   return holding(array, isWholeFile ? fileOf(source) : undefined);
 }
@@ -86,6 +92,7 @@ export function typedArrayMember(m: Machine, array: ArrayValue, name: string): V
   if (!bytes) return undefined;
   if (name === 'byteLength') return number(multiply(lengthOf(stateOf(m, array)), bytes));
   if (name === 'BYTES_PER_ELEMENT') return number(bytes);
-  // The array may be a view of only part of it.
-  return name === 'buffer' ? holding(makeArray(m, someNumbers(freshSize()), 'ArrayBuffer'), fileOf(array)) : undefined;
+  if (name !== 'buffer') return undefined;
+  const size = wholeViews.has(array) ? multiply(lengthOf(stateOf(m, array)), bytes) : freshSize();
+  return holding(makeArray(m, someNumbers(size), 'ArrayBuffer'), fileOf(array));
 }

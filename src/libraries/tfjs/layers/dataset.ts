@@ -5,6 +5,7 @@ import {
   isOpen,
   type Op,
   op,
+  OpenShape,
   type Ops,
   type Value,
 } from '../../../analysis/index.js';
@@ -39,8 +40,10 @@ function batched(call: Call, item: Arg, size: Size): Value {
   }
   const { shape, leaf } = item.data();
   const isNumbers = item.kind === 'number' || (item.kind === 'array' && leaf === 'number');
-  if (isOpen(shape) || (item.kind !== 'tensor' && !isNumbers)) return call.unknown('it comes from a dataset');
-  return call.tensor([size, ...shape], item.dtype);
+  if (item.kind !== 'tensor' && (isOpen(shape) || !isNumbers)) return call.unknown('it comes from a dataset');
+  if (!isOpen(shape)) return call.tensor([size, ...shape], item.dtype);
+  const ends = { front: [size], back: shape.back.slice(0, shape.minRank).reverse(), minRank: shape.minRank + 1 };
+  return call.tensor(new OpenShape(shape.reason, ends), item.dtype);
 }
 
 const sameItems = dataset(itemsOf);

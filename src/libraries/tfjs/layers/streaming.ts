@@ -1,4 +1,4 @@
-import { type Arg, type Call, isOpen } from '../../../analysis/index.js';
+import { type Arg, type Call, isOpen, type TensorShape } from '../../../analysis/index.js';
 import { formatShape, type Shape } from '../../../shape/index.js';
 import { readDataset } from './dataset.js';
 import { formatDims, mayFit } from './dims.js';
@@ -10,12 +10,23 @@ import { checkLossOperands, isElementwise, requireOneHot, requireSameCount } fro
 
 const UNBATCHED = 'A dataset gives a model its items as they are: call batch() on it.';
 
-function readBatch(call: Call, data: Arg, ports: readonly Pick<Port, 'role' | 'name'>[]): (Fed | undefined)[] {
+/** An input of unknown rank works only at the rank that the model declares. */
+function atRank(call: Call, shape: TensorShape, rank: number | undefined): Shape | undefined {
+  if (!isOpen(shape)) return shape;
+  if (rank === undefined || rank < shape.minRank) return undefined;
+  return Array.from({ length: rank }, (_, axis) => call.arg(shape.at(axis === 0 ? 0 : axis - rank)).size());
+}
+
+function readBatch(
+  call: Call,
+  data: Arg,
+  ports: readonly (Pick<Port, 'role' | 'name'> & { rank?: number })[],
+): (Fed | undefined)[] {
   const args = ports.length > 0 ? distribute(call, data, ports, UNBATCHED) : [];
-  return ports.map((_, index) => {
+  return ports.map(({ rank }, index) => {
     const arg = args[index];
-    const shape = arg?.kind === 'tensor' ? arg.anyShape() : undefined;
-    return arg && shape && !isOpen(shape) && shape.length > 0 ? { arg, shape } : undefined;
+    const shape = arg?.kind === 'tensor' ? atRank(call, arg.anyShape(), rank) : undefined;
+    return arg && shape && shape.length > 0 ? { arg, shape } : undefined;
   });
 }
 
@@ -36,7 +47,7 @@ export function checkDataset(call: Call, { inputs = [], outputs = [], training }
   const xs = readBatch(
     call,
     item.get('xs'),
-    inputs.map(({ name }) => ({ role: 'input', name })),
+    inputs.map(({ name, shape }) => ({ role: 'input', name, rank: shape?.length })),
   );
   const ys = readBatch(
     call,

@@ -78,10 +78,9 @@ function checkLoss(call: Call, loss: string | undefined, { arg, shape }: Fed, ou
 export function requireOneHot(call: Call, loss: string | undefined, { arg, shape }: Fed, output: Flow): void {
   const scores = output.shape;
   if (loss !== CATEGORICAL || !scores || scores.at(-1) === 1 || !holdsClassNumbers(shape, scores.length)) return;
-  call.fail('shape', `needs one-hot targets of shape ${formatDims(scores)} for ${loss}`, {
-    operands: [arg],
-    advice: `It may not throw, and then trains on nonsense. ${ONE_HOT}`,
-  });
+  const text = `needs one-hot targets of shape ${formatDims(scores)} for ${loss}`;
+  if (shape.at(-1) !== 1) call.fail('shape', text, { operands: [arg], advice: ONE_HOT });
+  call.report('silent', text, { operands: [arg], advice: `It does not throw, and trains on nonsense. ${ONE_HOT}` });
 }
 
 /** Whether a loss is known to compare targets and predictions value by value. */
