@@ -7,7 +7,7 @@ export default {
     'test/runtime/types.fixture.ts',
     '.eslint-doc-generatorrc.js',
   ],
-  // test/package runs these by their paths.
-  ignoreDependencies: ['@arethetypeswrong/cli', 'publint'],
+  // test/package runs the first two by their paths, and the old versions of TensorFlow.js are loaded by a computed name.
+  ignoreDependencies: ['@arethetypeswrong/cli', 'publint', /^tfjs-\d$/],
   project: ['{src,rules,scripts,test}/**/*.{js,mjs,ts}'],
 };

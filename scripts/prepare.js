@@ -28,7 +28,7 @@ const { outputFiles } = await build({
   packages: 'external',
   platform: 'node',
   format: 'esm',
-  define: { BUNDLED_PARSER: JSON.stringify('#parser') },
+  define: { BUNDLED_PARSER: JSON.stringify('dist/parser.cjs') },
 });
 
 // The runtime stays in modules, with those that it imports, so that bundlers can leave out what is not used.

@@ -15,14 +15,16 @@ export interface Tree {
 }
 
 /**
- * Defined by the build, which binds a copy of the parser to this package's TypeScript.
+ * A path in this package, defined by the build, which binds a copy of the parser to this package's TypeScript.
  * Package managers hoist the installed one, or parts of it, beside the project's TypeScript, which may be any version.
  */
 declare const BUNDLED_PARSER: string | undefined;
 
 function loadParser(): typeof TypescriptParser {
-  const name = typeof BUNDLED_PARSER === 'string' ? BUNDLED_PARSER : '@typescript-eslint/parser';
-  return createRequire(import.meta.url)(name) as typeof TypescriptParser;
+  const require = createRequire(import.meta.url);
+  if (typeof BUNDLED_PARSER !== 'string') return require('@typescript-eslint/parser') as typeof TypescriptParser;
+  const root = path.dirname(require.resolve('eslint-plugin-tensor/package.json'));
+  return require(path.join(root, BUNDLED_PARSER)) as typeof TypescriptParser;
 }
 
 function setParents(node: TSESTree.Node, keys: Readonly<Record<string, readonly string[] | undefined>>): void {

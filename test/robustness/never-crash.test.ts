@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import * as parser from '@typescript-eslint/parser';
 import { Linter } from 'eslint';
-import { globbySync } from 'globby';
+import { globSync } from 'tinyglobby';
 import ts from 'typescript';
 import { expect, it } from 'vitest';
 import { analyse } from '../../src/analysis/index.js';
@@ -37,7 +37,7 @@ function tensorFreeFiles() {
   const cwd = path.join(root, 'node_modules');
   const files: Record<string, string> = {};
   let lines = 0;
-  for (const name of new Set(TENSOR_FREE.flatMap((glob) => globbySync(glob, { cwd }).sort()))) {
+  for (const name of new Set(TENSOR_FREE.flatMap((glob) => globSync(glob, { cwd }).sort()))) {
     if (lines >= LINES) break;
     const text = fs.readFileSync(path.join(cwd, name), 'utf8');
     files[`free/${name}`] = text;
@@ -64,7 +64,7 @@ it('has nothing to say of code without tensors, even when made to analyse it', (
   }
 });
 
-const fixtures = globbySync('fixtures/**/*.{js,ts}', { cwd: root }).sort();
+const fixtures = globSync('fixtures/**/*.{js,ts}', { cwd: root }).sort();
 const sampled = fixtures.filter(
   (name, index) => /models|example/.test(name) || index % Math.ceil(fixtures.length / (10 * SCALE)) === 0,
 );

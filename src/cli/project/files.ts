@@ -68,7 +68,7 @@ function expand(pattern: string, cwd: string, list: (folder: string) => readonly
   return matches;
 }
 
-export function reasonToSkip(file: string, maxFileSize: number): string | undefined {
+function reasonToSkip(file: string, maxFileSize: number): string | undefined {
   if (!isSourceFile(file)) return `it is not ${KINDS_OF_SOURCE}`;
   if (path.sep === '/' && file.includes('\\')) return 'TypeScript cannot open a path with a backslash in it';
   try {
