@@ -76,7 +76,9 @@ class CpuBackend extends Backend<Address> {
   }
 
   read(x: View<Address>): Promise<ArrayBuffer> {
-    return Promise.resolve(new Int32Array(kernels().memory.buffer, addressOf(x), countOf(x.shape)).slice().buffer);
+    const values = new Int32Array(kernels().memory.buffer, addressOf(x), countOf(x.shape));
+    // `slice` would fill the copy with zeros first.
+    return Promise.resolve(new Int32Array(values).buffer);
   }
 
   override peek(x: View<Address>): number {

@@ -1,3 +1,5 @@
+import { addProduct } from './lanes';
+
 // V8 rebuilds a vector literal with four instructions at each use, so constants are loaded from these tables instead.
 
 /** A minimax fit of 2 to the power x from -0.5 to 0.5. Like each series here, it starts at the highest power. */
@@ -43,10 +45,19 @@ function quartic(table: usize, x: v128): v128 {
   return f32x4.add(low, f32x4.mul(entry(table), f32x4.mul(square, square)));
 }
 
-function exp2OfFraction(x: v128): v128 {
+/** `cN` multiplies the Nth power. */
+function quintic(x: v128, c5: v128, c4: v128, c3: v128, c2: v128, c1: v128, c0: v128): v128 {
   const square = f32x4.mul(x, x);
-  const low = f32x4.add(line(EXP2_SERIES, 4, x), f32x4.mul(line(EXP2_SERIES, 2, x), square));
-  return f32x4.add(low, f32x4.mul(line(EXP2_SERIES, 0, x), f32x4.mul(square, square)));
+  const high = addProduct<f32>(addProduct<f32>(c2, c3, x), addProduct<f32>(c4, c5, x), square);
+  return addProduct<f32>(addProduct<f32>(c0, c1, x), high, square);
+}
+
+function term(power: usize): v128 {
+  return entry(EXP2_SERIES, 5 - power);
+}
+
+function exp2OfFraction(x: v128): v128 {
+  return inline.always(quintic(x, term(5), term(4), term(3), term(2), term(1), term(0)));
 }
 
 export function exp(value: v128): v128 {
@@ -60,13 +71,50 @@ export function exp(value: v128): v128 {
   return v128.or(f32x4.mul(scaled, i32x4.shl(i32x4.sub(powers, half), 23)), f32x4.ne(x, x));
 }
 
+/** What is left of `exponent` beside the whole number that `ROUNDER` has put in `powers`. */
+function fractionOf(exponent: v128, powers: v128, rounder: v128): v128 {
+  return f32x4.sub(exponent, f32x4.sub(powers, rounder));
+}
+
+function scaleOrFlush(value: v128, powers: v128, isSubnormal: v128): v128 {
+  return v128.andnot(f32x4.mul(value, i32x4.shl(powers, 23)), isSubnormal);
+}
+
 /** A faster `exp` for `x` up to 0. It loses a few digits of a tiny result, and gives 0 for a subnormal one. */
 export function expOfNegative(x: v128): v128 {
   const exponent = f32x4.mul(x, entry(LOG2_E));
   const powers = f32x4.add(exponent, entry(ROUNDER));
-  const fraction = f32x4.sub(exponent, f32x4.sub(powers, entry(ROUNDER)));
-  const result = f32x4.mul(inline.always(exp2OfFraction(fraction)), i32x4.shl(powers, 23));
-  return v128.andnot(result, f32x4.lt(x, entry(EXP_LIMITS, 1)));
+  const value = inline.always(exp2OfFraction(fractionOf(exponent, powers, entry(ROUNDER))));
+  return scaleOrFlush(value, powers, f32x4.lt(x, entry(EXP_LIMITS, 1)));
+}
+
+/**
+ * Writes `expOfNegative(x - peak)` for one or more whole vectors, and gives their sum.
+ * The constants are loaded before the loop, since V8 moves no load out of one.
+ */
+export function expOfRun(x: usize, bytes: usize, peak: v128, out: usize): v128 {
+  const log2e = entry(LOG2_E),
+    rounder = entry(ROUNDER),
+    least = entry(EXP_LIMITS, 1),
+    c5 = term(5),
+    c4 = term(4),
+    c3 = term(3),
+    c2 = term(2),
+    c1 = term(1),
+    c0 = term(0);
+  let sums = f32x4.splat(0);
+  let at: usize = 0;
+  do {
+    const shifted = f32x4.sub(v128.load(x + at), peak);
+    const exponent = f32x4.mul(shifted, log2e);
+    const powers = f32x4.add(exponent, rounder);
+    const value = inline.always(quintic(fractionOf(exponent, powers, rounder), c5, c4, c3, c2, c1, c0));
+    const lanes = scaleOrFlush(value, powers, f32x4.lt(shifted, least));
+    v128.store(out + at, lanes);
+    sums = f32x4.add(sums, lanes);
+    at += 16;
+  } while (at != bytes);
+  return sums;
 }
 
 export function isPositiveNormal(x: v128): bool {

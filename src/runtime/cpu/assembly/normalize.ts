@@ -1,4 +1,4 @@
-import { expOfNegative } from './math';
+import { expOfNegative, expOfRun } from './math';
 import { Op } from './ops';
 import { combineLanes, reduceRow } from './reduce';
 
@@ -87,18 +87,13 @@ function run(
 function exponentiate(x: usize, bytes: usize, peak: v128, out: usize): f32 {
   const whole = bytes & ~15;
   let total: f64 = 0;
-  let at: usize = 0;
-  while (at < whole) {
-    let sums = f32x4.splat(0);
-    for (const end = min(at + BLOCK_BYTES, whole); at < end; at += 16) {
-      const lanes = inline.always(expOfNegative(f32x4.sub(v128.load(x + at), peak)));
-      v128.store(out + at, lanes);
-      sums = f32x4.add(sums, lanes);
-    }
+  for (let at: usize = 0; at < whole; at += BLOCK_BYTES) {
+    const sums = expOfRun(x + at, min(BLOCK_BYTES, whole - at), peak, out + at);
     total += f32x4.extract_lane(inline.always(combineLanes(Op.add, sums)), 0);
   }
-  if (whole < bytes) storeFew(out + at, bytes - at, expOfNegative(f32x4.sub(loadUpTo(x + at, bytes - at), peak)));
-  for (; at < bytes; at += 4) total += load<f32>(out + at);
+  const left = bytes - whole;
+  if (left > 0) storeFew(out + whole, left, expOfNegative(f32x4.sub(loadUpTo(x + whole, left), peak)));
+  for (let at = whole; at < bytes; at += 4) total += load<f32>(out + at);
   return <f32>total;
 }
 
