@@ -67,6 +67,17 @@ export const sizes = {
     }
   },
 
+  async 'convolves over a long window, or many channels, without drift'(device) {
+    for (const window of [
+      [1, 1, 100_000],
+      [1, 100_000, 1],
+      [25_000, 2, 2],
+    ]) {
+      const [x, weight] = [Tensor.full([1, ...window], 0.1, { device }), Tensor.ones([2, ...window], { device })];
+      await expectValues(conv2d(x, weight, Tensor.from([0, 5], { device })), [10_000, 10_005], { relative: 2e-5 });
+    }
+  },
+
   async 'finds the largest of a whole vocabulary'(device) {
     const count = 32_003;
     const x = Tensor.fromVec(

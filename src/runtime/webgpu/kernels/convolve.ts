@@ -1,7 +1,7 @@
 import type { Convolution } from '../../backend.js';
 import { countOf, type Sizes } from '../../view.js';
 import { forEachIndex, type GpuView, type Program } from '../program.js';
-import { inTiles, readFour, THIN } from './tiles.js';
+import { BLOCK_DEPTH, inTiles, readFour, THIN } from './tiles.js';
 
 function pair(name: string, [y, x]: Sizes): Record<string, number> {
   return { [`${name}Y`]: y!, [`${name}X`]: x! };
@@ -17,23 +17,24 @@ function directBody(hasBias: boolean): string {
     let top = index / p.outX % p.outY * p.strideY - p.paddingY;
     let left = index % p.outX * p.strideX - p.paddingX;
     var image = p.xAt + plane / p.filters * p.channels * p.imageY * p.imageX;
-    var tap = p.weightAt + own * p.channels * p.windowY * p.windowX;
+    let taps = p.weightAt + own * p.channels * p.windowY * p.windowX;
+    var tap = 0u;
+    var block = 0.0;
     var total = ${hasBias ? 'bias[p.biasAt + own]' : '0.0'};
     for (var channel = 0u; channel < p.channels; channel++) {
       for (var down = 0u; down < p.windowY; down++) {
         let row = top + down * p.dilationY;
-        var sum = 0.0;
         for (var across = 0u; across < p.windowX; across++) {
           let column = left + across * p.dilationX;
           let inside = (row < p.imageY) & (column < p.imageX);
-          sum += weight[tap] * select(0.0, x[select(0u, image + row * p.imageX + column, inside)], inside);
+          block += weight[taps + tap] * select(0.0, x[select(0u, image + row * p.imageX + column, inside)], inside);
           tap++;
+          if (tap % ${BLOCK_DEPTH}u == 0u) { total += block; block = 0.0; }
         }
-        total += sum;
       }
       image += p.imageY * p.imageX;
     }
-    out[index] = total;`;
+    out[index] = total + block;`;
 }
 
 /** The filters of a group times its windows. */

@@ -6,7 +6,7 @@ const VECTORS = 2;
 const TILE = SIDE * VECTORS * 4;
 const DEPTH = 16;
 /** So many steps are summed from zero and then added to the result, which keeps a long sum's error small. */
-const BLOCK_DEPTH = 1024;
+export const BLOCK_DEPTH = 1024;
 
 /** With fewer rows or columns than this, most of a tile would be padding. */
 export const THIN = 8;
