@@ -9,7 +9,7 @@ import { type Notice, Sources } from './source.js';
 
 export interface WorkspaceOptions extends Libraries {
   readonly cwd: string;
-  /** Syntax trees to reuse from an earlier workspace. By default each project's are dropped with it. */
+  /** Syntax trees to reuse from an earlier workspace. */
   readonly parsed?: ParsedFiles;
 }
 
@@ -19,11 +19,13 @@ export class Workspace {
   /** What could not be read of configs. */
   readonly notices: Notice[] = [];
   readonly #layouts: Layouts;
+  readonly #parsed: ParsedFiles;
   readonly #listings = new Map<string, () => readonly string[]>();
   readonly #kept = new Map<Layout, Project>();
 
   constructor(private readonly options: WorkspaceOptions) {
     this.#layouts = new Layouts(new Configs((notice) => this.notices.push(notice)), options.cwd);
+    this.#parsed = options.parsed ?? new Map();
   }
 
   /** A project at a time, so that a monorepo's programs are not all in memory at once. */
@@ -47,8 +49,8 @@ export class Workspace {
   }
 
   #open(layout: Layout): Project {
-    const { cwd, parsed = new Map() as ParsedFiles } = this.options;
+    const { cwd } = this.options;
     const listing = remembered(this.#listings, layout.folder, (folder) => once(() => listSources(folder, cwd).files));
-    return new Project(layout, this.sources, this.options, listing, parsed);
+    return new Project(layout, this.sources, this.options, listing, this.#parsed);
   }
 }

@@ -87,6 +87,24 @@ test('a file that cannot reach a tensor gets no program, and is not given to ESL
   expect(check).toHaveBeenCalledOnce();
 });
 
+test('packages that import one file share its syntax tree, and each gets its own findings', async () => {
+  const config = (target: string) => JSON.stringify({ compilerOptions: { module: 'preserve', types: [], target } });
+  const user = (width: number) => `import { project, row } from '../lib/ops';\nproject(row(${width}));\n`;
+  const build = vi.spyOn(ProgramBuilder.prototype, 'build');
+  const { dir, findings } = project({
+    'lib/ops.ts': APPLICATION['lib/ops.ts'],
+    'a/tsconfig.json': config('es2022'),
+    'a/main.ts': user(3),
+    'b/tsconfig.json': config('es2022'),
+    'b/main.ts': user(4),
+    'c/tsconfig.json': config('es2017'),
+    'c/main.ts': user(3),
+  });
+  expect(await findings('a', 'b', 'c')).toEqual(['b/main.ts:2 tensor/no-shape-mismatch']);
+  const [a, b, c] = build.mock.results.map(({ value }) => value.getSourceFile(path.join(dir, 'lib/ops.ts')));
+  expect([a === b, b === c]).toEqual([true, false]);
+});
+
 describe('--related', () => {
   const loader = (url: string) => `import * as ort from 'onnxruntime-web';\nort.InferenceSession.create(${url});\n`;
   const files = {

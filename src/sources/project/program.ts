@@ -15,7 +15,7 @@ type Host = TS.CompilerHost & Pick<TS.WatchCompilerHost<TS.BuilderProgram>, 'use
 
 type ParseOptions = TS.ScriptTarget | TS.CreateSourceFileOptions;
 
-/** Parsed files by name and module format. */
+/** The files of the latest program, for the next to reuse: in a monorepo, many packages import the same ones. */
 export type ParsedFiles = Map<string, TS.SourceFile | undefined>;
 
 /** The declarations of TypeScript and of libraries are most of each program, so all projects share them. */
@@ -24,6 +24,8 @@ const dependencies: ParsedFiles = new Map();
 /** Builds a project's programs, in which a page or component is its scripts. */
 export class ProgramBuilder {
   readonly #host: Host;
+  /** Stands for the options that change how a file is parsed and bound. */
+  readonly #dialect: string;
   /** A page's scripts by their keys. Each is a file of its own, under the page's name. */
   readonly #inline = new Map<string, { page: string; script: InlineScript }>();
 
@@ -34,6 +36,7 @@ export class ProgramBuilder {
     { libraries, settings }: Libraries,
     private readonly parsed: ParsedFiles,
   ) {
+    this.#dialect = ts.createDocumentRegistry().getKeyForCompilationSettings(layout.options);
     this.#host = {
       ...ts.createCompilerHost(layout.options, true),
       ...sources.disk,
@@ -64,7 +67,10 @@ export class ProgramBuilder {
       return scripts.map(({ key }) => key);
     });
     const { options, references } = this.layout;
-    return ts.createProgram({ rootNames, options, projectReferences: references, host: this.#host });
+    const program = ts.createProgram({ rootNames, options, projectReferences: references, host: this.#host });
+    const used = new Set<TS.SourceFile | undefined>(program.getSourceFiles());
+    for (const [key, file] of this.parsed) if (!used.has(file)) this.parsed.delete(key);
+    return program;
   }
 
   #sourceFile(fileName: string, options: ParseOptions): TS.SourceFile | undefined {
@@ -82,12 +88,13 @@ export class ProgramBuilder {
     const script = inline?.script ?? source?.inlineScripts()[0];
     if (!source || script?.fault || (!script && markupKindOf(file))) return undefined;
     const { text } = script ?? source;
-    if (this.parsed.get(key)?.text !== text) {
+    const ownKey = `${this.#dialect} ${key}`;
+    if (this.parsed.get(ownKey)?.text !== text) {
       const name = inline ? inline.page.replaceAll(path.sep, '/') : fileName;
       const isIsolated = script !== undefined || /\.jsx?$/i.test(fileName);
-      this.parsed.set(key, parse(name, text, isIsolated ? asModule(options) : options, script?.tag.language));
+      this.parsed.set(ownKey, parse(name, text, isIsolated ? asModule(options) : options, script?.tag.language));
     }
-    return this.parsed.get(key);
+    return this.parsed.get(ownKey);
   }
 }
 
