@@ -135,6 +135,15 @@ describe('a notice', () => {
     });
   });
 
+  test('stands for a named pipe', () => {
+    const { dir, find } = folder(['a.js']);
+    execFileSync('mkfifo', [path.join(dir, 'pipe.js')]);
+    expect(find(['a.js', 'pipe.js'])).toEqual({
+      files: ['a.js'],
+      notices: ['Skipped pipe.js: it is not a regular file.'],
+    });
+  });
+
   test('stands for a name with a backslash', () => {
     expect(folder(['a.js', 'b\\c.js']).find()).toEqual({
       files: ['a.js'],

@@ -72,7 +72,10 @@ function reasonToSkip(file: string, maxFileSize: number): string | undefined {
   if (!isSourceFile(file)) return `it is not ${KINDS_OF_SOURCE}`;
   if (path.sep === '/' && file.includes('\\')) return 'TypeScript cannot open a path with a backslash in it';
   try {
-    const kilobytes = Math.ceil(fs.statSync(file).size / 1024);
+    const stats = fs.statSync(file);
+    // Reading a pipe would wait for its writer.
+    if (!stats.isFile()) return 'it is not a regular file';
+    const kilobytes = Math.ceil(stats.size / 1024);
     if (kilobytes > maxFileSize) return `its ${kilobytes} KB are over the limit of ${maxFileSize} KB (--max-file-size)`;
     const text = fs.readFileSync(file, 'utf8');
     // A video stream's extension is also .ts.
