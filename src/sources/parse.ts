@@ -39,7 +39,7 @@ function firstError(file: TS.SourceFile): TS.DiagnosticWithLocation | undefined 
   return parseErrorsOf(file).find(({ code }) => !(isJavaScript(file) && SLOPPY.has(code)));
 }
 
-const blank = (text: string): string => text.replace(/.+/g, (line) => ' '.repeat(line.length));
+export const blank = (text: string): string => text.replace(/.+/g, (line) => ' '.repeat(line.length));
 
 function parseOrOverflow(text: string, create: (text: string) => TS.SourceFile): TS.SourceFile | undefined {
   try {

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { Source } from '../../src/sources/source.js';
 import { project } from './support.js';
 
 const MISMATCH = 'tensor/no-shape-mismatch';
@@ -19,6 +20,10 @@ const HOLDERS: Record<string, (code: string) => string> = {
   'a.svelte': (code) => `<p>é😀 {1 / 2}</p>\n<script lang="ts">${IMPORT} let n: number;\n  ${code}\n</script>\n`,
   'b.svelte': (code) =>
     `<script module>${IMPORT}</script>\n<style lang="scss">$a: 1;</style>\n<script>${code}</script>`,
+  'styled.svelte': (code) =>
+    `<!-- <style> --><script>${IMPORT}\nconst css = '<style>';\n${code}</script><style lang="scss">$a: 1;</style>`,
+  'pug.svelte': (code) =>
+    `<svelte:head>${TAG}</svelte:head><template lang="pug">p é😀 {a b}</template>\n<script>${IMPORT}\n${code}</script>`,
 };
 
 describe.each([
@@ -100,12 +105,19 @@ test('inert scripts are left alone', async () => {
 test('a script that does not parse gives a note, and costs only itself', async () => {
   const { run } = bare({
     'a.html': `${TAG}\n<script>const n = <%= size %>;</script>\n<script>${BUG}</script>`,
-    'b.svelte': `<script>${IMPORT}</script>\n{#if}`,
+    'b.svelte': `<script>${IMPORT}\nconst = 1;</script>`,
     'c.vue': `<script setup>${IMPORT}\nconst = 1;</script>`,
   });
   const { stdout, stderr } = await run();
   expect(stdout).toMatch(/^a\.html:3:.*\n\n1 error/);
   expect(stderr.match(/\S+:\d(?=: .*does not parse)/g)).toEqual(['a.html:2', 'b.svelte:2', 'c.vue:2']);
+});
+
+test('markup that does not parse may write any name in it, and no other', () => {
+  const { markup } = new Source('a.svelte', '<script>let size = 2, depth = 3;</script><input bind:value={size}>{#if}');
+  const written = markup.uses.filter(({ kind }) => kind === 'assign').map(({ name }) => name);
+  expect(written).toContain('size');
+  expect(written).not.toContain('depth');
 });
 
 test('a disable comment works in a script, and not as text in markup', async () => {
@@ -175,8 +187,10 @@ test('calls are followed from a component into the files that it imports by an a
   const { findings } = bare({
     'package.json': '{}',
     'src/lib/net.js': `${IMPORT}\nexport const project = (x) => x.matMul(tf.ones([3, 2]));`,
-    'src/A.vue': `<script setup>${IMPORT}\nimport { project } from '@/lib/net';\nproject(tf.ones([1, 4]));</script>`,
-    'src/B.svelte': `<script>${IMPORT}\nimport { project } from '$lib/net';\nproject(tf.ones([1, 4]));</script>`,
+    'src/A.vue': `<script setup>${IMPORT}\nimport { Source } from '../../src/sources/source.js';
+import { project } from '@/lib/net';\nproject(tf.ones([1, 4]));</script>`,
+    'src/B.svelte': `<script>${IMPORT}\nimport { Source } from '../../src/sources/source.js';
+import { project } from '$lib/net';\nproject(tf.ones([1, 4]));</script>`,
   });
   expect(await findings()).toEqual([`src/A.vue:3 ${MISMATCH}`, `src/B.svelte:3 ${MISMATCH}`]);
 });

@@ -1,6 +1,7 @@
 import { createRequire } from 'node:module';
 import type * as Svelte from 'svelte/compiler';
 import type { MarkupUse, Span } from '../../analysis/index.js';
+import { blank } from '../parse.js';
 import { componentScripts, type Markup } from './markup.js';
 import { Template } from './template.js';
 
@@ -14,6 +15,25 @@ const CODE = ['expression', 'test', 'key', 'declaration', 'tag'];
 const READERS = /^(ExpressionTag|HtmlTag|IfBlock|KeyBlock|EachBlock|ClassDirective)$/;
 /** These name a function that is called with the element. */
 const ACTIONS = /^(Use|Transition|Animate)Directive$/;
+/** A comment, or a script or style. Svelte's own preprocessor finds them by pattern too. */
+const RAW_TEXT = /<!--[^]*?-->|(<(script|style)(?=[\s>])(?:"[^"]*"|'[^']*'|[^"'>])*(?<!\/)>)([^]*?)(<\/\2\s*>)/g;
+
+/** The parser refuses the other languages that preprocessors take styles in. */
+function withoutStyles(text: string): string {
+  return text.replace(RAW_TEXT, (whole, start: string, name: string | undefined, code: string, end: string) =>
+    name === 'style' ? start + blank(code) + end : whole,
+  );
+}
+
+function withoutMarkup(text: string): string {
+  let kept = '';
+  for (const { 0: element, 2: name, index } of text.matchAll(RAW_TEXT))
+    if (name === 'script' && !isInHead(text, index)) kept += blank(text.slice(kept.length, index)) + element;
+  return kept;
+}
+
+const isInHead = (text: string, at: number): boolean =>
+  text.lastIndexOf('<svelte:head', at) > text.lastIndexOf('</svelte:head', at);
 
 export function readSvelte(text: string): Markup {
   const { parse } = require('svelte/compiler') as typeof Svelte;
@@ -54,12 +74,14 @@ export function readSvelte(text: string): Markup {
     }
   }
 
-  // The parser refuses the other languages that preprocessors take styles in.
-  const styles = /^([ \t]*<style\b[^>]*>)([^]*?)(?=<\/style>)/gm;
-  const root = parse(
-    text.replace(styles, (_, tag: string, css: string) => tag + css.replace(/./g, ' ')),
-    { modern: true },
-  );
+  let root: Svelte.AST.Root;
+  try {
+    root = parse(withoutStyles(text), { modern: true });
+  } catch {
+    // The markup is in Pug, say, or half written.
+    root = parse(withoutMarkup(text), { modern: true });
+    uses.unreadable(text.replace(RAW_TEXT, ' '));
+  }
   visit(root.fragment, undefined, false);
   const blocks = [root.module, root.instance].flatMap((script) => {
     if (!script) return [];
