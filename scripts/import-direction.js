@@ -21,6 +21,19 @@ const FOR_COMMAND = [
   ...['@babel/code-frame', 'commander', 'diff', 'picocolors', 'picomatch', 'write-file-atomic'],
 ];
 
+const inAnalysis = (folder) => `src/analysis/${folder}/`;
+const IN_ANALYSIS = [SHAPE, COMPILER_TYPES, 'semver', 'semver/', 'src/analysis/budgets.js', 'src/analysis/memo.js'];
+/** Each folder of the analysis imports only some of those before it, so no cycle of imports crosses a folder. */
+const LAYERS = {
+  syntax: [],
+  contract: ['syntax'],
+  graph: ['syntax', 'contract'],
+  domain: ['syntax', 'contract'],
+  interpret: ['syntax', 'contract', 'graph', 'domain'],
+  report: ['syntax', 'contract', 'graph', 'domain', 'interpret'],
+  solve: ['syntax', 'contract', 'graph', 'domain', 'interpret', 'report'],
+};
+
 /**
  * What each part may import besides its own files; the first part that matches a file is its own.
  * An entry that ends in `/` or `:` is a prefix, and one that starts with `type` allows only `import type`.
@@ -30,7 +43,11 @@ const ALLOWED = {
   'src/runtime/cpu/assembly/build.js': ['node:', 'assemblyscript/asc'],
   'src/runtime/': [SHAPE],
   // The editor brings its own TypeScript, so the analysis and all that it calls take the module as a parameter.
-  'src/analysis/': [SHAPE, COMPILER_TYPES, 'semver', 'semver/'],
+  ...Object.fromEntries(
+    Object.entries(LAYERS).map(([layer, below]) => [inAnalysis(layer), [...IN_ANALYSIS, ...below.map(inAnalysis)]]),
+  ),
+  'src/analysis/index.ts': ['src/analysis/'],
+  'src/analysis/': IN_ANALYSIS,
   'src/libraries/': [SHAPE, ANALYSIS, COMPILER_TYPES, 'semver', 'semver/'],
   'src/hosts/': [SHAPE, ANALYSIS, COMPILER_TYPES, 'node:path', 'node:url'],
   'src/assets/': [

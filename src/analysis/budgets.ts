@@ -1,30 +1,43 @@
 /** Limits on the work for one function or initialiser. They count steps, so results do not depend on the machine. */
 export const BUDGETS = {
-  /** Expressions evaluated, beyond one for each character of the function itself. */
+  /** Expressions evaluated, beyond a few for each node of the function itself. */
   steps: 20_000,
+  stepsPerNode: 8,
   /** The same for a function that names no library, until it comes upon a tensor with a known size. */
   stepsWithoutTensors: 300,
-  /** The same two for a variable or field that is worked out from its declaration. */
-  declarationSteps: 10_000,
-  declarationStepsWithoutTensors: 2_000,
+  stepsPerNodeWithoutTensors: 2,
+  /** The same for code that is run for the value that it leaves in a place. */
+  writerStepsWithoutTensors: 2_000,
   /** Steps in calls behind an undecided condition, and in loops of unknown length. Each known size renews them. */
-  doubtfulSteps: 300,
+  speculativeSteps: 300,
   /** What one run of an op's model counts as. */
   opSteps: 15,
-  /** Declarations that may wait on one another. */
-  declarationDepth: 40,
-  /** Uses of a value, and of its aliases, that are looked at to see whether they could change it. */
-  aliasUses: 200,
+
+  /** Constants that may wait on one another, and places with writers that may. */
+  constantDepth: 40,
+  placeDepth: 5,
+  /** The functions that are run for one place, and how often each may be. */
+  writers: 16,
+  rounds: 5,
+  /** Expressions that one value is followed to, through the program's text. */
+  walkSteps: 400,
+  /** Lists, objects and tensors in one place's value. */
+  copiedValues: 5_000,
   /** Objects that a write may go to, and that are still followed after it. */
   aliases: 16,
-  /** Names in the statements that fill a value in, beyond which the other lists that they fill are given up. */
-  fillingNames: 48,
+
   /** Pieces of code around a function that are searched for the classes whose methods it calls, and how often. */
-  signBreadth: 24,
-  signRounds: 3,
+  relevanceBreadth: 24,
+  relevanceRounds: 3,
   /** The writes of a variable or field that are looked at to see whether it may hold a tensor. */
-  signSources: 16,
+  relevanceSources: 16,
+
+  /** In nodes. A short function costs less to follow than to give up on; a long one needs a reason. */
+  shortFunction: 28,
+  longFunction: 300,
   callDepth: 16,
+  /** How deep calls are followed when nothing is known of their arguments. */
+  symbolicDepth: 3,
   /** Activations of one function on the stack. */
   recursion: 3,
   expressionDepth: 700,

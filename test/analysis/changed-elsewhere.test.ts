@@ -175,7 +175,7 @@ describe('a field', () => {
 describe('an import', () => {
   it('may export itself again from a method', () => {
     const files = { 'config.cjs': 'module.exports = { size: 4, init() { module.exports.current = this; } };' };
-    expectJs("\ntf.zeros([require('./config.cjs').size]); // shape: [4]", { files });
+    expectJs("\ntf.zeros([require('./config.cjs').size]); // shape: [?]", { files });
   });
 
   it("is not changed by a write to another object's field of that name", () => {

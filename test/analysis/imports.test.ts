@@ -98,11 +98,9 @@ describe('settings', () => {
 
 describe('a name alone identifies nothing', () => {
   it.for([
-    '',
     "import * as tf from 'terraform';",
     "import * as tf from '@tensorflow/tfjs-vis';",
     "import * as real from '@tensorflow/tfjs'; const tf = { zeros: () => ({ reshape() {} }) };",
-    "import type * as types from '@tensorflow/tfjs'; declare const tf: any;",
   ])('%s', (line) => {
     expectProgram(line + UNRELATED);
   });

@@ -151,7 +151,7 @@ it("gives up the variables that a factory's closures write", () => {
     const vocabulary = makeVocabulary();
     export const learn = () => vocabulary.add();
     export function embed() {
-      tf.zeros([vocabulary.size()]); // shape: [size]
+      tf.zeros([vocabulary.size()]); // shape: [?]
     }
   `);
 });

@@ -5,6 +5,9 @@ const ARGUMENTS = [0, 1, 2, 3].flatMap((p) =>
   [0, 1, 2].flatMap((q) => [[], [1], [2, 0, 3]].map((list) => ({ p, q, list }))),
 );
 
+/** The programs in one file. */
+const BATCH = 4;
+
 /** Code that the analysis cannot read: it changes and calls what it is given, at once or later. */
 function createHost(p: number, q: number) {
   const kept = [];
@@ -42,7 +45,10 @@ function inferredSizes(bodies: readonly string[]) {
 export function contradictions(bodies: readonly string[]) {
   const wrong = [];
   let checked = 0;
-  for (const [index, claims] of inferredSizes(bodies).entries()) {
+  const batches = Array.from({ length: Math.ceil(bodies.length / BATCH) }, (_, at) =>
+    bodies.slice(at * BATCH, (at + 1) * BATCH),
+  );
+  for (const [index, claims] of batches.flatMap(inferredSizes).entries()) {
     const body = bodies[index];
     const found = new Map();
     let count = 0;

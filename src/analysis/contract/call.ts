@@ -1,7 +1,7 @@
 import type TS from 'typescript';
 import type { Facts, Fault, Shape, Size } from '../../shape/index.js';
-import type { TensorShape } from '../domain/values/open-shape.js';
-import type { Value } from '../domain/values/value.js';
+import type { TensorShape } from './open-shape.js';
+import type { Value } from './value.js';
 import type { Assets, FileReference, Json, ModelCandidate } from './assets.js';
 import type { Deployment } from './deployment.js';
 import type { FindingDetails, FindingKind } from './finding.js';
@@ -214,6 +214,16 @@ export interface Call {
   update<State>(instance: Arg, type: InstanceType<State>, state: State | undefined): void;
   /** The library keeps or changes this value in ways that are not modelled. */
   escape(arg: Arg): void;
+  /** A host keeps it for other code of the program. The op's `flow` says where that finds it. */
+  keep(arg: Arg): void;
+  /** The state that this call makes, by the `slot` of the op's `flow`: all that it may hold, and the function that sets it. */
+  slot(initial: Value | Literal): { readonly value: Value; readonly setter: Value };
+  /** As the field of a record, a function that runs whenever that field is read. */
+  getter(callback: Arg): Value;
+  /** A value that may also be null or undefined. */
+  optional(value: Value): Value;
+  /** The program ends here. */
+  exit(): void;
   /** Reorders an array in place. It keeps its length, and what its items have in common. */
   shuffle(list: Arg): void;
   /** Calls the user's function: once, here and now, or (`repeated`) any number of times. Read no `shape()` beside it. */

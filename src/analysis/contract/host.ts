@@ -1,4 +1,5 @@
 import type { Library, Op, Ops, Table } from './library.js';
+import type { Page } from './page.js';
 
 /**
  * Something that surrounds tensor code: the DOM, Node, a framework. Its entries are ordinary models. One that gives
@@ -21,6 +22,35 @@ export interface Host {
    */
   readonly imports?: Op;
   readonly throws?: Partial<ThrowNames>;
+  /** Methods that run none of the program's code before they return, though they may keep what they are given. */
+  readonly inertMethods?: readonly string[];
+  /** Functions that replace a module for the file that calls them: `vi.mock`. */
+  readonly mocks?: readonly string[];
+  /** The kind of page whose top-level variables are state: what is derived from them is computed again when they change. */
+  readonly reactivePage?: Page['kind'];
+  readonly component?: ComponentOptions;
+  /** For components that are written as classes. */
+  readonly classes?: {
+    /** The field that holds an element's attributes. */
+    readonly props: string;
+    /** Each method that sooner or later merges its argument into a field, with that field. */
+    readonly updaters: Readonly<Record<string, string>>;
+  };
+}
+
+/** The names in a component that is written as an object of options. */
+export interface ComponentOptions {
+  /** It is the default export of such a page, or the argument of one of `makers`. */
+  readonly page: Page['kind'];
+  readonly makers: readonly string[];
+  /** The options that give its fields, its methods and its getters. */
+  readonly data: string;
+  readonly methods: string;
+  readonly getters: string;
+  /** The options that bring in other code with the same `this`. */
+  readonly inherits: readonly string[];
+  /** The objects whose members every component has. */
+  readonly plugins: readonly string[];
 }
 
 /** The names by which code shows what it means to do about a throw. */

@@ -1,4 +1,4 @@
-import type { Value } from '../domain/values/value.js';
+import type { Value } from './value.js';
 import type { Arg, Call, Literal } from './call.js';
 import type { Rewrite } from './repair.js';
 
@@ -11,7 +11,22 @@ export type LibraryId = 'runtime' | 'tfjs' | 'jax-js' | 'onnxruntime' | 'transfo
  */
 export type Model = (call: Call, ...args: Arg[]) => Value | Literal;
 
+/** Where a host's op puts its first argument, for code that is read and not run. Without one, it keeps no data. */
+export interface Flow {
+  /** Its result has the argument at this path. */
+  readonly wraps?: readonly string[];
+  /** If the argument is a function, it is that function's result which is wrapped. */
+  readonly runs?: true;
+  /** It gives the part of the argument at this path. */
+  readonly unwraps?: readonly string[];
+  /** A later call at the same place gives the same object, with whatever has been done to it. */
+  readonly persists?: true;
+  /** It makes a slot. That is set by calling this member of its result, or by this attribute of an element made of it. */
+  readonly slot?: { readonly setter: string; readonly attribute?: string };
+}
+
 export interface OpOptions {
+  readonly flow?: Flow;
   /** What it gives when its model gives up or faults. The default is a tensor of unknown shape. */
   readonly fallback?: 'unknown' | ((call: Call) => Value | Literal);
   /** The static members of a class, or the properties of a function. */
@@ -113,6 +128,10 @@ export interface Library {
   readonly bundle?: { readonly global: string; readonly fileName: RegExp };
   /** The names of its methods whose role is `model-call`. */
   readonly modelCalls?: readonly string[];
+  /** The members of its namespace that make no tensor, such as `ready`. */
+  readonly housekeeping?: RegExp;
+  /** The methods of its classes' subclasses that may be given a list, whatever their types say. */
+  readonly takesLists?: readonly string[];
   readonly tensor: Members & {
     /** Its shape can change in place, so it is lost when the tensor escapes or gets a method that is not modelled. */
     readonly mutable?: boolean;

@@ -7,7 +7,7 @@ import type { Library } from '../contract/library.js';
 import type { PageLibrary } from '../contract/page.js';
 import { memoised, once, remembered } from '../memo.js';
 import { installedPackageOf } from './checker.js';
-import { Manifests } from './manifests.js';
+import type { Manifests } from './manifests.js';
 import type { Project } from './project.js';
 
 /** A package that a specifier or URL names, with the version in it: `npm:a@1`, `https://unpkg.com/a@1.2.3/a.js`. */
@@ -37,7 +37,7 @@ class Deployments {
   private readonly requests = new Map<string, Request[]>();
 
   constructor(private readonly project: Project) {
-    this.manifests = new Manifests(project.ts);
+    this.manifests = project.manifests;
   }
 
   of(library: Library, file: TS.SourceFile): Deployment {

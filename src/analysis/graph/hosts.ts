@@ -1,4 +1,4 @@
-import type { Host, ThrowNames } from '../contract/host.js';
+import type { ComponentOptions, Host, ThrowNames } from '../contract/host.js';
 import { Op, ownMember, type Table } from '../contract/library.js';
 import { memoised } from '../memo.js';
 
@@ -9,6 +9,13 @@ export interface HostTables {
   readonly methods: Table;
   readonly imports: readonly Op[];
   readonly throws: ThrowNames;
+  readonly components: readonly ComponentOptions[];
+  readonly updaters: ReadonlyMap<string, string>;
+  readonly propsFields: readonly string[];
+  readonly inertMethods: ReadonlySet<string>;
+  readonly reactivePages: readonly string[];
+  readonly mocks: readonly string[];
+  readonly plugins: readonly string[];
 }
 
 function isNamespace(entry: Table[string]): entry is Table {
@@ -45,6 +52,13 @@ export const hostTablesOf = memoised((hosts: readonly Host[]): HostTables => ({
   methods: merge(hosts.map(({ methods }) => methods)),
   imports: hosts.flatMap(({ imports }) => imports ?? []),
   throws: throwNamesOf(hosts),
+  components: hosts.flatMap(({ component }) => component ?? []),
+  updaters: new Map(hosts.flatMap(({ classes }) => Object.entries(classes?.updaters ?? {}))),
+  propsFields: hosts.flatMap(({ classes }) => classes?.props ?? []),
+  inertMethods: new Set(hosts.flatMap(({ inertMethods }) => inertMethods ?? [])),
+  reactivePages: hosts.flatMap(({ reactivePage }) => reactivePage ?? []),
+  mocks: hosts.flatMap(({ mocks }) => mocks ?? []),
+  plugins: hosts.flatMap(({ component }) => component?.plugins ?? []),
 }));
 
 export function hostModule({ modules }: HostTables, specifier: string): Table | Op | undefined {

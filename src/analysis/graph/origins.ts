@@ -1,56 +1,76 @@
 // Where names get their values, as far as declarations show it. Nothing is evaluated.
 import type TS from 'typescript';
 import { BUDGETS } from '../budgets.js';
-import { remembered } from '../memo.js';
+import { Op, ownMember, type Table } from '../contract/library.js';
+import { memoised, remembered } from '../memo.js';
 import { indexOf } from '../syntax/binder.js';
-import { installedPackageOf } from './checker.js';
-import { classIndexOf } from '../syntax/class-index.js';
+import { type ClassNode, isClassNode } from '../syntax/class-index.js';
 import { type Export, exportsOf } from '../syntax/exports.js';
 import type { Binding } from '../syntax/file-index.js';
+import { specifierIn } from '../syntax/imports.js';
+import { calleeName, isWriteTarget, memberName, unwrap } from '../syntax/nodes.js';
+import { fillerAt } from './builtin-effects.js';
+import { installedPackageOf } from './checker.js';
+import { hostModule } from './hosts.js';
 import type { Project } from './project.js';
-import { calleeName, isAccess, isWriteTarget, unwrap } from '../syntax/nodes.js';
+
+interface VariableOrigin {
+  readonly kind: 'variable';
+  /** The code that gives it its values, or puts something in them. */
+  readonly code: readonly TS.Node[];
+  readonly isParameter: boolean;
+  readonly binding?: Binding;
+  /** The expression that it always holds the value of. */
+  readonly value?: TS.Expression;
+}
 
 export type Origin =
   | { readonly kind: 'library' }
+  | { readonly kind: 'host'; readonly entry: Table | Op }
   /** A module of the project. `vague` if it is some part of one that its exports do not pin down. */
   | { readonly kind: 'module' | 'vague'; readonly file: TS.SourceFile }
-  | { readonly kind: 'class'; readonly node: TS.ClassLikeDeclaration }
+  | { readonly kind: 'class'; readonly node: ClassNode }
   | { readonly kind: 'function'; readonly code: readonly TS.Node[] }
-  | { readonly kind: 'variable'; readonly code: readonly TS.Node[]; readonly isParameter: boolean };
+  | VariableOrigin;
 
 const LIBRARY: Origin = { kind: 'library' };
 const NOWHERE = variable([]);
 
-function variable(code: readonly TS.Node[], isParameter: boolean = false): Origin {
-  return { kind: 'variable', code: code.slice(0, BUDGETS.signSources), isParameter };
+function variable(code: readonly TS.Node[], isParameter: boolean = false): VariableOrigin {
+  return { kind: 'variable', code: code.slice(0, BUDGETS.relevanceSources), isParameter };
 }
 
-/** The `import`s and `require`s that an expression passes on: `(await import('x')).y`, `__toESM(require('x'))`. */
-function specifierIn(ts: typeof TS, expression: TS.Expression): TS.Expression | undefined {
-  const node = unwrap(ts, expression);
-  if (ts.isAwaitExpression(node) || ts.isPropertyAccessExpression(node)) return specifierIn(ts, node.expression);
-  const argument = ts.isCallExpression(node) ? node.arguments[0] : undefined;
-  if (!argument) return undefined;
-  const { expression: callee } = node as TS.CallExpression;
-  const name = calleeName(ts, callee);
-  if (name === 'require' || callee.kind === ts.SyntaxKind.ImportKeyword) return argument;
-  return name?.startsWith('_') ? specifierIn(ts, argument) : undefined;
+/** A member of a host's module or function. Interop between module systems puts a whole module under `default`. */
+export function hostMember(
+  owner: Table | Op,
+  name: string,
+): { readonly kind: 'host'; readonly entry: Table | Op } | undefined {
+  const entry =
+    ownMember(owner instanceof Op ? (owner.options.members ?? {}) : owner, name) ?? (name === 'default' && owner);
+  return typeof entry === 'object' ? { kind: 'host', entry } : undefined;
 }
 
-/** The assignments and calls that put something into what a variable holds: `state.model = ...`, `list.push(...)`. */
-function fillersOf(ts: typeof TS, { references }: Binding): TS.Node[] {
-  return references.flatMap((use) => {
-    let target: TS.Node = use;
-    while (isAccess(ts, target.parent) && target.parent.expression === target) target = target.parent;
-    const { parent } = target;
-    const adds = ts.isCallExpression(parent) && /^(push|set)$/.test(calleeName(ts, parent.expression) ?? '');
-    return target !== use && (adds ? parent.expression === target : isWriteTarget(ts, target)) ? parent : [];
-  });
-}
+const isImport = memoised(({ name: { parent }, writes }: Binding, ts: typeof TS): boolean => {
+  if (
+    ts.isImportSpecifier(parent) ||
+    ts.isImportClause(parent) ||
+    ts.isNamespaceImport(parent) ||
+    ts.isImportEqualsDeclaration(parent)
+  )
+    return true;
+  const value =
+    ts.isVariableDeclaration(parent) && writes.length === 0 && parent.initializer && unwrap(ts, parent.initializer);
+  return (
+    !!value &&
+    ts.isCallExpression(value) &&
+    value.expression.kind !== ts.SyntaxKind.ImportKeyword &&
+    specifierIn(ts, value) !== undefined
+  );
+});
 
 export class Origins {
   private readonly known = new Map<Binding, Origin>();
-  private readonly bases = new Map<TS.ClassLikeDeclaration, Origin>();
+  private readonly bases = new Map<ClassNode, Origin>();
   private readonly memberNames = new Map<TS.Node, ReadonlySet<string | undefined> | undefined>();
   private readonly exports = new Map<TS.SourceFile, Map<string, Origin>>();
 
@@ -58,6 +78,17 @@ export class Origins {
 
   of(binding: Binding): Origin {
     return remembered(this.known, binding, this.findFromTop);
+  }
+
+  /** Whether a name stands for a module or one of its exports, as they are at the time of each use. */
+  isImport(binding: Binding): boolean {
+    return isImport(binding, this.project.ts);
+  }
+
+  /** Whether an import gives something that no module of the project declares, such as JSON or another package. */
+  isData(binding: Binding): boolean {
+    const origin = this.of(binding);
+    return origin === NOWHERE || ('file' in origin && origin.file.fileName.endsWith('.json'));
   }
 
   ofExport(file: TS.SourceFile, name: string): Origin {
@@ -79,7 +110,7 @@ export class Origins {
           .find((origin) => origin !== NOWHERE) ?? NOWHERE
       );
     }
-    if (visited.includes(entry) || entry.kind === 'unstable') return { kind: 'vague', file };
+    if (visited.includes(entry) || entry.kind === 'reassigned') return { kind: 'vague', file };
     const onward = [...visited, entry];
     if (entry.kind === 'forwarded') return this.ofImport(entry.specifier, entry.name, onward);
     if (entry.kind === 'binding') return this.find(entry.binding, onward);
@@ -88,49 +119,55 @@ export class Origins {
   }
 
   /** The class of the project that a class extends, or what else it does. */
-  baseOf(heir: TS.ClassLikeDeclaration): Origin {
-    return remembered(this.bases, heir, () => this.findBase(heir));
+  baseOf(subclass: ClassNode): Origin {
+    return remembered(this.bases, subclass, () => this.findBase(subclass));
   }
 
-  private findBase({ heritageClauses }: TS.ClassLikeDeclaration): Origin {
-    const { ts } = this.project;
-    const base = heritageClauses?.find(({ token }) => token === ts.SyntaxKind.ExtendsKeyword)?.types[0]?.expression;
+  private findBase(subclass: ClassNode): Origin {
+    const { ts, classes } = this.project;
+    const { base } = classes.indexOf(subclass);
     const name = base && ts.isPropertyAccessExpression(base) ? base.expression : base;
-    const binding = name && indexOf(ts, name.getSourceFile()).bindings.get(name);
-    if (!binding) return base ? variable([base]) : NOWHERE;
-    const origin = this.of(binding);
+    if (!name || !ts.isIdentifier(name)) return base ? variable([base]) : NOWHERE;
+    const origin = this.ofName(name);
+    if (origin === NOWHERE) return variable([base!]);
     return origin.kind === 'module' && name !== base ? this.ofExport(origin.file, calleeName(ts, base!)!) : origin;
   }
 
   /** The names of the members that a class or its bases declare. Undefined if a base is not a plain class. */
-  memberNamesOf(heir: TS.ClassLikeDeclaration): ReadonlySet<string | undefined> | undefined {
-    return remembered(this.memberNames, heir, () => {
-      const chain = new Set([heir]);
-      for (const owner of chain) {
-        const base = this.baseOf(owner);
-        if (base.kind === 'class') chain.add(base.node);
-        else if (base !== NOWHERE && base !== LIBRARY) return undefined;
-      }
-      return new Set([
-        undefined,
-        ...[...chain].flatMap((owner) => [...classIndexOf(owner, this.project.ts).members.keys()]),
-      ]);
+  memberNamesOf(subclass: ClassNode): ReadonlySet<string | undefined> | undefined {
+    return remembered(this.memberNames, subclass, () => {
+      const { classes } = this.project;
+      const chain = classes.chainOf(subclass);
+      const base = this.baseOf(chain.at(-1)!);
+      if (base !== NOWHERE && base.kind !== 'library' && base.kind !== 'host') return undefined;
+      return new Set([undefined, ...chain.flatMap((owner) => [...classes.indexOf(owner).members.keys()])]);
     });
   }
 
-  /** Without a binding, the name is a global. */
-  ofName(name: string, binding: Binding | undefined): Origin {
+  ofName(node: TS.Identifier, binding: Binding | undefined = this.project.globals.bindingOf(node)): Origin {
+    return binding ? this.of(binding) : this.ofGlobal(node.text, node.getSourceFile());
+  }
+
+  ofGlobal(name: string, file: TS.SourceFile): Origin {
     const { project } = this;
-    if (binding) return this.of(binding);
-    return project.vocabulary.namespaces.has(name) || project.globalOf(name) ? LIBRARY : NOWHERE;
+    const { ts, vocabulary, hosts, places } = project;
+    if (vocabulary.namespaces.has(name) || project.globalOf(name)) return LIBRARY;
+    const hosted = hostMember(hosts.globals, name);
+    if (hosted) return hosted;
+    const writes = places.global(name, file)?.writes() ?? [];
+    return writes.length > 0
+      ? variable(writes.map(({ node }) => node.parent).filter((code) => code && !ts.isSourceFile(code)))
+      : NOWHERE;
   }
 
   private readonly findFromTop = (binding: Binding): Origin => this.find(binding, []);
 
   private find(binding: Binding, visited: readonly Export[]): Origin {
     const origin = this.findDeclared(binding, visited);
-    if (origin.kind !== 'variable' || !this.project.ts.isSourceFile(binding.container)) return origin;
-    return variable(origin.code.concat(fillersOf(this.project.ts, binding)));
+    if (origin.kind !== 'variable' || origin.binding || origin === NOWHERE) return origin;
+    const { ts } = this.project;
+    const fillers = binding.references.flatMap((use) => (!isWriteTarget(ts, use) && fillerAt(ts, use)) || []);
+    return { ...origin, ...variable(origin.code.concat(fillers), origin.isParameter), binding };
   }
 
   private findDeclared({ name, text, writes }: Binding, visited: readonly Export[]): Origin {
@@ -152,17 +189,20 @@ export class Origins {
     for (const node of code) {
       const value = ts.isVariableDeclaration(node) ? node.initializer : ts.isBinaryExpression(node) && node.right;
       const specifier = value && specifierIn(ts, value);
-      if (specifier) return this.somewhereIn(specifier);
+      const source = specifier && this.somewhereIn(specifier);
+      if (source && source.kind === 'host')
+        return hostMember(source.entry, memberName(ts, (parent as TS.BindingElement).propertyName ?? name)!) ?? NOWHERE;
+      if (source) return source;
     }
     return variable(code, ts.isParameter(declaration));
   }
 
   private ofValue(value: TS.Node, declaration: TS.Node, visited: readonly Export[]): Origin {
     const { ts } = this.project;
-    if (ts.isClassLike(value)) return { kind: 'class', node: value };
+    if (isClassNode(ts, value)) return { kind: 'class', node: value };
     if (ts.isFunctionLike(value)) return { kind: 'function', code: [value] };
     const specifier = specifierIn(ts, value as TS.Expression);
-    if (!specifier) return variable([declaration]);
+    if (!specifier) return { ...variable([declaration]), value: value as TS.Expression };
     return ts.isPropertyAccessExpression(value)
       ? this.somewhereIn(specifier)
       : this.ofImport(specifier, undefined, visited);
@@ -174,10 +214,12 @@ export class Origins {
   }
 
   /** Without a name, it is about the whole module. */
-  private ofImport(specifier: TS.Expression, name: string | undefined, visited: readonly Export[]): Origin {
+  ofImport(specifier: TS.Expression, name: string | undefined, visited: readonly Export[] = []): Origin {
     const { project } = this;
     if (!project.ts.isStringLiteralLike(specifier)) return NOWHERE;
     if (project.moduleOf(specifier.text)) return LIBRARY;
+    const hosted = hostModule(project.hosts, specifier.text);
+    if (hosted) return hostMember(hosted, name ?? 'default') ?? NOWHERE;
     const file = project.checker.resolveModule(specifier);
     const installed = file && installedPackageOf(file);
     if (!file || installed) return installed && project.moduleOf(installed.packageName) ? LIBRARY : NOWHERE;

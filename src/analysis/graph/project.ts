@@ -9,7 +9,14 @@ import { type HostTables, hostTablesOf } from './hosts.js';
 import { Origins } from './origins.js';
 import { Pages } from './pages.js';
 import { Reach } from './reach.js';
-import { Signs } from './signs.js';
+import { Callees } from './callees.js';
+import { Classes } from './classes.js';
+import { Flows } from './flows.js';
+import { Globals } from './globals.js';
+import { Importers } from './importers.js';
+import { Manifests } from './manifests.js';
+import { Places } from './places.js';
+import { Relevance } from './relevance.js';
 import { type LibraryModule, libraryOfSpecifier } from './specifiers.js';
 import { type Vocabulary, vocabularyOf } from './vocabulary.js';
 import { Files } from './files.js';
@@ -25,12 +32,19 @@ export class Project {
   readonly checker: Checker;
   readonly pages: Pages;
   readonly files: Files;
+  readonly manifests: Manifests;
   readonly reach: Reach = new Reach(this);
   readonly barrels: Barrels = new Barrels(this);
   readonly origins: Origins = new Origins(this);
-  readonly signs: Signs = new Signs(this);
+  readonly importers: Importers = new Importers(this);
+  readonly globals: Globals = new Globals(this);
+  readonly classes: Classes = new Classes(this);
+  readonly callees: Callees = new Callees(this);
+  readonly flows: Flows = new Flows(this);
+  readonly places: Places = new Places(this);
+  readonly relevance: Relevance = new Relevance(this);
   private readonly modules = new Map<string, LibraryModule | undefined>();
-  private readonly globals: ReadonlyMap<string, Library | undefined>;
+  private readonly configured: ReadonlyMap<string, Library | undefined>;
 
   constructor({ ts, program, libraries, hosts, settings, assets, pages = [] }: AnalysisInput) {
     this.ts = withFastMembers(ts);
@@ -41,8 +55,9 @@ export class Project {
     this.vocabulary = vocabularyOf(libraries);
     this.checker = new Checker(this.ts, program);
     this.pages = new Pages(this, pages);
+    this.manifests = new Manifests(this.ts);
     this.files = new Files(this, assets?.());
-    this.globals = new Map(
+    this.configured = new Map(
       Object.entries(settings.globals ?? {}).map(([name, id]) => [name, libraries.find((one) => one.id === id)]),
     );
   }
@@ -57,7 +72,7 @@ export class Project {
 
   /** The library that a global stands for: by the user's settings, or as `file` is loaded or written. */
   globalOf(name: string, file?: TS.SourceFile): Library | undefined {
-    return this.globals.get(name) ?? (file && this.pages.libraryOfGlobal(name, file));
+    return this.configured.get(name) ?? (file && this.pages.libraryOfGlobal(name, file));
   }
 }
 

@@ -1,33 +1,11 @@
 import type TS from 'typescript';
 import type { Library } from '../contract/library.js';
-import { memoised, remembered } from '../memo.js';
+import { remembered } from '../memo.js';
+import { importsOf } from '../syntax/imports.js';
 import { installedPackageOf } from './checker.js';
 import type { Project } from './project.js';
 import { Search } from './search.js';
 import { nodeAt } from '../syntax/nodes.js';
-
-interface Imports {
-  readonly specifiers: readonly TS.StringLiteralLike[];
-  /** The text of each, and of those that comments and types import from. */
-  readonly names: readonly string[];
-}
-
-const INLINE_IMPORT = /(?:require\s*\(|import\s*\(|@import\b[^'"]{0,500})[^'"`)]{0,200}['"`]([^'"`\n]*)/g;
-
-const importsOf = memoised((file: TS.SourceFile, ts: typeof TS): Imports => {
-  const specifiers: TS.StringLiteralLike[] = [];
-  const names = file.typeReferenceDirectives.map(({ fileName }) => fileName);
-  for (const node of file.statements) {
-    if (!ts.isImportDeclaration(node) && !ts.isExportDeclaration(node)) continue;
-    if (node.moduleSpecifier && ts.isStringLiteralLike(node.moduleSpecifier)) specifiers.push(node.moduleSpecifier);
-  }
-  for (const { 0: call, 1: name, index } of file.text.matchAll(INLINE_IMPORT)) {
-    const node = nodeAt(ts, file, index + call.length);
-    if (ts.isStringLiteralLike(node) && node.text === name) specifiers.push(node);
-    else names.push(name!);
-  }
-  return { specifiers, names: [...names, ...specifiers.map(({ text }) => text)] };
-});
 
 /** Which libraries' tensors a file can get hold of: by its imports, however indirectly, or by a global. */
 export class Reach {
@@ -46,6 +24,11 @@ export class Reach {
     return libraries !== undefined && this.includes(file, libraries);
   }
 
+  hasModelCall(file: TS.SourceFile, name: string): boolean {
+    const libraries = this.project.vocabulary.modelCalls.get(name);
+    return libraries !== undefined && this.includes(file, libraries);
+  }
+
   /** Whether using this member is a mistake on some tensor that the file can get hold of. */
   mayLack(file: TS.SourceFile, name: string): boolean {
     const libraries = this.project.vocabulary.lacking.get(name);
@@ -61,9 +44,11 @@ export class Reach {
   private readonly findImported = (file: TS.SourceFile): TS.SourceFile[] => {
     const { project } = this;
     const specifiers = installedPackageOf(file) ? [] : importsOf(file, project.ts).specifiers;
+    const siblings = project.globals.siblingsOf(file).filter((other) => project.globals.isClassicScript(other));
     return specifiers
       .map((specifier) => (project.moduleOf(specifier.text) ? undefined : project.checker.resolveModule(specifier)))
-      .filter((target) => target !== undefined);
+      .filter((target) => target !== undefined)
+      .concat(siblings);
   };
 
   private readonly findOwnLibraries = (file: TS.SourceFile): Set<Library> => {

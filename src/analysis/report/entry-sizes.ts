@@ -2,17 +2,16 @@
 import type TS from 'typescript';
 import { fromAtom, same, type Size, termsOf } from '../../shape/index.js';
 import type { SizeReference, SizeSpelling } from '../contract/result.js';
-import { isOpen, type TensorShape } from '../domain/values/open-shape.js';
+import { isOpen, type TensorShape } from '../contract/open-shape.js';
 import { certainTensor, closeShape } from '../domain/values/tensors.js';
 import type { Library } from '../contract/library.js';
-import type { Value } from '../domain/values/value.js';
+import type { Value } from '../contract/value.js';
 import { readMember } from '../interpret/evaluate/members.js';
 import { selfAt } from '../interpret/evaluate/self.js';
 import { readName } from '../interpret/evaluate/variables.js';
 import type { Machine } from '../interpret/machine.js';
 import { memoised } from '../memo.js';
 import { indexOf } from '../syntax/binder.js';
-import { classIndexOf } from '../syntax/class-index.js';
 import { lookUp, mentionsWithin } from '../syntax/file-index.js';
 import { contains, thisContainerOf } from '../syntax/nodes.js';
 
@@ -41,7 +40,7 @@ function fieldsOf(m: Machine, value: Value): Iterable<readonly [string, Value]> 
   if (value.kind === 'unknown') return value.views?.fields ?? [];
   if (value.kind !== 'object' || value.isMap) return [];
   if (!value.symbolic) return value.cell.content.fields;
-  const { declarations, accesses, members } = classIndexOf(value.class!.node, m.ts);
+  const { declarations, accesses, members } = m.project.classes.indexOf(value.class!.node);
   // Reading anything else could run a getter.
   const isField = (name: string): boolean =>
     declarations.has(name) ||

@@ -12,12 +12,13 @@ import {
 } from '../../shape/index.js';
 import type { Library } from '../contract/library.js';
 import type { InferredTensor } from '../contract/result.js';
-import type { Machine, Watcher } from '../interpret/machine.js';
+import type { Watcher } from '../interpret/listeners.js';
+import type { Machine } from '../interpret/machine.js';
 import { present } from '../domain/values/make.js';
 import { sizeOf } from '../domain/values/numbers.js';
-import { formatTensorShape, isOpen, knownEnds, OpenShape, type TensorShape } from '../domain/values/open-shape.js';
-import { certainTensor, closeShape } from '../domain/values/tensors.js';
-import type { Value } from '../domain/values/value.js';
+import { formatTensorShape, isOpen, knownEnds, OpenShape, type TensorShape } from '../contract/open-shape.js';
+import { certainTensor, closeShape, shapeView } from '../domain/values/tensors.js';
+import type { UnknownValue, Value } from '../contract/value.js';
 
 /** What was known of an open shape when it was seen. The shape itself goes on to learn more. */
 interface Ends {
@@ -52,10 +53,8 @@ function sight(m: Machine, value: Value, named: (size: Size) => Size): Sighting 
     return { library: value.library, shape: freeze(m, shape, named), dtype };
   }
   const views = value.kind === 'unknown' ? value.views : undefined;
-  return (
-    views?.assertedBy &&
-    views.shape && { library: views.assertedBy, shape: freeze(m, views.shape, named), dtype: undefined }
-  );
+  const library = views?.assertedBy ?? views?.claimedBy;
+  return library && { library, shape: freeze(m, shapeView(value as UnknownValue), named), dtype: undefined };
 }
 
 /** What holds at a place that ran twice. */
@@ -112,7 +111,7 @@ export class Observations implements Watcher {
     const earlier = this.tensors.get(node);
     if (earlier) this.tensors.set(node, both(earlier, sighting));
     else if (sighting) this.tensors.set(node, this.others.has(node) ? both(sighting, undefined) : sighting);
-    else if (m.doubtAtLoop !== undefined && value.kind === 'unknown') this.others.add(node);
+    else if (m.conditionsAtLoop !== undefined && value.kind === 'unknown') this.others.add(node);
   }
 
   bound(name: TS.Node, value: Value): void {

@@ -11,11 +11,10 @@ import { axesAt, type EntrySize, EntrySizes } from './entry-sizes.js';
 import { indexOf } from '../syntax/binder.js';
 import { contains } from '../syntax/nodes.js';
 import { ON_EVERY_PATH } from '../domain/state/join.js';
-import type { Cell } from '../domain/state/store.js';
 import { present } from '../domain/values/make.js';
-import { isOpen, type TensorShape } from '../domain/values/open-shape.js';
+import { isOpen, type TensorShape } from '../contract/open-shape.js';
 import { certainTensor, closeShape } from '../domain/values/tensors.js';
-import type { Test, Value } from '../domain/values/value.js';
+import type { Cell, Test, Value } from '../contract/value.js';
 
 interface Tracked {
   readonly declaration: TS.ParameterDeclaration | TS.BindingElement;
@@ -74,7 +73,10 @@ export class Parameters {
   private readonly tied: Size[] = [];
   private checking = 0;
 
-  constructor(private readonly m: Machine) {}
+  constructor(
+    private readonly m: Machine,
+    private readonly anchorOf: (node: TS.Node) => TS.Node,
+  ) {}
 
   /** Marks the start of a condition, for `checked`. */
   get position(): number {
@@ -94,7 +96,7 @@ export class Parameters {
       value: given,
       shape: tensor?.cell.content.shape,
       asserted,
-      library: tensor?.library,
+      library: tensor?.library ?? (value.kind === 'unknown' ? value.views?.claimedBy : undefined),
     });
   }
 
@@ -179,7 +181,7 @@ export class Parameters {
     const parameter = this.find(value);
     if (!parameter) return;
     parameter.library ??= library;
-    if (!parameter.asserted.content && this.checking === 0) parameter.uncheckedUse ??= this.m.recorder!.anchorOf(node);
+    if (!parameter.asserted.content && this.checking === 0) parameter.uncheckedUse ??= this.anchorOf(node);
   }
 
   passedOn(value: Value, node: TS.Node): void {

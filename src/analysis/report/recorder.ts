@@ -3,6 +3,7 @@ import { type Atom, countOfAxes, formatShape, keyOf, type Shape, type Size, sole
 import type { Finding, RelatedPlace, Span } from '../contract/finding.js';
 import type { Library } from '../contract/library.js';
 import type { OpUse } from '../contract/result.js';
+import type { Recorder as Listener } from '../interpret/listeners.js';
 import type { Machine } from '../interpret/machine.js';
 import type { ModelCall } from '../interpret/ops/model-call.js';
 import type { Report } from '../interpret/ops/outcome.js';
@@ -54,11 +55,13 @@ function titlesOf({ repairs }: Pick<Report, 'repairs'>): string {
 }
 
 /** Collects what the analysis of one function finds. */
-export class Recorder {
+export class Recorder implements Listener {
   readonly ops = new Map<TS.Node, OpRun>();
   readonly parameters: Parameters;
   /** Callbacks that were analysed where they are written, and so need no analysis alone. */
   readonly ranInPlace = new Set<TS.Node>();
+  /** It has come to the call of a model, or of what may be one. */
+  runsModel = false;
   private readonly entries: Entry[] = [];
   private readonly runs = new Map<TS.Node, number>();
   private readonly asserted = new Set<Atom['key']>();
@@ -68,7 +71,7 @@ export class Recorder {
     private readonly m: Machine,
     private readonly root: TS.Node,
   ) {
-    this.parameters = new Parameters(m);
+    this.parameters = new Parameters(m, (node) => this.anchorOf(node));
   }
 
   /** Whether `node` is in the root function, or in callbacks written in place within it. */
@@ -93,7 +96,8 @@ export class Recorder {
   report(report: Report, node: TS.Node, fails: boolean): void {
     const { m } = this;
     const { ts, frames, frame } = m;
-    if (!m.live || m.unsure || (report.details.local && !frame.inRoot)) return;
+    if (!m.live || m.unsure || (m.guards.isGuarded && !report.details.local) || (report.details.local && !frame.inRoot))
+      return;
     const anchor = this.anchorOf(node);
     const known = this.entries.find(
       (entry) => entry.anchor === anchor && entry.finding.node === node && entry.finding.kind === report.kind,
@@ -125,7 +129,7 @@ export class Recorder {
       repairs: frame.inRoot ? report.repairs : [],
     };
     const callees = frames.filter(({ inRoot }) => !inRoot).map(({ unit }) => unit);
-    const tentative = m.doubtAtLoop !== undefined && m.doubt > m.doubtAtLoop;
+    const tentative = m.conditionsAtLoop !== undefined && m.conditions > m.conditionsAtLoop;
     this.entries.push({ finding, anchor, callees, tentative, times: 1, consistent: true });
   }
 
@@ -141,6 +145,10 @@ export class Recorder {
     );
   }
 
+  metUnknownModel(): void {
+    this.runsModel = true;
+  }
+
   private countRun(node: TS.Node): void {
     if (this.m.mayRepeat && !this.m.unsure) this.runs.set(node, (this.runs.get(node) ?? 0) + 1);
   }
@@ -149,6 +157,7 @@ export class Recorder {
     const { m, parameters } = this;
     const { role } = op.options;
     this.countRun(node);
+    this.runsModel ||= role === 'model-call';
     if (!isInvocation(m.ts, node)) return;
     if (role !== 'inert') parameters.givenToOp(call, role === 'assertion');
     if (m.frame.inRoot)

@@ -1,21 +1,18 @@
+// Each function, class and file is analysed alone, once for the program.
 import type TS from 'typescript';
-import { BUDGETS } from '../budgets.js';
+import type { Finding } from '../contract/finding.js';
 import type { Interruption, TensorParameter } from '../contract/result.js';
-import { constructAlone } from '../interpret/evaluate/classes.js';
-import { evaluate } from '../interpret/evaluate/expressions.js';
-import { bindParameters, runBody } from '../interpret/evaluate/functions.js';
-import { classOfMember, declaredClass, selfOfMember } from '../interpret/evaluate/self.js';
-import { executeAll } from '../interpret/evaluate/statements.js';
+import { runUnit } from '../interpret/evaluate/units.js';
 import { Machine } from '../interpret/machine.js';
-import type { Nearness } from '../graph/signs.js';
-import { containerOf, hasBody } from '../syntax/nodes.js';
+import { remembered } from '../memo.js';
 import { Observations, type Observed } from '../report/observations.js';
 import { type Candidate, type OpRun, Recorder } from '../report/recorder.js';
-import type { Session } from '../interpret/session.js';
-import { Target } from '../domain/state/paths.js';
+import { containerOf, isInlineCallback, unitOf } from '../syntax/nodes.js';
+import type { Solver } from './solver.js';
 
 /** What analysing one function, class or file alone gave. */
 export interface RootResult {
+  readonly unit: TS.Node | undefined;
   readonly candidates: readonly Candidate[];
   readonly ops: readonly OpRun[];
   /** Absent if it was not run, or not observed. */
@@ -23,82 +20,107 @@ export interface RootResult {
   readonly parameters: readonly TensorParameter[];
   readonly ranInPlace: ReadonlySet<TS.Node>;
   readonly interruption: Interruption | undefined;
-}
-
-function run(m: Machine, unit: TS.Node): void {
-  const { ts } = m;
-  if (ts.isClassLike(unit)) {
-    const value = declaredClass(m, unit);
-    if (value.kind !== 'class') return;
-    const instance = constructAlone(m, value);
-    // Its methods need the same instance, and would otherwise construct it again.
-    if (m.live) m.session.workOut(value, unit, () => instance);
-    return;
-  }
-  if (ts.isSourceFile(unit)) {
-    m.scope = m.newScope(unit, undefined);
-    m.frame.exit = new Target(m);
-    return executeAll(m, unit.statements);
-  }
-  const owner = ts.isArrowFunction(unit) ? undefined : { self: selfOfMember(m, unit), home: classOfMember(m, unit) };
-  m.scope = m.newScope(unit, m.scope, owner);
-  if (hasBody(ts, unit)) {
-    bindParameters(m, unit, undefined);
-    runBody(m, unit);
-  } else if (ts.isClassStaticBlockDeclaration(unit)) executeAll(m, unit.body.statements);
-  else if (ts.isPropertyDeclaration(unit) && unit.initializer) {
-    const value = evaluate(m, unit.initializer);
-    m.watcher?.bound(unit.name, value);
-  }
+  /** It would go otherwise if the shapes that model files declare were trusted. */
+  readonly hasMetClaims: boolean;
+  /** Knowing what callers pass could tell more of a model that it runs. */
+  readonly wantsCallers: boolean;
 }
 
 export const NOT_RUN: RootResult = {
+  unit: undefined,
   candidates: [],
   ops: [],
   observations: undefined,
   parameters: [],
   ranInPlace: new Set(),
   interruption: undefined,
+  hasMetClaims: false,
+  wantsCallers: false,
 };
 
-function interpret(session: Session, unit: TS.Node, nearness: Nearness): RootResult {
-  const { ts } = session;
-  const outer = session.detachedScope(ts.isSourceFile(unit) ? unit : containerOf(ts, unit));
-  const m = new Machine(session, unit, outer, BUDGETS.stepsWithoutTensors + (unit.end - unit.pos) / 4);
-  const recorder = (m.recorder = new Recorder(m, unit));
-  const watcher = (m.watcher = session.observes ? new Observations(m) : undefined);
-  const start = m.store.mark();
-  let interruption: Interruption | undefined;
-  let parameters: TensorParameter[] = [];
-  try {
-    if (ts.isSourceFile(unit) || nearness === 'direct') m.expectTensors();
-    run(m, unit);
-    parameters = recorder.parameters.summarise();
-    if (m.overBudget && m.hasTensors) interruption = { node: unit, error: undefined };
-  } catch (error) {
-    interruption = { node: unit, error };
-  }
-  // The values that declarations were worked out to have serve the next function too.
-  m.store.rollback(start);
-  // The rest of the run's state can be freed.
-  const observations = watcher && { tensors: watcher.tensors, numbers: watcher.numbers };
-  const { ranInPlace, ops } = recorder;
-  return {
-    candidates: recorder.candidates(),
-    ops: [...ops.values()],
-    observations,
-    parameters,
-    ranInPlace,
-    interruption,
-  };
+export interface RootOptions {
+  /** Analyses every function of this file, even if nothing in it leads to a tensor library. */
+  readonly forced?: TS.SourceFile;
+  /** Notes the tensor that each expression gives, which findings have no need of. */
+  readonly observes?: boolean;
 }
 
-/** Analyses a function, a class's construction or a file's top level, with nothing known of who runs it. */
-export function analyseAlone(session: Session, unit: TS.Node): RootResult {
-  try {
-    const nearness = session.project.signs.ofUnit(unit);
-    return nearness === 'none' && !session.force ? NOT_RUN : interpret(session, unit, nearness);
-  } catch (error) {
-    return { ...NOT_RUN, interruption: { node: unit, error } };
+/** The analyses of functions alone, each done once and only when it is asked for. */
+export class Roots {
+  private readonly results = new Map<TS.Node, RootResult>();
+
+  constructor(
+    readonly solver: Solver,
+    private readonly options: RootOptions = {},
+  ) {}
+
+  of(unit: TS.Node): RootResult {
+    return remembered(this.results, unit, this.analyse);
+  }
+
+  /** The analysis that covers a unit: its own, unless it is a callback that ran as part of the function around it. */
+  covering(unit: TS.Node): RootResult {
+    const outer = isInlineCallback(this.solver.project.ts, unit) ? this.around(unit) : undefined;
+    return outer?.ranInPlace.has(unit) ? outer : this.of(unit);
+  }
+
+  around(node: TS.Node): RootResult {
+    const { ts } = this.solver.project;
+    return this.covering(ts.isSourceFile(node) ? node : unitOf(ts, containerOf(ts, node)));
+  }
+
+  /** Those that have been analysed so far. */
+  known(unit: TS.Node): RootResult | undefined {
+    return this.results.get(unit);
+  }
+
+  /** A fault belongs to the innermost function that has it whoever calls it. */
+  belongsToCallee({ finding, callees }: Pick<Candidate, 'finding' | 'callees'>): boolean {
+    const isSame = ({ node, kind, details }: Finding): boolean =>
+      node === finding.node && kind === finding.kind && !details.local;
+    return (
+      finding.atCaller && callees.some((unit) => this.covering(unit).candidates.some((own) => isSame(own.finding)))
+    );
+  }
+
+  private readonly analyse = (unit: TS.Node): RootResult => {
+    try {
+      const nearness = this.solver.project.relevance.ofUnit(unit);
+      const isForced = this.options.forced !== undefined;
+      return nearness === 'none' && !isForced ? NOT_RUN : this.interpret(unit, nearness === 'direct', isForced);
+    } catch (error) {
+      return { ...NOT_RUN, interruption: { node: unit, error } };
+    }
+  };
+
+  private interpret(unit: TS.Node, namesLibrary: boolean, isForced: boolean): RootResult {
+    const { project } = this.solver;
+    const inquiry = this.solver.inquire();
+    const m = new Machine(project, inquiry, unit, isForced ? 'everything' : 'faults');
+    const recorder = (m.recorder = new Recorder(m, unit));
+    const watcher = (m.watcher = this.options.observes ? new Observations(m) : undefined);
+    let interruption: Interruption | undefined;
+    let parameters: TensorParameter[] = [];
+    try {
+      if (namesLibrary || project.ts.isSourceFile(unit)) m.budget.expectTensors();
+      runUnit(m);
+      parameters = recorder.parameters.summarise();
+      if (m.budget.left < 0 && m.budget.hasTensors) interruption = { node: unit, error: undefined };
+    } catch (error) {
+      interruption = { node: unit, error };
+    }
+    const { hasMetClaims, hasMetParameters } = inquiry.basis;
+    return {
+      unit,
+      candidates: recorder.candidates(),
+      ops: [...recorder.ops.values()],
+      // The rest of the run's state can be freed.
+      observations: watcher && { tensors: watcher.tensors, numbers: watcher.numbers },
+      parameters,
+      ranInPlace: recorder.ranInPlace,
+      interruption,
+      hasMetClaims,
+      wantsCallers: hasMetParameters && recorder.runsModel,
+    };
   }
 }

@@ -1,10 +1,10 @@
 // One walk over a file's syntax. It hands down what is done with each expression, so no node has to look at its parent.
 import type TS from 'typescript';
-import { append, memoised } from '../memo.js';
+import { memoised } from '../memo.js';
 import { byKind } from './fast-api.js';
 import type { FileIndex, Use } from './file-index.js';
 import { IndexBuilder } from './index-builder.js';
-import { accessedName, hasBody, hasModifier, isAssignment, isStatic, memberName, textOf } from './nodes.js';
+import { accessedName, hasBody, hasModifier, isAssignment, isIntrinsicTag, isStatic, textOf } from './nodes.js';
 
 /** `member` is the property that the parent takes from the node. */
 type Visitor<Node = never> = (b: Binder, node: Node, use: Use, member: string | undefined) => void;
@@ -13,7 +13,9 @@ class Binder extends IndexBuilder {
   private readonly visitors = visitorsFor(this.ts);
 
   visit(node: TS.Node | undefined, use: Use, member?: string): void {
-    if (node) this.visitors[node.kind]!(this, node as never, use, member);
+    if (!node) return;
+    this.nodeCount++;
+    this.visitors[node.kind]!(this, node as never, use, member);
   }
 
   visitAll(nodes: readonly TS.Node[] | undefined, use: Use): void {
@@ -71,8 +73,6 @@ function declarePattern(b: Binder, name: TS.BindingName, isVar: boolean): void {
   for (const element of name.elements) {
     if (!b.ts.isBindingElement(element)) continue;
     if (element.propertyName) b.visitChild(element.propertyName);
-    if (b.ts.isObjectBindingPattern(name))
-      append(b.destructured, memberName(b.ts, element.propertyName ?? element.name), element.name);
     declarePattern(b, element.name, isVar);
     b.visit(element.initializer, 'stored');
   }
@@ -103,8 +103,9 @@ const visitClass: Visitor<TS.ClassLikeDeclaration> = (b, node) => {
   b.units.push(node);
   b.visitAll(node.modifiers, 'read');
   if (node.name) b.declare(node.name);
-  for (const { token, types } of node.heritageClauses ?? [])
-    if (token === b.ts.SyntaxKind.ExtendsKeyword) b.visitAll(types, 'read');
+  const heritage = node.heritageClauses?.find(({ token }) => token === b.ts.SyntaxKind.ExtendsKeyword);
+  if (heritage) b.subclasses.push(node);
+  b.visitAll(heritage?.types, 'read');
   b.visitAll(node.members, 'read');
 };
 
@@ -122,6 +123,11 @@ function visitInvocation(b: Binder, node: TS.CallExpression | TS.NewExpression, 
   const owner = b.mentions[first]?.text;
   b.visitAll(node.arguments, owner === 'Math' || owner === 'console' ? 'read' : 'passed');
 }
+
+const element: Visitor<TS.JsxOpeningLikeElement> = (b, { tagName, attributes }) => {
+  if (!isIntrinsicTag(b.ts, tagName)) b.visit(tagName, 'stored');
+  b.visit(attributes, 'read');
+};
 
 const unary: Visitor<TS.PrefixUnaryExpression> = (b, { operator, operand: target }) => {
   const { PlusPlusToken, MinusMinusToken } = b.ts.SyntaxKind;
@@ -203,6 +209,9 @@ const VISITORS = {
     b.visit(node.name, use);
     b.visit(node.objectAssignmentInitializer, 'stored');
   },
+  JsxOpeningElement: element,
+  JsxSelfClosingElement: element,
+  JsxClosingElement: ignore,
 
   VariableDeclaration(b, { name, type, initializer, parent }: TS.VariableDeclaration) {
     declarePattern(b, name, !b.ts.isCatchClause(parent) && !(parent.flags & b.ts.NodeFlags.BlockScoped));

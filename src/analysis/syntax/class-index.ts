@@ -1,109 +1,164 @@
-// What a class's own text shows of its fields.
+// What a class's own text shows. A function with methods on its `prototype` counts as a class.
 import type TS from 'typescript';
 import { append, memoised } from '../memo.js';
 import { indexOf, referencesOf } from './binder.js';
-import { mentionsWithin } from './file-index.js';
-import { hasComputedKey, type IndirectWrite, indirectWritesTo } from './indirect-writes.js';
+import { type Mention, mentionsWithin } from './file-index.js';
 import {
   type Access,
   accessedName,
-  calleeName,
-  containerOf,
+  assignmentTo,
+  hasBody,
   isAccess,
-  isCallee,
-  isDecorated,
-  isInlineCallback,
   isStatic,
-  isWriteTarget,
   memberName,
   outermost,
   thisContainerOf,
-  unitOf,
 } from './nodes.js';
 
+type DeclaredClass = TS.ClassLikeDeclaration | TS.FunctionDeclaration | TS.FunctionExpression;
+
+/** An object literal is the options of a component. */
+export type ClassNode = DeclaredClass | TS.ObjectLiteralExpression;
+
+export type FieldDeclaration = TS.PropertyDeclaration | TS.ParameterDeclaration | TS.PropertyAssignment;
+
 export interface ClassIndex {
-  /** By name, which for the constructor is `constructor`. */
-  readonly members: ReadonlyMap<string | undefined, readonly TS.ClassElement[]>;
-  /** The classes of the same file that extend it, however indirectly. */
-  readonly subclasses: readonly TS.ClassLikeDeclaration[];
-  /** Its fields that have initialisers, and its parameter properties. */
-  readonly declarations: ReadonlyMap<string | undefined, TS.PropertyDeclaration | TS.ParameterDeclaration>;
-  /** Its uses of `this.name`, by that name. */
+  /** The name that its file knows it by. */
+  readonly name: TS.Identifier | undefined;
+  readonly base: TS.Expression | undefined;
+  readonly construct: TS.FunctionLikeDeclaration | undefined;
+  /** Its methods, accessors and declared fields, static or not. */
+  readonly members: ReadonlyMap<string | undefined, readonly TS.Node[]>;
+  /** The members that run when they are read. */
+  readonly getters: ReadonlySet<TS.Node>;
+  /** Its instances' fields that have initialisers, and its parameter properties. */
+  readonly declarations: ReadonlyMap<string | undefined, FieldDeclaration>;
+  /** Its uses of `this.name` on an instance, by that name. */
   readonly accesses: ReadonlyMap<string, readonly Access[]>;
-  /** Its reads of `this[key]`, which may be of any field. */
-  readonly computedReads: readonly TS.Node[];
-  /** Those that its file makes to an instance, and to the class itself. */
-  readonly indirectWrites: readonly IndirectWrite[];
-  readonly indirectStaticWrites: readonly IndirectWrite[];
-  /** A decorator, or a use of its `prototype`, may give it more members. */
-  readonly isPatched: boolean;
+  /** Its other uses of an instance's `this`. */
+  readonly selves: readonly TS.Node[];
+  readonly staticSelves: readonly TS.Node[];
+  /** The targets of the assignments that put its methods on its `prototype`. */
+  readonly definitions: readonly TS.Node[];
+  /** Code that is not found shares its `this`, as a component's mixins do. */
+  readonly isOpen: boolean;
 }
 
-function findSubclasses(ts: typeof TS, node: TS.ClassLikeDeclaration): TS.ClassLikeDeclaration[] {
-  const family = new Set([node]);
-  for (const { name } of family) {
-    const uses = referencesOf(ts, name);
-    for (const { parent } of uses) {
-      const heir = ts.isExpressionWithTypeArguments(parent) ? parent.parent.parent : undefined;
-      if (heir && ts.isClassLike(heir)) family.add(heir);
-    }
-  }
-  return [...family].slice(1);
+function nameOf(ts: typeof TS, node: DeclaredClass): TS.Identifier | undefined {
+  const { parent } = node;
+  return ts.isVariableDeclaration(parent) && ts.isIdentifier(parent.name) ? parent.name : node.name;
 }
 
-export const classIndexOf = memoised((node: TS.ClassLikeDeclaration, ts: typeof TS): ClassIndex => {
-  const declarations = node.members.flatMap<TS.PropertyDeclaration | TS.ParameterDeclaration>((member) => {
-    if (ts.isConstructorDeclaration(member))
-      return member.parameters.filter((one) => ts.isParameterPropertyDeclaration(one, member));
-    return ts.isPropertyDeclaration(member) && member.initializer && !isStatic(ts, member) ? [member] : [];
+const isConstructorFunction = memoised((node: TS.Node, ts: typeof TS): boolean => {
+  const name = ts.isFunctionDeclaration(node) || ts.isFunctionExpression(node) ? nameOf(ts, node) : undefined;
+  if (!name || !/^\p{Lu}/u.test(name.text)) return false;
+  const usesThis = mentionsWithin(indexOf(ts, node.getSourceFile()), node).some(
+    (mention) => mention.kind === 'this' && thisContainerOf(ts, mention.node) === node,
+  );
+  return usesThis || referencesOf(ts, name).some(({ parent }) => isPrototype(ts, parent));
+});
+
+export function isClassNode(ts: typeof TS, node: TS.Node): node is DeclaredClass {
+  return ts.isClassLike(node) || isConstructorFunction(node, ts);
+}
+
+function isPrototype(ts: typeof TS, node: TS.Node): node is Access {
+  return isAccess(ts, node) && accessedName(ts, node) === 'prototype';
+}
+
+/** For the function in `Net.prototype.run = function () {}` or `Net.prototype = { run() {} }`, that `Net.prototype`. */
+function prototypeHolding(ts: typeof TS, fn: TS.Node): Access | undefined {
+  const member = ts.isPropertyAssignment(fn.parent) ? fn.parent : fn;
+  const value = ts.isObjectLiteralExpression(member.parent) ? member.parent : fn;
+  const target = ts.isBinaryExpression(value.parent) && value.parent.right === value ? value.parent.left : undefined;
+  const holder = target && value === fn && isAccess(ts, target) ? target.expression : target;
+  return holder && isPrototype(ts, holder) ? holder : undefined;
+}
+
+/** The class that a function or field is a member of, or the constructor of. */
+export const declaredClassOf = memoised((member: TS.Node, ts: typeof TS): DeclaredClass | undefined => {
+  if (!member.parent) return undefined;
+  if (ts.isClassLike(member.parent)) return member.parent;
+  if (isConstructorFunction(member, ts)) return member as DeclaredClass;
+  const owner = prototypeHolding(ts, member)?.expression;
+  const declaration = owner && indexOf(ts, member.getSourceFile()).bindings.get(owner)?.name.parent;
+  const fn = declaration && ts.isVariableDeclaration(declaration) ? declaration.initializer : declaration;
+  return fn && isConstructorFunction(fn, ts) ? (fn as DeclaredClass) : undefined;
+});
+
+interface Definition {
+  readonly name: string | undefined;
+  readonly member: TS.Node;
+  readonly target?: TS.Node;
+}
+
+function prototypeMembers(ts: typeof TS, name: TS.Identifier | undefined): Definition[] {
+  return referencesOf(ts, name).flatMap(({ parent: prototype }): Definition[] => {
+    if (!isPrototype(ts, prototype)) return [];
+    const target = isAccess(ts, prototype.parent) ? prototype.parent : prototype;
+    const value = assignmentTo(ts, target)?.right;
+    if (target !== prototype)
+      return value && ts.isFunctionExpression(value) ? [{ name: accessedName(ts, target), member: value, target }] : [];
+    const members = value && ts.isObjectLiteralExpression(value) ? [...value.properties] : [];
+    return members.map((member) => ({
+      name: memberName(ts, member.name),
+      member: ts.isPropertyAssignment(member) ? member.initializer : member,
+      target,
+    }));
   });
-  const selves: TS.Node[] = [];
+}
+
+function fieldDeclarations(ts: typeof TS, member: TS.Node): FieldDeclaration[] {
+  if (ts.isConstructorDeclaration(member))
+    return member.parameters.filter((one) => ts.isParameterPropertyDeclaration(one, member));
+  return ts.isPropertyDeclaration(member) && member.initializer && !isStatic(ts, member) ? [member] : [];
+}
+
+/** Sorts the uses of a class's `this`. */
+export function sortSelves(
+  ts: typeof TS,
+  mentions: readonly Mention[],
+): Pick<ClassIndex, 'accesses' | 'selves' | 'staticSelves'> {
   const accesses = new Map<string, Access[]>();
-  for (const { kind, member, node: self } of mentionsWithin(indexOf(ts, node.getSourceFile()), node)) {
-    const { parent } = kind === 'this' && member !== undefined ? outermost(ts, self) : {};
-    if (kind === 'this' && !parent) selves.push(self);
-    if (parent && isAccess(ts, parent) && classOfThis(self, ts) === node) append(accesses, member!, parent);
+  const selves: TS.Node[] = [];
+  const staticSelves: TS.Node[] = [];
+  for (const { member, node: self } of mentions) {
+    const { parent } = outermost(ts, self);
+    if (isStatic(ts, thisContainerOf(ts, self))) staticSelves.push(self);
+    else if (member !== undefined && isAccess(ts, parent)) append(accesses, member, parent);
+    else selves.push(self);
   }
-  const members = new Map<string | undefined, TS.ClassElement[]>();
-  for (const member of node.members) {
-    const name = ts.isConstructorDeclaration(member) ? 'constructor' : memberName(ts, member.name);
-    if (name !== undefined) append(members, name, member);
-  }
-  const names = referencesOf(ts, node.name);
-  const classes = [...names, ...selves.filter((self) => isStatic(ts, thisContainerOf(ts, self)))];
-  const instances = classes.flatMap((use) => (ts.isNewExpression(use.parent) && isCallee(ts, use) ? use.parent : []));
+  return { accesses, selves, staticSelves };
+}
+
+export const indexOfDeclaredClass = memoised((node: DeclaredClass, ts: typeof TS): ClassIndex => {
+  const name = nameOf(ts, node);
+  const isClass = ts.isClassLike(node);
+  const definitions: Definition[] = isClass
+    ? node.members.map((member) => ({ name: memberName(ts, member.name), member }))
+    : prototypeMembers(ts, name);
+  const own = definitions.map(({ member }) => member);
+  const members = new Map<string | undefined, TS.Node[]>();
+  for (const definition of definitions)
+    if (definition.name !== undefined) append(members, definition.name, definition.member);
+  const index = indexOf(ts, node.getSourceFile());
+  const selves = [node, ...(isClass ? [] : own)]
+    .flatMap((code) => mentionsWithin(index, code))
+    .filter(({ kind, node: self }) => kind === 'this' && declaredClassOf(thisContainerOf(ts, self), ts) === node);
+  const heritage = isClass
+    ? node.heritageClauses?.find(({ token }) => token === ts.SyntaxKind.ExtendsKeyword)
+    : undefined;
   return {
+    ...sortSelves(ts, selves),
+    name,
+    base: heritage?.types[0]?.expression,
+    construct: isClass ? own.filter(ts.isConstructorDeclaration).find((one) => hasBody(ts, one)) : node,
     members,
-    accesses,
-    computedReads: selves
-      .filter((self) => hasComputedKey(ts, self))
-      .map(({ parent }) => parent)
-      .filter((access) => !isWriteTarget(ts, access) && !isCallee(ts, access)),
-    subclasses: findSubclasses(ts, node),
-    declarations: new Map(declarations.map((member) => [memberName(ts, member.name), member])),
-    indirectWrites: [...selves, ...instances]
-      .flatMap((use) => indirectWritesTo(ts, use))
-      // React's base class does the writing.
-      .concat(accesses.get('setState')?.map((call) => ({ node: call, name: 'state' })) ?? []),
-    indirectStaticWrites: classes.flatMap((use) => indirectWritesTo(ts, use)),
-    isPatched:
-      node.members.some((member) => isDecorated(ts, member)) ||
-      names.some(({ parent }) => isAccess(ts, parent) && accessedName(ts, parent) === 'prototype'),
+    getters: new Set(own.filter(ts.isGetAccessor)),
+    declarations: new Map(
+      own.flatMap((one) => fieldDeclarations(ts, one)).map((one) => [memberName(ts, one.name), one]),
+    ),
+    definitions: definitions.flatMap(({ target }) => target ?? []),
+    isOpen: false,
   };
-});
-
-/** The class whose instance a `this` is, if it is in one. */
-export const classOfThis = memoised((node: TS.Node, ts: typeof TS): TS.ClassLikeDeclaration | undefined => {
-  const { parent } = thisContainerOf(ts, node);
-  return parent && ts.isClassLike(parent) ? parent : undefined;
-});
-
-/** The unit that a node runs as part of, seeing through callbacks that run at once. */
-export const runningUnitOf = memoised((node: TS.Node, ts: typeof TS): TS.Node => {
-  const container = containerOf(ts, node);
-  const callee =
-    isInlineCallback(ts, container) && ts.isCallExpression(container.parent)
-      ? calleeName(ts, container.parent.expression)
-      : undefined;
-  return /^(tidy|scope|forEach|map)$/.test(callee ?? '') ? runningUnitOf(container, ts) : unitOf(ts, container);
 });

@@ -2,20 +2,15 @@ import type TS from 'typescript';
 import { memoised } from '../memo.js';
 import { indexOf } from './binder.js';
 import type { Binding } from './file-index.js';
-import { type Access, accessedName, assignmentTo, hasModifier, isAccess, thisContainerOf } from './nodes.js';
+import { type Access, accessedName, assignmentTo, hasModifier, isAccess } from './nodes.js';
 
 export type Export =
   | { readonly kind: 'binding'; readonly binding: Binding }
-  | {
-      readonly kind: 'expression';
-      readonly node: TS.Expression | TS.FunctionDeclaration | TS.ClassDeclaration;
-      /** In CommonJS, the places where the file may use it again. */
-      readonly uses?: readonly Access[];
-    }
+  /** What `export default` or `export =` gives, or what CommonJS assigns in one place. */
+  | { readonly kind: 'expression'; readonly node: TS.Expression | TS.FunctionDeclaration | TS.ClassDeclaration }
   /** Another module's export, or its namespace if there is no name. */
   | { readonly kind: 'forwarded'; readonly specifier: TS.Expression; readonly name?: string }
-  /** It is assigned more than once. */
-  | { readonly kind: 'unstable' };
+  | { readonly kind: 'reassigned' };
 
 export interface Exports {
   readonly named: ReadonlyMap<string, Export>;
@@ -39,36 +34,26 @@ export function isExportedDeclaration(ts: typeof TS, { name }: Binding): boolean
   return (ts.getCombinedModifierFlags(name.parent as TS.Declaration) & ts.ModifierFlags.Export) !== 0;
 }
 
-function assignedOnce(
-  ts: typeof TS,
-  targets: readonly Access[],
-  uses: readonly Access[] | undefined,
-): Export | undefined {
+function assigned(ts: typeof TS, targets: readonly Access[]): Export | undefined {
   // Compiled TypeScript starts with `exports.a = exports.b = void 0`.
   const clears = (node: TS.Expression): boolean =>
     ts.isVoidExpression(node) || (ts.isBinaryExpression(node) && clears(node.right));
   const values = targets.map((target) => assignmentTo(ts, target)?.right).filter((value) => !value || !clears(value));
   if (values.length === 0) return undefined;
-  return values.length === 1 && values[0] ? { kind: 'expression', node: values[0], uses } : { kind: 'unstable' };
+  return values.length === 1 && values[0] ? { kind: 'expression', node: values[0] } : { kind: 'reassigned' };
 }
 
 function findExports(file: TS.SourceFile, ts: typeof TS): Exports {
   const index = indexOf(ts, file);
   const named = new Map<string, Export>();
   const stars: TS.Expression[] = [];
-  let whole = assignedOnce(
-    ts,
-    index.propertyWrites.get('exports')?.filter((node) => isModuleExports(ts, node)) ?? [],
-    index.accesses.get('exports'),
-  );
-
-  // In `exports.resize = function () {...}`, `this` is the exports.
-  const isOnThis = ({ expression }: Access): boolean =>
-    expression.kind === ts.SyntaxKind.ThisKeyword && ts.isFunctionExpression(thisContainerOf(ts, expression));
+  let whole = assigned(ts, index.propertyWrites.get('exports')?.filter((node) => isModuleExports(ts, node)) ?? []);
   for (const [name, targets] of index.propertyWrites) {
-    const own = targets.filter((target) => isModuleExports(ts, target.expression));
-    const assigned = own.length > 0 ? assignedOnce(ts, own, index.accesses.get(name)) : undefined;
-    if (assigned) named.set(name, targets.some(isOnThis) ? { kind: 'unstable' } : assigned);
+    const entry = assigned(
+      ts,
+      targets.filter((target) => isModuleExports(ts, target.expression)),
+    );
+    if (entry) named.set(name, entry);
   }
   for (const [name, binding] of index.blocks.get(file) ?? []) {
     const isDefault = hasModifier(ts, binding.name.parent, ts.SyntaxKind.DefaultKeyword);

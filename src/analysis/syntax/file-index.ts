@@ -12,7 +12,8 @@ export interface Binding {
   /** It is declared with `declare`, so something else defines it. */
   readonly isAmbient: boolean;
   readonly text: string;
-
+  /** Another function than its container uses it. */
+  isCaptured: boolean;
   readonly references: TS.Identifier[];
   /** Assignments to it, and declarations after the first. */
   readonly writes: TS.Identifier[];
@@ -30,6 +31,8 @@ export interface Mention {
   readonly kind: 'name' | 'this' | 'super' | 'member' | 'type';
   readonly node: TS.Node;
   readonly pos: number;
+  /** How many of the file's nodes come before it. */
+  readonly ordinal: number;
   /** Empty but for a name or a member. */
   readonly text: string;
   readonly use: Use;
@@ -52,8 +55,11 @@ export interface FileIndex {
   readonly mentions: readonly Mention[];
   readonly accesses: ReadonlyMap<string, readonly Access[]>;
   readonly propertyWrites: ReadonlyMap<string, readonly Access[]>;
-  /** The names and patterns that take a property out of an object, by that property. */
-  readonly destructured: ReadonlyMap<string | undefined, readonly TS.BindingName[]>;
+  /** The uses of each name that the file does not declare, or only with `declare`. */
+  readonly unbound: ReadonlyMap<string, readonly TS.Identifier[]>;
+  /** The classes that extend something. */
+  readonly subclasses: readonly TS.ClassLikeDeclaration[];
+  readonly nodeCount: number;
   /** Functions, classes and static initialisers, outermost first. */
   readonly units: readonly TS.Node[];
 }
@@ -80,4 +86,10 @@ function firstFrom(mentions: readonly Mention[], position: number): number {
 
 export function mentionsWithin({ mentions }: FileIndex, node: TS.Node): Mention[] {
   return mentions.slice(firstFrom(mentions, node.pos), firstFrom(mentions, node.end));
+}
+
+/** About how many nodes some code has. Unlike its length, that does not change with comments, layout or names. */
+export function sizeOfCode({ mentions, nodeCount }: FileIndex, node: TS.Node): number {
+  const end = mentions[firstFrom(mentions, node.end)]?.ordinal ?? nodeCount;
+  return end - (mentions[firstFrom(mentions, node.pos) - 1]?.ordinal ?? 0);
 }

@@ -1,7 +1,7 @@
 import type TS from 'typescript';
 import { append } from '../memo.js';
 import type { Binding, FileIndex, Mention, Use } from './file-index.js';
-import { type Access, assignmentTo, textOf } from './nodes.js';
+import { type Access, textOf } from './nodes.js';
 
 export interface Block {
   readonly node: TS.Node;
@@ -26,13 +26,14 @@ export class IndexBuilder implements FileIndex {
   readonly mentions: Mention[] = [];
   readonly accesses = new Map<string, Access[]>();
   readonly propertyWrites = new Map<string, Access[]>();
-  readonly destructured = new Map<string | undefined, TS.BindingName[]>();
+  readonly unbound = new Map<string, TS.Identifier[]>();
+  readonly subclasses: TS.ClassLikeDeclaration[] = [];
+  nodeCount = 0;
   readonly units: TS.Node[] = [];
   /** How many named functions and classes the walk is in. */
   dormancy = 0;
   isAmbient = false;
   block: Block;
-  private readonly top: Block;
   /** The block of each mention. Names are resolved at the end, since a use may come before its declaration. */
   private readonly places: Block[] = [];
 
@@ -40,7 +41,7 @@ export class IndexBuilder implements FileIndex {
     readonly ts: typeof TS,
     file: TS.SourceFile,
   ) {
-    this.block = this.top = { node: file, outer: undefined, container: file, names: undefined };
+    this.block = { node: file, outer: undefined, container: file, names: undefined };
   }
 
   open(node: TS.Node, container: TS.Node = this.block.container): void {
@@ -62,7 +63,19 @@ export class IndexBuilder implements FileIndex {
     const { block } = this;
     const isDormant = this.dormancy > 0;
     const { container } = block;
-    const mention = { kind, node, pos: node.pos, text, use, member, owner, isDormant, container, binding: undefined };
+    const mention = {
+      kind,
+      node,
+      pos: node.pos,
+      ordinal: this.nodeCount,
+      text,
+      use,
+      member,
+      owner,
+      isDormant,
+      container,
+      binding: undefined,
+    };
     this.mentions.push(mention);
     this.places.push(block);
     return mention;
@@ -92,6 +105,7 @@ export class IndexBuilder implements FileIndex {
       isVar,
       isAmbient: this.isAmbient,
       text,
+      isCaptured: false,
       references: [],
       writes: [],
     };
@@ -101,18 +115,14 @@ export class IndexBuilder implements FileIndex {
 
   finish(): FileIndex {
     const { mentions, places } = this;
-    // A script that assigns to an undeclared name makes a global of it.
-    mentions.forEach(({ kind, use, text, node }, position) => {
-      const isCandidate = use === 'written' && kind === 'name' && text !== 'exports';
-      if (isCandidate && !findName(places[position]!, text) && assignmentTo(this.ts, node))
-        this.bind(node as TS.Identifier, text, this.top, true);
-    });
     mentions.forEach((mention, position) => {
       const binding = mention.kind === 'name' && (mention.binding ??= findName(places[position]!, mention.text));
-      if (!binding) return;
       const name = mention.node as TS.Identifier;
+      const isGlobal = mention.kind === 'name' && (!binding || binding.isAmbient) && mention.use !== 'declared';
+      if (isGlobal) append(this.unbound, mention.text, name);
+      if (!binding) return;
       this.bindings.set(name, binding);
-
+      binding.isCaptured ||= mention.container !== binding.container;
       if (mention.use !== 'declared') binding.references.push(name);
       if (mention.use === 'written' && name !== binding.name) binding.writes.push(name);
     });

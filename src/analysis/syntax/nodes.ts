@@ -1,4 +1,5 @@
 import type TS from 'typescript';
+import { memoised } from '../memo.js';
 
 type Api = typeof TS;
 
@@ -196,4 +197,58 @@ export function unitOf(ts: Api, container: TS.Node): TS.Node {
 export function lineOf(node: TS.Node): number {
   const file = node.getSourceFile();
   return file.getLineAndCharacterOfPosition(node.getStart(file)).line + 1;
+}
+
+/** Whether a JSX tag names one of the host's elements, and no variable. */
+export function isIntrinsicTag(ts: Api, tag: TS.JsxTagNameExpression): boolean {
+  return ts.isIdentifier(tag) ? /^[a-z]/.test(tag.text) : ts.isJsxNamespacedName(tag);
+}
+
+/** Whether a name is declared here, as opposed to used. */
+export function isDeclared(ts: Api, node: TS.Node): boolean {
+  const { parent } = node;
+  const isUse =
+    ts.isShorthandPropertyAssignment(parent) || ts.isExportSpecifier(parent) || ts.isPropertyAccessExpression(parent);
+  return (parent as TS.NamedDeclaration).name === node && !isUse;
+}
+
+export function isNullishLiteral(ts: Api, node: TS.Node): boolean {
+  return (
+    node.kind === ts.SyntaxKind.NullKeyword ||
+    ts.isVoidExpression(node) ||
+    (ts.isIdentifier(node) && node.text === 'undefined')
+  );
+}
+
+export function isAsync(ts: Api, fn: TS.Node): boolean {
+  return hasModifier(ts, fn, ts.SyntaxKind.AsyncKeyword);
+}
+
+/** The names that a pattern declares. */
+export function namesIn(ts: Api, pattern: TS.BindingName): TS.Identifier[] {
+  if (ts.isIdentifier(pattern)) return [pattern];
+  return pattern.elements.flatMap((element) => (ts.isBindingElement(element) ? namesIn(ts, element.name) : []));
+}
+
+/** Whether code may return, yield or jump to a label. With `orLoop`, any `break` or `continue` counts. */
+function hasJump(ts: Api, node: TS.Node, orLoop: boolean): boolean {
+  if (ts.isReturnStatement(node) || ts.isYieldExpression(node)) return true;
+  if (ts.isBreakOrContinueStatement(node)) return orLoop || node.label !== undefined;
+  return !ts.isFunctionLike(node) && ts.forEachChild(node, (child) => hasJump(ts, child, orLoop)) === true;
+}
+
+export const mayJumpOut = memoised((node: TS.Node, ts: Api) => hasJump(ts, node, false));
+export const mayJump = memoised((node: TS.Node, ts: Api) => hasJump(ts, node, true));
+
+/** The expression whose value a write stores, if it is a plain assignment, a `??=` or a field's initialiser. */
+export function assignedValueOf(ts: Api, target: TS.Node): TS.Expression | undefined {
+  const { parent } = target;
+  if (parent && (ts.isPropertyDeclaration(parent) || ts.isVariableDeclaration(parent)))
+    return parent.name === target ? parent.initializer : undefined;
+  const stores =
+    parent &&
+    ts.isBinaryExpression(parent) &&
+    parent.left === target &&
+    /^(\?\?|\|\|)?=$/.test(ts.tokenToString(parent.operatorToken.kind)!);
+  return stores ? parent.right : undefined;
 }

@@ -1,7 +1,7 @@
 import { same, type Size } from '../../../shape/index.js';
-import type { Machine } from '../../interpret/machine.js';
-import type { Test } from '../values/value.js';
-import type { Cell, CellKind } from './store.js';
+import type { State } from './state.js';
+import type { Cell, Test } from '../../contract/value.js';
+import type { CellKind } from './store.js';
 
 type Pair = readonly [Size, Size];
 
@@ -12,7 +12,7 @@ const MAX_PAIRS = 64;
 export class Checks {
   private readonly pairs: Cell<readonly Pair[]>;
 
-  constructor(private readonly m: Machine) {
+  constructor(private readonly m: State) {
     this.pairs = m.store.cell(PAIRS, [], 0);
   }
 

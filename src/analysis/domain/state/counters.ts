@@ -1,8 +1,8 @@
 import { atLeast, fromAtom, product, same, type Size, subtract, sum, termsOf } from '../../../shape/index.js';
-import type { Machine } from '../../interpret/machine.js';
+import type { State } from './state.js';
 
 /** Whether `a >= b` in every iteration of the loops that are being summarised. */
-export function alwaysAtLeast(m: Machine, a: Size, b: Size): boolean {
+export function alwaysAtLeast(m: State, a: Size, b: Size): boolean {
   if (atLeast(a, b)) return true;
   // The difference is least where each index that it falls with is at its last value.
   const least = termsOf(subtract(a, b)).map(({ coefficient, atoms }) => {

@@ -1,11 +1,13 @@
 import { isNatural, same, type Size, soleAtom } from '../../../shape/index.js';
 import { heldValues, lengthOf } from '../values/arrays.js';
 import { isNullish, present } from '../values/make.js';
-import { isOpen, leastRank, type TensorShape } from '../values/open-shape.js';
+import { isOpen, leastRank, type TensorShape } from '../../contract/open-shape.js';
+import { isGeneric } from '../values/scopes.js';
+import { sameSource, staleOf } from '../values/stale.js';
 import { closeShape } from '../values/tensors.js';
-import type { ArrayState, InstanceState, ObjectState, TensorState, Value, VariableState } from '../values/value.js';
+import type { Cell, ArrayState, InstanceState, ObjectState, TensorState, Value } from '../../contract/value.js';
 import { ARRAY, INSTANCE, OBJECT, type Sides, TENSOR, VARIABLE } from './join.js';
-import { type Cell, contentIn } from './store.js';
+import { contentIn } from './store.js';
 import { haveSameTexts, isVague } from '../values/texts.js';
 
 const MAX_DEPTH = 6;
@@ -20,7 +22,7 @@ export class Coverage {
 
   content({ kind }: Cell<unknown>, general: unknown, next: unknown, depth: number = 0): boolean {
     if (general === next || depth > MAX_DEPTH) return true;
-    if (kind === VARIABLE) return this.value((general as VariableState).value, (next as VariableState).value, depth);
+    if (kind === VARIABLE) return this.value(general as Value, next as Value, depth);
     if (kind === ARRAY) return this.array(general as ArrayState, next as ArrayState, depth);
     if (kind === OBJECT) return this.object(general as ObjectState, next as ObjectState, depth);
     if (kind === TENSOR) return this.tensor(general as TensorState, next as TensorState);
@@ -74,6 +76,7 @@ export class Coverage {
 
   private object(general: ObjectState, next: ObjectState, depth: number): boolean {
     if ((next.open && !general.open) || (next.lost?.size ?? 0) > (general.lost?.size ?? 0)) return false;
+    if (next.rest && !general.open && !(general.rest && this.value(general.rest, next.rest, depth))) return false;
     const noNewField = general.open === true || [...next.fields.keys()].every((name) => general.fields.has(name));
     return (
       noNewField &&
@@ -84,7 +87,13 @@ export class Coverage {
   }
 
   private value(general: Value, next: Value, depth: number): boolean {
-    if (general === next || general.kind === 'unknown') return true;
+    if (general === next) return true;
+    const [outer, inner] = [staleOf(general), staleOf(next)];
+    if (outer) {
+      const local = inner && sameSource(outer.source, inner.source) ? inner.local : next;
+      return !local || (outer.local !== undefined && this.value(outer.local, local, depth));
+    }
+    if (general.kind === 'unknown') return true;
     if (general.kind === 'optional') return isNullish(next) || this.value(general.value, present(next), depth);
     if (general.kind !== next.kind) return false;
     if (general.kind === 'number') return this.size(general.size, (next as typeof general).size);
@@ -93,6 +102,7 @@ export class Coverage {
       const [left, right] = [general.cell, (next as typeof general).cell] as [Cell<unknown>, Cell<unknown>];
       return this.content(left, contentIn(this.sides.left, left), contentIn(this.sides.right, right), depth + 1);
     }
+    if (general.kind === 'closure') return general.node === (next as typeof general).node && isGeneric(general.scope);
     if (general.kind === 'string') return isVague(general) || haveSameTexts(general, next as typeof general);
     const isPrimitive = general.kind === 'boolean' || general.kind === 'bigint';
     return isPrimitive

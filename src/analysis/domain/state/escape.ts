@@ -1,12 +1,19 @@
 import { freshSize, nextSymbolId } from '../../../shape/index.js';
-import { exposeClass, exposeClosure } from '../../interpret/effects/exposure.js';
-import { exposeFields, settleField } from '../../interpret/effects/fields.js';
-import type { Machine } from '../../interpret/machine.js';
+import type { State } from './state.js';
 import { heldValues } from '../values/arrays.js';
 import { unknown } from '../values/make.js';
-import { OpenShape } from '../values/open-shape.js';
-import type { HeapValue, InstanceState, ObjectValue, UnknownValue, Value } from '../values/value.js';
-import type { Cell } from './store.js';
+import { isGeneric } from '../values/scopes.js';
+import { OpenShape } from '../../contract/open-shape.js';
+import type {
+  Cell,
+  HeapValue,
+  InstanceState,
+  ObjectValue,
+  ClassValue,
+  ClosureValue,
+  UnknownValue,
+  Value,
+} from '../../contract/value.js';
 
 export const ESCAPED = 'code that is not followed may change it';
 
@@ -15,10 +22,12 @@ export function isMutable(value: Value): boolean {
   switch (value.kind) {
     case 'unknown':
     case 'object':
-    case 'closure':
-    case 'class':
     case 'generator':
       return true;
+    case 'closure':
+      return !isGeneric(value.scope) || value.boundThis !== undefined;
+    case 'class':
+      return !isGeneric(value.scope) || (value.base !== undefined && isMutable(value.base));
     case 'array':
       return value.type === 'Array' || value.type === undefined;
     case 'tensor':
@@ -29,7 +38,7 @@ export function isMutable(value: Value): boolean {
     case 'promise':
       return isMutable(value.value);
     case 'native':
-      return value.captured !== undefined;
+      return value.captured?.some(isMutable) === true;
     default:
       return false;
   }
@@ -39,12 +48,21 @@ export function hasEscaped(value: Value): boolean {
   return 'cell' in value && (value.cell.content as { escaped?: boolean }).escaped === true;
 }
 
+/** A list that nothing is known of may have grown or shrunk. */
+export function forgetLength({ views }: UnknownValue): void {
+  if (!views) return;
+  views.length = undefined;
+  if (views.isList && !views.tensor) views.shape = undefined;
+}
+
 /** Two reads of an unknown value need not agree once it may have been changed. */
 export function forgetViews(value: UnknownValue): void {
   const { views } = value;
+  value.identity = undefined;
   if (!views) return;
   const fields = views.fields;
-  views.length = views.fields = undefined;
+  forgetLength(value);
+  views.fields = undefined;
   if (views.tensor?.library.tensor.mutable) views.shape = views.tensor = views.typed = undefined;
   if (fields) for (const field of fields.values()) if (field.kind === 'unknown') forgetViews(field);
 }
@@ -54,17 +72,26 @@ export function forgetItems({ views }: UnknownValue): void {
   views?.fields?.forEach((field, name) => field.kind === 'unknown' && /^\d/.test(name) && forgetViews(field));
 }
 
-function escapeObject(m: Machine, object: ObjectValue): void {
-  const { fields, escaped, lost } = object.cell.content;
-  if (object.symbolic) {
-    exposeFields(m, object);
-    return m.runUnknownCode();
+function escapeCode(m: State, code: ClosureValue | ClassValue): void {
+  if (code.escaped) return;
+  code.escaped = true;
+  m.escapedCode.push(code);
+  const held = code.kind === 'closure' ? code.boundThis : code.base;
+  if (held) escape(m, held);
+}
+
+function escapeObject(m: State, object: ObjectValue): void {
+  const state = object.cell.content;
+  // The fields of a method's `this` are places.
+  if (object.symbolic || state.escaped) return;
+  if (object.class) {
+    m.store.write(object.cell, { ...state, open: true, escaped: true });
+    m.escapedInstances.add(object);
+    return escape(m, object.class);
   }
-  if (escaped) return;
-  const kept = new Map<string, Value>();
-  m.store.write(object.cell, { fields: kept, open: true, escaped: true, lost });
-  for (const [name, value] of fields) if (settleField(m, object, name, value)) kept.set(name, value);
-  if (object.class) exposeClass(m, object.class);
+  m.store.write(object.cell, { fields: new Map(), open: true, escaped: true });
+  for (const value of state.fields.values()) escape(m, value);
+  if (state.rest) escape(m, state.rest);
 }
 
 export function weakened({ type, state }: InstanceState): InstanceState {
@@ -72,7 +99,7 @@ export function weakened({ type, state }: InstanceState): InstanceState {
 }
 
 /** Forgets what one heap value holds. */
-export function blur(m: Machine, value: HeapValue): void {
+export function havoc(m: State, value: HeapValue): void {
   if (!isMutable(value)) return;
   if (value.kind === 'object') escapeObject(m, value);
   else if (value.kind === 'instance') {
@@ -102,20 +129,19 @@ export function aliasesOf({ cell }: HeapValue): HeapValue[] {
 }
 
 /** Hands `value` to code that is not followed, which may keep it and change it at any time. */
-export function escape(m: Machine, value: Value): void {
+export function escape(m: State, value: Value): void {
   if (!isMutable(value)) return;
   switch (value.kind) {
     case 'unknown':
-      return forgetViews(value);
+      return value.stale?.local ? escape(m, value.stale.local) : forgetViews(value);
     case 'optional':
     case 'promise':
       return escape(m, value.value);
     case 'generator':
       return escape(m, value.element);
     case 'closure':
-      return exposeClosure(m, value);
     case 'class':
-      return exposeClass(m, value);
+      return escapeCode(m, value);
     case 'native':
       return value.captured?.forEach((captured) => escape(m, captured));
     case 'array':
@@ -123,8 +149,8 @@ export function escape(m: Machine, value: Value): void {
     case 'tensor':
     case 'instance': {
       const before: unknown = value.cell.content;
-      blur(m, value);
-      if (value.cell.aliases && value.cell.content !== before) for (const alias of aliasesOf(value)) blur(m, alias);
+      havoc(m, value);
+      if (value.cell.aliases && value.cell.content !== before) for (const alias of aliasesOf(value)) havoc(m, alias);
     }
   }
 }

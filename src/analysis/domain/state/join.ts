@@ -1,9 +1,10 @@
 import { freshNumber, freshSize, isNatural, nextSymbolId, same, type Size } from '../../../shape/index.js';
-import type { Machine } from '../../interpret/machine.js';
-import { isNullish, number, optional, present, SOME_STRING, unknown } from '../values/make.js';
-import { isOpen, leastRank, OpenShape, type TensorShape } from '../values/open-shape.js';
+import type { State } from './state.js';
+import { isNullish, number, optional, present, SOME_STRING, UNDEFINED, unknown } from '../values/make.js';
+import { isOpen, leastRank, OpenShape, type TensorShape } from '../../contract/open-shape.js';
 import { closeShape } from '../values/tensors.js';
 import type {
+  Cell,
   ArrayState,
   ArraySummary,
   HeapValue,
@@ -12,17 +13,19 @@ import type {
   StringValue,
   TensorState,
   Value,
-  VariableState,
-} from '../values/value.js';
-import { boundedBy } from './bounds.js';
+  ClosureValue,
+  Stale,
+} from '../../contract/value.js';
+import { isGeneric, scopeAround } from '../values/scopes.js';
+import { sameSource, staled, staleOf } from '../values/stale.js';
 import { escape, hasEscaped } from './escape.js';
-import { type Cell, type CellKind, contentIn, type Snapshot } from './store.js';
+import { type CellKind, contentIn, type Snapshot } from './store.js';
 import { eitherFile, holding } from '../values/marks.js';
 import { either, haveSameTexts, isVague } from '../values/texts.js';
 
 /** The two paths that are being joined. A side without a snapshot is the current state. */
 export interface Sides {
-  readonly m: Machine;
+  readonly m: State;
   readonly left?: Snapshot;
   readonly right?: Snapshot;
   readonly depth: number;
@@ -34,14 +37,14 @@ const MAX_DEPTH = 5;
 const DIFFERS_BY_PATH = 'it differs from one path to another';
 
 /** Runs a join, and lets what it dropped escape. `commit` writes the result first. */
-export function joining<T>(m: Machine, join: (sides: Sides) => T): T {
+export function joining<T>(m: State, join: (sides: Sides) => T): T {
   const sides: Sides = { m, left: undefined, right: undefined, depth: 0, dropped: [] };
   const result = join(sides);
   for (let index = 0; index < sides.dropped.length; index++) escape(m, sides.dropped[index]!);
   return result;
 }
 
-export function joinAll(m: Machine, values: readonly Value[]): Value | undefined {
+export function joinAll(m: State, values: readonly Value[]): Value | undefined {
   return values.length <= 1 ? values[0] : joining(m, (sides) => values.reduce((a, b) => joinValues(sides, a, b)));
 }
 
@@ -52,7 +55,7 @@ function joinSizes({ m: { facts }, left, right }: Sides, a: Size, b: Size): Size
   if (same(onLeft, onRight)) return onLeft;
   if (same(facts.resolve(a, right), onRight)) return a;
   if (same(facts.resolve(b, left), onLeft)) return b;
-  return isNatural(onLeft) && isNatural(onRight) ? boundedBy(freshSize(), onLeft, onRight) : freshNumber();
+  return isNatural(onLeft) && isNatural(onRight) ? freshSize() : freshNumber();
 }
 
 function joinShapes(sides: Sides, first: TensorShape, second: TensorShape): TensorShape {
@@ -75,9 +78,7 @@ export function summarise(sides: Sides, state: ArrayState): ArraySummary {
 
 export const ON_EVERY_PATH: CellKind<boolean> = { join: (_, a, b) => a && b };
 
-export const VARIABLE: CellKind<VariableState> = {
-  join: (sides, a, b) => ({ value: joinValues(sides, a.value, b.value), epoch: a.epoch === b.epoch ? a.epoch : 0 }),
-};
+export const VARIABLE: CellKind<Value> = { join: (sides, a, b) => joinValues(sides, a, b) };
 
 export const TENSOR: CellKind<TensorState> = {
   join: (sides, a, b) => ({
@@ -111,16 +112,20 @@ export const OBJECT: CellKind<ObjectState> = {
   join(sides, a, b) {
     const fields = new Map<string, Value>();
     const keepOneSided = (value: Value, name: string, other: ObjectState): void =>
-      void (other.open ? sides.dropped.push(value) : fields.set(name, optional(value)));
+      void (other.open || other.lost?.has(name)
+        ? sides.dropped.push(value)
+        : fields.set(name, joinValues(sides, value, other.rest ? optional(other.rest) : UNDEFINED)));
     a.fields.forEach((left, name) => {
       const right = b.fields.get(name);
       if (right) fields.set(name, joinValues(sides, left, right));
       else keepOneSided(left, name, b);
     });
     b.fields.forEach((right, name) => a.fields.has(name) || keepOneSided(right, name, a));
-    const lost =
-      a.lost === b.lost ? a.lost : new Map([...(a.lost ?? []), ...(b.lost ?? [])].map(([name]) => [name, undefined]));
-    return { fields, lost, open: a.open || b.open, escaped: a.escaped || b.escaped };
+    const lost = a.lost === b.lost ? a.lost : new Set([...(a.lost ?? []), ...(b.lost ?? [])]);
+    const open = a.open || b.open;
+    const rest = a.rest && b.rest ? joinValues(sides, a.rest, b.rest) : (a.rest ?? b.rest);
+    if (open && rest) sides.dropped.push(rest);
+    return { fields, lost, rest: open ? undefined : rest, open, escaped: a.escaped || b.escaped };
   },
 };
 
@@ -134,6 +139,8 @@ function joinCells<V extends HeapValue>(sides: Sides, a: V, b: V): V {
   if (a.kind === 'tensor' && !a.library.tensor.mutable) return merged;
   // Changes to an escaped value or a lost field are not tracked, so they would not reach the side that still is.
   if (hasEscaped(merged) || (a.kind === 'object' && (content as ObjectState).lost)) sides.dropped.push(a, b);
+  if (merged.kind === 'object' && merged.class && hasEscaped(merged)) sides.m.escapedInstances.add(merged);
+  if (sides.m.changing.has(left) || sides.m.changing.has(right)) sides.m.changing.add(cell);
   cell.aliases = [a, b];
   if (left.floor !== undefined || right.floor !== undefined)
     cell.floor = Math.min(left.floor ?? Infinity, right.floor ?? Infinity);
@@ -147,6 +154,23 @@ function joinStrings({ left }: Sides, a: StringValue, b: StringValue): Value {
   // A loop's general state has no time of its own. A string that grows in a loop must not keep it from settling.
   const isWidening = left?.time === Infinity;
   return isWidening && (isVague(a) || !haveSameTexts(a, b)) ? SOME_STRING : isWidening ? a : either(a, b);
+}
+
+/** Two closures of one function are that function, with its variables read as places. */
+function joinClosures(sides: Sides, a: ClosureValue, b: ClosureValue): Value | undefined {
+  if (a.boundThis !== b.boundThis) return undefined;
+  if (a.scope === b.scope) return a;
+  sides.dropped.push(a, b);
+  return { ...a, scope: scopeAround(sides.m.ts, a.node), escaped: false };
+}
+
+/** Whichever of the two is stale, the result is. */
+function joinStale(sides: Sides, { source }: Stale, a: Value, b: Value): Value {
+  const [left, right] = [a, b].map((value) => {
+    const stale = staleOf(value);
+    return stale && sameSource(stale.source, source) ? stale.local : value;
+  });
+  return staled(left && right ? joinValues(sides, left, right) : (left ?? right), source);
 }
 
 function joinAlike(sides: Sides, a: Value, b: Value): Value | undefined {
@@ -163,7 +187,8 @@ function joinAlike(sides: Sides, a: Value, b: Value): Value | undefined {
     case 'array':
       return b.kind === a.kind && a.type === b.type ? holding(joinCells(sides, a, b), eitherFile(a, b)) : undefined;
     case 'object': {
-      const alike = b.kind === a.kind && a.class === b.class && a.isMap === b.isMap && !a.symbolic && !b.symbolic;
+      const alike =
+        b.kind === a.kind && a.class?.node === b.class?.node && a.isMap === b.isMap && !a.symbolic && !b.symbolic;
       return alike ? joinCells(sides, a, b) : undefined;
     }
     case 'instance':
@@ -173,8 +198,16 @@ function joinAlike(sides: Sides, a: Value, b: Value): Value | undefined {
     case 'native': {
       // The packages of one library (for the CPU and the GPU, say) behave alike.
       const alike = b.kind === a.kind && a.library === b.library && a.name === b.name && a.op === b.op;
-      return alike ? a : undefined;
+      return alike && a.sets === b.sets ? a : undefined;
     }
+    case 'closure':
+      return b.kind === a.kind && a.node === b.node ? joinClosures(sides, a, b) : undefined;
+    case 'class':
+      return b.kind === a.kind && a.node === b.node && isGeneric(a.scope) && isGeneric(b.scope) ? a : undefined;
+    case 'module':
+      return b.kind === a.kind && a.file === b.file ? a : undefined;
+    case 'builtin':
+      return b.kind === a.kind && a.path === b.path ? a : undefined;
     default:
       return undefined;
   }
@@ -188,6 +221,8 @@ function orMissing(value: Value, missing: Value): Value {
 /** What both values agree on. */
 export function joinValues(sides: Sides, a: Value, b: Value): Value {
   if (a === b) return a;
+  const stale = staleOf(a) ?? staleOf(b);
+  if (stale) return joinStale(sides, stale, a, b);
   if (isNullish(a)) return isNullish(b) ? (a.kind === b.kind ? a : { kind: 'optional', value: a }) : orMissing(b, a);
   if (isNullish(b)) return orMissing(a, b);
   if (a.kind === 'optional') return optional(joinValues(sides, a.value, b));

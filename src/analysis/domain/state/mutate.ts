@@ -1,13 +1,12 @@
 import { BUDGETS } from '../../budgets.js';
-import type { Machine } from '../../interpret/machine.js';
+import type { State } from './state.js';
 import { heldValues, lengthOf, someNumbers } from '../values/arrays.js';
-import type { ArrayValue, HeapValue } from '../values/value.js';
-import { aliasesOf, blur, escape, hasEscaped } from './escape.js';
+import type { Cell, ArrayValue, HeapValue } from '../../contract/value.js';
+import { aliasesOf, havoc, escape, hasEscaped } from './escape.js';
 import { joining } from './join.js';
-import type { Cell } from './store.js';
 
 /** The cell may hold this now, or what it held before. */
-function writeWeakly(m: Machine, cell: Cell<unknown>, content: unknown): void {
+function writeWeakly(m: State, cell: Cell<unknown>, content: unknown): void {
   joining(m, (sides) => m.store.write(cell, cell.kind.join(sides, cell.content, content)));
 }
 
@@ -19,7 +18,7 @@ function isListOfNumbers(value: HeapValue): value is ArrayValue {
 
 /** Changes a heap value as the program does: weakly if it stands for several, and so too each of its aliases. */
 export function mutate<V extends HeapValue>(
-  m: Machine,
+  m: State,
   value: V,
   content: V['cell']['content'],
   replacesNumber: boolean = false,
@@ -27,8 +26,6 @@ export function mutate<V extends HeapValue>(
   const cell = value.cell as Cell<unknown>;
   if (cell.floor === undefined) m.store.write(cell, content);
   else writeWeakly(m, cell, content);
-  // Another declaration's value is complete, so this change may be in it already.
-  if (!m.recorder && cell.store !== m.store) return escape(m, value);
   if (!cell.aliases) return;
   const aliases = aliasesOf(value);
   // The rows of a table are too many to join one by one, but they keep their lengths.
@@ -37,7 +34,7 @@ export function mutate<V extends HeapValue>(
   // Forgetting only the aliases would hide later writes through them.
   if (aliases.length > BUDGETS.aliases) return escape(m, value);
   for (const alias of aliases) {
-    if (alias.kind !== value.kind) blur(m, alias);
+    if (alias.kind !== value.kind) havoc(m, alias);
     else if (!hasEscaped(alias)) writeWeakly(m, alias.cell, content);
   }
 }

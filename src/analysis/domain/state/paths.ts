@@ -1,8 +1,8 @@
-import type { Machine } from '../../interpret/machine.js';
+import type { State } from './state.js';
 import { UNDEFINED } from '../values/make.js';
-import type { Value } from '../values/value.js';
+import type { Cell, Value } from '../../contract/value.js';
 import { joining, joinValues, type Sides } from './join.js';
-import { type Cell, contentIn, type Mark, type Snapshot } from './store.js';
+import { contentIn, type Mark, type Snapshot } from './store.js';
 
 /** Where a path ended: what it wrote, and what it gave. */
 export interface PathEnd {
@@ -31,7 +31,7 @@ function joinEnds(base: Sides, a: PathEnd, b: PathEnd): PathEnd {
 }
 
 /** Continues from what all of `ends` agree on. The store must be back at their mark. With no ends, the path is dead. */
-function continueFrom(m: Machine, ends: readonly PathEnd[]): Value {
+function continueFrom(m: State, ends: readonly PathEnd[]): Value {
   m.live = ends.length > 0;
   if (!m.live) return UNDEFINED;
   if (ends.length === 1) return (m.store.replay(ends[0]!.snapshot), ends[0]!.value);
@@ -43,7 +43,7 @@ function continueFrom(m: Machine, ends: readonly PathEnd[]): Value {
 }
 
 /** Runs each alternative from the current state, and continues from what those that complete agree on. */
-export function fork(m: Machine, alternatives: readonly (() => Value | void)[]): Value {
+export function fork(m: State, alternatives: readonly (() => Value | void)[]): Value {
   const mark = m.store.mark();
   const ends: PathEnd[] = [];
   for (let index = 0; index < alternatives.length; index++) {
@@ -58,7 +58,7 @@ export function fork(m: Machine, alternatives: readonly (() => Value | void)[]):
 }
 
 /** Runs one alternative of a fork as the path that the code is written for, so that faults on it count. */
-export function presuming<T>(m: Machine, run: () => T): T {
+export function presuming<T>(m: State, run: () => T): T {
   m.undecided--;
   const result = run();
   m.undecided++;
@@ -75,7 +75,7 @@ export class Target {
   private undecidedJumps = 0;
   private rollbacks = 0;
 
-  constructor(private readonly m: Machine) {
+  constructor(private readonly m: State) {
     this.mark = m.store.mark();
     this.undecided = m.undecided;
     this.skipped = m.skipped;

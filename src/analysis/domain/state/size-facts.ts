@@ -1,3 +1,4 @@
+import type { Cell } from '../../contract/value.js';
 import {
   type Atom,
   cancelSharedSymbols,
@@ -14,7 +15,7 @@ import {
   type Term,
   worthOfName,
 } from '../../../shape/index.js';
-import { type Cell, type CellKind, contentIn, type Snapshot, type Store } from './store.js';
+import { type CellKind, contentIn, type Snapshot, type Store } from './store.js';
 
 const FACT: CellKind<Size | undefined> = {
   join({ m, left, right }, a, b) {

@@ -1,21 +1,8 @@
-import type { HeapValue } from '../values/value.js';
+import type { Cell } from '../../contract/value.js';
 import type { Sides } from './join.js';
 
 export interface CellKind<T> {
   join(sides: Sides, a: T, b: T): T;
-}
-
-/** A mutable place. It is written only through a store, which can undo the write. */
-export interface Cell<T> {
-  content: T;
-  readonly kind: CellKind<T>;
-  /** The store that made it, and when. To any other store it has always existed. */
-  readonly store: Store;
-  readonly birth: number;
-  /** Set once it stands for several objects: writes are weak, and symbols from this id on are renewed by each read. */
-  floor?: number;
-  /** Values that may be the same object, since one was joined from the other. */
-  aliases?: HeapValue[];
 }
 
 export interface Mark {
@@ -41,7 +28,9 @@ export class Store {
   private readonly trail: Write[] = [];
   private time = 1;
   rollbacks = 0;
-  /** While set, every write is added to it, even one that is later undone. */
+  /** It differs whenever the state may. */
+  version = 0;
+  /** While set, what each cell held before and after each write is added to it, even if that is later undone. */
   journal: Write[] | undefined;
 
   now(): number {
@@ -49,13 +38,14 @@ export class Store {
   }
 
   cell<T>(kind: CellKind<T>, content: T, birth: number = this.time): Cell<T> {
-    return { content, kind, store: this, birth, floor: undefined, aliases: undefined };
+    return { content, kind, birth, floor: undefined, aliases: undefined };
   }
 
   write<T>(cell: Cell<T>, content: T): void {
     if (cell.content === content) return;
     this.trail.push({ cell, content: cell.content });
-    this.journal?.push({ cell, content });
+    this.journal?.push({ cell, content: cell.content }, { cell, content });
+    this.version++;
     cell.content = content;
   }
 
@@ -64,7 +54,7 @@ export class Store {
   }
 
   bornSince(cell: Cell<unknown>, time: number): boolean {
-    return cell.store === this && cell.birth >= time;
+    return cell.birth >= time;
   }
 
   /** `withYoung` includes the cells made since the mark, which matter if other paths branched off after them. */
@@ -80,6 +70,7 @@ export class Store {
   /** Cells made since the mark keep their contents unless `withYoung` is set: only the undone path can reach them. */
   rollback(mark: Mark, withYoung: boolean = false): void {
     this.rollbacks++;
+    this.version++;
     while (this.trail.length > mark.length) {
       const { cell, content } = this.trail.pop()!;
       if (withYoung || !this.bornSince(cell, mark.time)) cell.content = content;

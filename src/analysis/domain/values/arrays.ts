@@ -8,28 +8,27 @@ import {
   type Size,
   subtract,
 } from '../../../shape/index.js';
-import { taintAdded } from '../../interpret/effects/later-uses.js';
-import type { Machine } from '../../interpret/machine.js';
+import type { State } from '../state/state.js';
 import { escape } from '../state/escape.js';
 import { ARRAY, joinAll, joining, summarise } from '../state/join.js';
 import { mutate } from '../state/mutate.js';
 import { number, optional, present, UNDEFINED, unknown } from './make.js';
-import { isOpen, OpenShape, type TensorShape } from './open-shape.js';
+import { isOpen, OpenShape, type TensorShape } from '../../contract/open-shape.js';
 import { renew, renewSize } from './renew.js';
 import { closeShape } from './tensors.js';
-import type { ArrayState, ArraySummary, ArrayValue, Value } from './value.js';
+import type { ArrayState, ArraySummary, ArrayValue, Value } from '../../contract/value.js';
 
 /** A longer array keeps its length, and what its items have in common. */
 export const MAX_ITEMS = 512;
 /** A summary of known length is spelled out again up to this length. */
 const MAX_SPELLED_OUT = 64;
 
-export function makeArray(m: Machine, state: ArrayState, type: string | undefined): ArrayValue {
+export function makeArray(m: State, state: ArrayState, type: string | undefined): ArrayValue {
   const bounded = state.items && state.items.length > MAX_ITEMS ? summaryOf(m, state) : state;
   return { kind: 'array', type, cell: m.store.cell(ARRAY, bounded) };
 }
 
-export function listOf(m: Machine, items: readonly Value[]): ArrayValue {
+export function listOf(m: State, items: readonly Value[]): ArrayValue {
   return makeArray(m, { items }, 'Array');
 }
 
@@ -47,12 +46,12 @@ export function sizesOf(shape: TensorShape): ArrayState {
   return { floor: nextSymbolId(), length: shape.rank, element: number(freshSize()), shapeOf: shape };
 }
 
-export function summaryOf(m: Machine, state: ArrayState): ArraySummary {
+export function summaryOf(m: State, state: ArrayState): ArraySummary {
   return state.items ? joining(m, (sides) => summarise(sides, state)) : state;
 }
 
 /** What an array holds now, with every fact applied. */
-export function stateOf(m: Machine, array: ArrayValue): ArrayState {
+export function stateOf(m: State, array: ArrayValue): ArrayState {
   const { content: state, floor } = array.cell;
   if (state.items) return floor === undefined ? state : { items: state.items.map((item) => renew(m, item, floor)) };
   if (state.escaped) return { ...state, length: freshSize() };
@@ -71,21 +70,21 @@ export function heldValues(state: ArrayState): readonly Value[] {
 }
 
 /** Any one item. */
-export function elementOf(m: Machine, state: ArrayState): Value {
+export function elementOf(m: State, state: ArrayState): Value {
   if (state.items?.length === 1) return state.items[0]!;
   const { element, floor } = summaryOf(m, state);
   return element ? renew(m, element, floor) : unknown('the array may be empty');
 }
 
 /** The items one by one, if there are few enough. */
-export function itemsOf(m: Machine, state: ArrayState): readonly Value[] | undefined {
+export function itemsOf(m: State, state: ArrayState): readonly Value[] | undefined {
   if (state.items) return state.items;
   const { length } = state;
   if (typeof length !== 'number' || length > MAX_SPELLED_OUT) return undefined;
   return Array.from({ length }, () => elementOf(m, state));
 }
 
-function axisOf(m: Machine, shape: OpenShape, index: Size): Value | undefined {
+function axisOf(m: State, shape: OpenShape, index: Size): Value | undefined {
   const fromBack = subtract(index, m.facts.resolve(shape.rank));
   const axis =
     typeof index === 'number' && index >= 0
@@ -98,7 +97,7 @@ function axisOf(m: Machine, shape: OpenShape, index: Size): Value | undefined {
   return (axis < 0 ? -axis : axis + 1) <= shape.minRank ? size : optional(size);
 }
 
-export function itemAt(m: Machine, state: ArrayState, index: Size | undefined): Value {
+export function itemAt(m: State, state: ArrayState, index: Size | undefined): Value {
   if (state.items && typeof index === 'number') return state.items[index] ?? UNDEFINED;
   const axis = !state.items && state.shapeOf && index !== undefined ? axisOf(m, state.shapeOf, index) : undefined;
   if (axis) return axis;
@@ -125,7 +124,7 @@ function concatSizes(parts: readonly ArrayState[]): OpenShape | undefined {
   });
 }
 
-export function concatStates(m: Machine, parts: readonly ArrayState[]): ArrayState {
+export function concatStates(m: State, parts: readonly ArrayState[]): ArrayState {
   if (parts.every((part) => part.items)) {
     const state = {
       items: parts.length === 1 ? parts[0]!.items! : ([] as Value[]).concat(...parts.map((part) => part.items!)),
@@ -151,21 +150,20 @@ function allNatural(shape: OpenShape): boolean {
 }
 
 /** Replaces what an array holds. `added` is what the change puts into it. */
-export function updateArray(m: Machine, array: ArrayValue, state: ArrayState, added: readonly Value[] = []): void {
+export function updateArray(m: State, array: ArrayValue, state: ArrayState, added: readonly Value[] = []): void {
   const { content } = array.cell;
   if (!content.items && content.escaped) return added.forEach((value) => escape(m, value));
   const isOneNumber = added.length === 1 && added[0]!.kind === 'number';
   mutate(m, array, state, isOneNumber && same(lengthOf(state), lengthOf(stateOf(m, array))));
-  taintAdded(m, array, added);
 }
 
 /** The item at an index that is known to be in range. */
-export function itemInside(m: Machine, state: ArrayState, index: Size): Value {
+export function itemInside(m: State, state: ArrayState, index: Size): Value {
   return (typeof index === 'number' ? state.items?.[index] : undefined) ?? elementOf(m, state);
 }
 
 /** The item that a walk over `array`, which began at `start`, comes to. An earlier step may have replaced it. */
-export function currentItem(m: Machine, array: Value, start: ArrayState, index: Size): Value {
+export function currentItem(m: State, array: Value, start: ArrayState, index: Size): Value {
   const now = array.kind === 'array' && array.cell.content !== start ? stateOf(m, array) : start;
   return itemInside(m, same(lengthOf(now), lengthOf(start)) ? now : start, index);
 }

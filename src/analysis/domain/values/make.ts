@@ -1,5 +1,5 @@
 import { freshNumber, type Size } from '../../../shape/index.js';
-import type { StringValue, Test, UnknownValue, Value, Views } from './value.js';
+import type { StringValue, Test, UnknownValue, Value, Views } from '../../contract/value.js';
 
 export const UNDEFINED: Value = { kind: 'undefined' };
 export const NULL: Value = { kind: 'null' };
@@ -7,7 +7,7 @@ export const SOME_STRING: StringValue = string(undefined);
 export const SOME_BOOLEAN: Value = boolean(undefined);
 
 export function unknown(reason: string, name?: string): UnknownValue {
-  return { kind: 'unknown', reason, name, views: undefined };
+  return { kind: 'unknown', reason, name, views: undefined, identity: undefined, stale: undefined };
 }
 
 /** All views have one layout, which keeps reading them quick. */
@@ -21,6 +21,9 @@ export function viewsOf(value: UnknownValue): Views {
     tensor: undefined,
     typed: undefined,
     assertedBy: undefined,
+    isList: undefined,
+    isClaimed: undefined,
+    claimedBy: undefined,
   });
 }
 

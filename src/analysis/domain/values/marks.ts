@@ -1,9 +1,23 @@
 // What is known of one particular value. A value that is derived from it has none of this, unless it is passed on.
 import type { FileReference } from '../../contract/assets.js';
 import type { Library, Op } from '../../contract/library.js';
-import type { Value } from './value.js';
+import type { Value } from '../../contract/value.js';
 
-const files = new WeakMap<Value, FileReference>();
+const marks: WeakMap<Value, unknown>[] = [];
+
+/** A new kind of mark. A value's copy in another run has it too. */
+export function mark<T>(): WeakMap<Value, T> {
+  const table = new WeakMap<Value, T>();
+  marks.push(table);
+  return table;
+}
+
+export function copyMarks<V extends Value>(original: Value, copy: V): V {
+  for (const table of marks) if (table.has(original)) table.set(copy, table.get(original));
+  return copy;
+}
+
+const files = mark<FileReference>();
 
 /** The file whose whole contents a string, an array of bytes or parsed JSON was made from. */
 export function fileOf(value: Value): FileReference | undefined {
@@ -30,4 +44,4 @@ export interface MemberWatch {
 }
 
 /** For a library's promise or record: the op that runs where code uses a member which it lacks. */
-export const memberWatches = new WeakMap<Value, MemberWatch>();
+export const memberWatches = mark<MemberWatch>();

@@ -1,9 +1,8 @@
-import type TS from 'typescript';
-import { freshNumber, freshSize, type Label, type Size, soleAtom } from '../../../shape/index.js';
-import type { Machine } from '../../interpret/machine.js';
-import { textOf } from '../../syntax/nodes.js';
-import { present, viewsOf } from './make.js';
-import type { UnknownValue, Value } from './value.js';
+import { type Atom, freshNumber, freshSize, fromAtom, type Label, type Size, soleAtom } from '../../../shape/index.js';
+import type { State } from '../state/state.js';
+import { remembered } from '../../memo.js';
+import { present, unknown, viewsOf } from './make.js';
+import type { Identity, UnknownValue, Value } from '../../contract/value.js';
 
 /** A property of an object, other than an item of a list or a count of its items. */
 const CONFIG_FIELD = /\.(?!(length|size|byteLength)$)[^\d.][^.]*$/;
@@ -20,27 +19,51 @@ function symbolFor(value: UnknownValue): Size {
   return symbol;
 }
 
+/** A symbol of a constant means the same in every run, and so counts as older than all others. */
+export function fixed(symbol: Size): Size {
+  return fromAtom({ ...soleAtom(symbol)!, id: -1 });
+}
+
+export function isFixed({ id }: Atom): boolean {
+  return id < 0;
+}
+
 /** The number that `value` is. An unknown value is taken for one, and gives the same symbol each time. */
-export function sizeOf(m: Machine, given: Value): Size | undefined {
+export function sizeOf(m: State, given: Value): Size | undefined {
   if (given.kind === 'number') return m.facts.resolve(given.size);
   if (given.kind === 'optional') return sizeOf(m, given.value);
   if (given.kind !== 'unknown') return undefined;
-  return m.facts.resolve((viewsOf(given).number ??= symbolFor(given)));
+  const { identity } = given;
+  return m.facts.resolve(
+    (viewsOf(given).number ??= identity ? (identity.number ??= fixed(symbolFor(given))) : symbolFor(given)),
+  );
 }
 
-export function constantOf(m: Machine, value: Value | undefined): number | undefined {
+export function constantOf(m: State, value: Value | undefined): number | undefined {
   const size = value?.kind === 'number' ? m.facts.resolve(value.size) : undefined;
   return typeof size === 'number' ? size : undefined;
 }
 
-export function lengthView(m: Machine, value: UnknownValue): Size {
-  return m.facts.resolve((viewsOf(value).length ??= freshSize(value.name && `${value.name}.length`)));
+export function lengthView(m: State, value: UnknownValue): Size {
+  const { identity } = value;
+  const symbol = (): Size => freshSize(value.name && `${value.name}.length`);
+  return m.facts.resolve((viewsOf(value).length ??= identity ? (identity.length ??= fixed(symbol())) : symbol()));
 }
 
-/** A parameter of a function that is analysed alone, or a name that is taken out of an object. */
-function declaresSetting({ ts, frames }: Machine, { parent }: TS.Identifier): boolean {
-  if (ts.isBindingElement(parent)) return ts.isObjectBindingPattern(parent.parent);
-  return ts.isParameter(parent) && frames.length === 1;
+/** A member of an unknown value, which is the same at each read. */
+export function fieldView(value: UnknownValue, name: string): Value {
+  return remembered((viewsOf(value).fields ??= new Map<string, Value>()), name, () => {
+    const field = memberOfUnknown(value, name);
+    const { identity } = value;
+    field.identity = identity && remembered((identity.fields ??= new Map<string, Identity>()), name, () => ({}));
+    return field;
+  });
+}
+
+export function memberOfUnknown({ reason, name: owner, views }: UnknownValue, name: string): UnknownValue {
+  const member = unknown(reason, owner && `${owner}.${name}`);
+  if (views?.isClaimed) viewsOf(member).isClaimed = true;
+  return member;
 }
 
 function choose(label: Label, name: string, isSetting: boolean): void {
@@ -50,19 +73,18 @@ function choose(label: Label, name: string, isSetting: boolean): void {
   if (isSetting) label.setting = name;
 }
 
-/** Lets messages and hints call a size what the user's code calls it. The first name stays, and helpers lend none. */
-export function nameValue(m: Machine, given: Value, node: TS.Identifier): void {
+/** Lets messages and hints call a size what the user's code calls it. The first name stays. */
+export function nameValue(m: State, given: Value, name: string, isSetting: boolean): void {
   const value = present(given);
-  if (!m.frame.inRoot || (value.kind !== 'unknown' && value.kind !== 'number')) return;
-  const name = textOf(node);
-  const isSetting = declaresSetting(m, node);
+  if (value.kind !== 'unknown' && value.kind !== 'number') return;
   if (value.kind === 'unknown') {
     const setting = settingOf(value) ?? (isSetting && (value.name ?? name) === name ? name : undefined);
     if (setting !== undefined) viewsOf(value).setting = setting;
-    if (value.name === undefined || value.name.includes('.')) value.name = name;
+    // What other runs call a constant's parts must not depend on this one.
+    if (!value.identity && (value.name === undefined || value.name.includes('.'))) value.name = name;
   }
   const size = value.kind === 'number' ? value.size : value.views?.number;
   const atom = size === undefined ? undefined : soleAtom(m.facts.resolve(size));
   // `const { length } = data` measures data.
-  if (atom) choose(atom.label, name, isSetting && !atom.natural && !atom.operation);
+  if (atom && !isFixed(atom)) choose(atom.label, name, isSetting && !atom.natural && !atom.operation);
 }

@@ -1,17 +1,18 @@
 import { freshNumber, freshSize, isNatural, newestSymbolIn, type Size } from '../../../shape/index.js';
-import type { Machine } from '../../interpret/machine.js';
+import type { State } from '../state/state.js';
 import { number, unknown } from './make.js';
-import { isOpen, OpenShape, type TensorShape } from './open-shape.js';
+import { isOpen, OpenShape, type TensorShape } from '../../contract/open-shape.js';
+import { staled } from './stale.js';
 import { closeShape, makeTensor } from './tensors.js';
-import type { Value } from './value.js';
+import type { Value } from '../../contract/value.js';
 
-export function renewSize(m: Machine, size: Size, floor: number | undefined): Size {
+export function renewSize(m: State, size: Size, floor: number | undefined): Size {
   const resolved = m.facts.resolve(size);
   if (floor === undefined || newestSymbolIn(resolved) < floor) return resolved;
   return isNatural(resolved) ? freshSize() : freshNumber();
 }
 
-function renewShape(m: Machine, stored: TensorShape, floor: number): TensorShape {
+function renewShape(m: State, stored: TensorShape, floor: number): TensorShape {
   const shape = closeShape(m, stored);
   if (!isOpen(shape)) return shape.map((size) => renewSize(m, size, floor));
   if (newestSymbolIn(shape.rank) < floor) return shape;
@@ -27,11 +28,13 @@ function renewShape(m: Machine, stored: TensorShape, floor: number): TensorShape
  * One of the many values that `value` stands for. Its symbols from `floor` on are replaced,
  * so that what is learned of one item of a list is not taken to hold of the others.
  */
-export function renew(m: Machine, value: Value, floor: number | undefined): Value {
+export function renew(m: State, value: Value, floor: number | undefined): Value {
   if (floor === undefined) return value;
   switch (value.kind) {
     case 'unknown':
-      return unknown(value.reason);
+      return value.stale
+        ? staled(value.stale.local && renew(m, value.stale.local, floor), value.stale.source)
+        : unknown(value.reason);
     case 'number':
       return typeof value.size === 'number' ? value : number(renewSize(m, value.size, floor));
     case 'boolean':

@@ -1,7 +1,7 @@
 // Strings that are not one known text: one of several, or a path with unknown parts.
 import { hasPlaceholder, PATH } from '../../contract/assets.js';
 import { SOME_STRING, string } from './make.js';
-import type { StringValue } from './value.js';
+import type { StringValue } from '../../contract/value.js';
 
 const MAX_TEXTS = 16;
 const MAX_LENGTH = 2_000;

@@ -1,10 +1,10 @@
 import { differs } from '../../../shape/index.js';
 import { HOST } from '../../contract/host.js';
-import type { Machine } from '../../interpret/machine.js';
-import type { Test, Value } from './value.js';
+import type { State } from '../state/state.js';
+import type { Test, Value } from '../../contract/value.js';
 
 /** Whether `value` is truthy, if that is known. */
-export function truthOf(m: Machine, value: Value): boolean | undefined {
+export function truthOf(m: State, value: Value): boolean | undefined {
   switch (value.kind) {
     case 'unknown':
       return undefined;
@@ -44,7 +44,7 @@ export function testOf(value: Value): Test | undefined {
 }
 
 /** Remembers what follows from `test` having this outcome. */
-export function assume(m: Machine, test: Test | undefined, outcome: boolean): void {
+export function assume(m: State, test: Test | undefined, outcome: boolean): void {
   if (test?.relation === 'not') assume(m, test.test, !outcome);
   else if (outcome && test?.relation === 'equal') m.facts.assumeEqual(test.left, test.right);
   else if (outcome && test?.relation === 'and') for (const part of test.tests) assume(m, part, true);

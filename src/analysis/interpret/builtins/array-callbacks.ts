@@ -3,11 +3,11 @@ import { freshSize, nextSymbolId, same, type Size, subtract } from '../../../sha
 import { branch } from '../evaluate/branches.js';
 import { type Application, apply } from '../evaluate/calls.js';
 import type { Machine } from '../machine.js';
-import { boundedBy } from '../../domain/state/bounds.js';
 import { escape, isMutable } from '../../domain/state/escape.js';
 import { joinAll, VARIABLE } from '../../domain/state/join.js';
 import { Target } from '../../domain/state/paths.js';
-import { repeat } from '../../domain/state/widening.js';
+import { repeat } from '../evaluate/repetition.js';
+import { interfere } from '../sharing/interference.js';
 import {
   currentItem,
   elementOf,
@@ -20,7 +20,7 @@ import {
 } from '../../domain/values/arrays.js';
 import { boolean, number, optional, UNDEFINED, unknown } from '../../domain/values/make.js';
 import { not, truthOf } from '../../domain/values/truth.js';
-import type { ArrayState, ArrayValue, Value } from '../../domain/values/value.js';
+import type { ArrayState, ArrayValue, Value } from '../../contract/value.js';
 import { flattenOnce } from './array-readers.js';
 import { argumentAt, type Method } from './builtin.js';
 
@@ -40,16 +40,20 @@ export function collect(
   repeat(m, count, {
     iterate(index) {
       inOrder &&= index === results.length;
-      const result = apply(m, callback, { site: call.site, args: argumentsAt(index).map((value) => ({ value })) });
+      const result = apply(m, callback, {
+        site: call.site,
+        repeats: true,
+        args: argumentsAt(index).map((value) => ({ value })),
+      });
       if (!m.live) return;
       results.push(result);
       afterEach?.(result);
     },
-    forgetEffects() {
+    skipEffects() {
       inOrder = false;
       forget?.();
       escape(m, callback);
-      m.runUnknownCode();
+      interfere(m);
     },
   });
   return inOrder && results.length === count
@@ -69,7 +73,7 @@ function visit(m: Machine, array: ArrayValue, call: Application, afterEach?: (re
   if (array.cell.content === before || same(lengthOf(stateOf(m, array)), length)) return results;
   // The list may have shrunk on the way, and then some of these calls are never made.
   escape(m, callback);
-  m.runUnknownCode();
+  interfere(m);
   return summaryOf(m, results);
 }
 
@@ -88,20 +92,17 @@ function reduction(backwards: boolean): Method<ArrayValue> {
     const skipped = call.args.length > 1 ? 0 : 1;
     if (skipped && length === 0) return undefined;
     const position = (index: Size): Size => (backwards ? subtract(subtract(length, 1), index) : index);
-    const total = m.store.cell(VARIABLE, {
-      value: skipped ? itemInside(m, state, position(0)) : argumentAt(call, 1),
-      epoch: 0,
-    });
+    const total = m.store.cell(VARIABLE, skipped ? itemInside(m, state, position(0)) : argumentAt(call, 1));
     const argumentsAt = (index: Size): Value[] => {
       const at = position(subtract(index, -skipped));
-      return [total.content.value, itemInside(m, state, at), number(at), array];
+      return [total.content, itemInside(m, state, at), number(at), array];
     };
-    const keep = (value: Value): void => m.store.write(total, { value, epoch: 0 });
+    const keep = (value: Value): void => m.store.write(total, value);
     collect(m, subtract(length, skipped), argumentAt(call, 0), call, argumentsAt, keep, () => {
-      escape(m, total.content.value);
+      escape(m, total.content);
       keep(unknown('it is built up in a loop that is not followed'));
     });
-    return total.content.value;
+    return total.content;
   };
 }
 
@@ -127,10 +128,7 @@ export const ARRAY_CALLBACKS: Readonly<Record<string, Method<ArrayValue>>> = {
       return makeArray(m, { items: state.items.filter((_, index) => answers[index]) }, array.type);
     }
     const { element, floor } = summaryOf(m, state);
-    const length =
-      answers && !answers.includes(undefined)
-        ? answers.filter(Boolean).length
-        : boundedBy(freshSize(), 0, lengthOf(state));
+    const length = answers && !answers.includes(undefined) ? answers.filter(Boolean).length : freshSize();
     return makeArray(m, { length, element, floor }, array.type);
   },
   some: (m, array, call) => boolean(search(m, array, call, true)),

@@ -6,7 +6,7 @@ import { joinAll } from '../../domain/state/join.js';
 import { concatStates, itemAt, lengthOf, stateOf, summaryOf, updateArray } from '../../domain/values/arrays.js';
 import { number, present, unknown } from '../../domain/values/make.js';
 import { sizeOf } from '../../domain/values/numbers.js';
-import type { ArrayValue, Value } from '../../domain/values/value.js';
+import type { ArrayValue, Value } from '../../contract/value.js';
 import { sliceState } from './array-readers.js';
 import { typedArrayMember } from './typed-arrays.js';
 

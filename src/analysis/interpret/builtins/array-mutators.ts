@@ -17,7 +17,7 @@ import {
 } from '../../domain/values/arrays.js';
 import { number } from '../../domain/values/make.js';
 import { constantOf } from '../../domain/values/numbers.js';
-import type { ArrayState, ArrayValue } from '../../domain/values/value.js';
+import type { ArrayState, ArrayValue } from '../../contract/value.js';
 import { sliceState } from './array-readers.js';
 import { argumentAt, type Method } from './builtin.js';
 

@@ -29,9 +29,9 @@ import {
 } from '../../domain/values/arrays.js';
 import { boolean, number, present, SOME_STRING, UNDEFINED } from '../../domain/values/make.js';
 import { constantOf, sizeOf } from '../../domain/values/numbers.js';
-import { OpenShape } from '../../domain/values/open-shape.js';
+import { OpenShape } from '../../contract/open-shape.js';
 import { truthOf } from '../../domain/values/truth.js';
-import type { ArrayState, ArrayValue, Value } from '../../domain/values/value.js';
+import type { ArrayState, ArrayValue, Value } from '../../contract/value.js';
 import { argumentAt, type Method } from './builtin.js';
 import { fileOf, holding } from '../../domain/values/marks.js';
 import { concatenate } from '../../domain/values/texts.js';

@@ -2,7 +2,7 @@ import type TS from 'typescript';
 import type { Application } from '../evaluate/calls.js';
 import type { Machine } from '../machine.js';
 import { UNDEFINED } from '../../domain/values/make.js';
-import type { Value } from '../../domain/values/value.js';
+import type { Value } from '../../contract/value.js';
 
 /** Models a function of JavaScript's. It gives undefined, before doing anything, for a call that it cannot follow. */
 export type Builtin = (m: Machine, call: Application) => Value | undefined;

@@ -3,12 +3,10 @@ import type TS from 'typescript';
 import { nextSymbolId } from '../../../shape/index.js';
 import { callUnknown } from '../evaluate/calls.js';
 import { hasField, typeOf } from '../evaluate/comparisons.js';
-import { evaluate } from '../evaluate/expressions.js';
 import { iterate } from '../evaluate/iteration.js';
 import { FieldSet, keyOf } from '../evaluate/literals.js';
 import { readMember } from '../evaluate/members.js';
 import type { Machine } from '../machine.js';
-import { indexOf } from '../../syntax/binder.js';
 import { escape } from '../../domain/state/escape.js';
 import { mutate } from '../../domain/state/mutate.js';
 import { itemInside, lengthOf, listOf, makeArray, someItems, stateOf } from '../../domain/values/arrays.js';
@@ -24,9 +22,16 @@ import {
   UNDEFINED,
   unknown,
 } from '../../domain/values/make.js';
-import { loseField, makeObject, ownField, ownFields, setField } from '../../domain/values/objects.js';
-import { renew } from '../../domain/values/renew.js';
-import type { ArrayState, ObjectValue, Value } from '../../domain/values/value.js';
+import {
+  anyField,
+  loseField,
+  makeObject,
+  ownField,
+  ownFields,
+  setAnyField,
+  setField,
+} from '../../domain/values/objects.js';
+import type { ArrayState, ObjectValue, Value } from '../../contract/value.js';
 import { collect } from './array-callbacks.js';
 import { argumentList } from './array-mutators.js';
 import { argumentAt, type Builtin, type Method, nodeAt } from './builtin.js';
@@ -85,7 +90,7 @@ export const COLLECTION_FUNCTIONS: Readonly<Record<string, Builtin>> = {
   'Object.freeze': (_, call) => argumentAt(call, 0),
   'Object.assign'(m, call) {
     const target = present(argumentAt(call, 0));
-    if (target.kind !== 'object' || call.rest) return undefined;
+    if (target.kind !== 'object' || target.symbolic || call.rest) return undefined;
     const sources = new FieldSet(m);
     for (const { value } of call.args.slice(1)) sources.spread(value);
     const state = target.cell.content;
@@ -122,22 +127,11 @@ export const COLLECTION_FUNCTIONS: Readonly<Record<string, Builtin>> = {
   },
 };
 
-/** What a promise's executor resolves it with, if it does so in one place. That code runs whenever it likes. */
+/** What a promise's executor resolves it with. That code runs whenever it likes. */
 function resolvedBy(m: Machine, { parameters: [resolve] }: TS.FunctionLikeDeclaration): Value | undefined {
-  const { ts } = m;
-  const [use, ...others] =
-    (resolve && indexOf(ts, resolve.getSourceFile()).bindings.get(resolve.name)?.references) ?? [];
-  const given =
-    use && others.length === 0 && ts.isCallExpression(use.parent) && use.parent.expression === use
-      ? use.parent.arguments[0]
-      : undefined;
-  return given && m.hasTensors
-    ? renew(
-        m,
-        m.session.workOut(use!.parent, given, (own) => evaluate(own, given)),
-        0,
-      )
-    : undefined;
+  const isWanted = resolve && (m.budget.hasTensors || m.purpose === 'values');
+  const value = isWanted ? m.invariantAt({ place: m.project.places.resolution(resolve), path: [] }) : undefined;
+  return value && awaited(value);
 }
 
 /** A list of pairs, if all their keys are known. */
@@ -162,7 +156,7 @@ function entryName(m: Machine, key: Value): string | undefined {
 function entry(m: Machine, map: ObjectValue, key: Value): Value | undefined {
   const name = entryName(m, key);
   return name === undefined
-    ? undefined
+    ? (anyField(m, map) ?? (ownFields(m, map)?.size === 0 ? UNDEFINED : undefined))
     : (ownField(m, map, name) ?? (map.cell.content.open ? unknown('it comes from a Map') : UNDEFINED));
 }
 
@@ -175,12 +169,14 @@ export const MAP_METHODS: Readonly<Record<string, Method<ObjectValue>>> = {
       : undefined;
   },
   has(m, map, call) {
-    const value = entry(m, map, argumentAt(call, 0));
+    const value = entryName(m, argumentAt(call, 0)) === undefined ? undefined : entry(m, map, argumentAt(call, 0));
     return value && typeOf(value) ? boolean(value.kind !== 'undefined') : SOME_BOOLEAN;
   },
   set(m, map, call) {
     const name = entryName(m, argumentAt(call, 0));
-    if (name !== undefined) setField(m, map, name, argumentAt(call, 1));
-    return name === undefined ? undefined : map;
+    if (name === undefined) setAnyField(m, map, argumentAt(call, 1));
+    else setField(m, map, name, argumentAt(call, 1));
+    escape(m, argumentAt(call, 0));
+    return map;
   },
 };

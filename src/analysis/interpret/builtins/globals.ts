@@ -1,4 +1,5 @@
 import { ceil, floor, freshSize, isNatural, isWhole, multiply, type Size } from '../../../shape/index.js';
+import { onlyReads } from '../../graph/builtin-effects.js';
 import { ownMember } from '../../contract/library.js';
 import { noteCheck } from '../evaluate/branches.js';
 import type { Application } from '../evaluate/calls.js';
@@ -19,7 +20,7 @@ import {
 } from '../../domain/values/make.js';
 import { constantOf, sizeOf } from '../../domain/values/numbers.js';
 import { assume, testOf, truthOf } from '../../domain/values/truth.js';
-import type { ArrayValue, BuiltinValue, Value } from '../../domain/values/value.js';
+import type { ArrayValue, BuiltinValue, Value } from '../../contract/value.js';
 import { argumentList } from './array-mutators.js';
 import { argumentAt, type Builtin, nodeAt } from './builtin.js';
 import { COLLECTION_FUNCTIONS, itemsFrom } from './collections.js';
@@ -31,10 +32,6 @@ import { callBorrowedMethod } from './methods.js';
 
 const GLOBALS =
   /^(Math|Number|BigInt|String|Boolean|Array|ArrayBuffer|Object|Promise|Map|JSON|Date|ImageData|console|performance|parseInt|parseFloat|isNaN|isFinite|\w*Error)$/;
-
-/** They neither change nor keep what they are given. */
-export const NON_RETAINING_BUILTINS =
-  /^((Math|Number|JSON|Date|console|performance|assert|Buffer|\w+\d+(Clamped)?Array)(\..*)?|BigInt|String|Boolean|parse\w+|is\w+|Array\.isArray|ArrayBuffer\.isView|Object\.(keys|hasOwn|is))$/;
 
 export function globalValue(name: string): Value | undefined {
   if (name === 'undefined') return UNDEFINED;
@@ -175,5 +172,5 @@ export function callBuiltin(m: Machine, path: string, call: Application): Value 
     if (name === 'from' || name === 'of')
       return makeTypedArray(m, owner, lengthOf(name === 'of' ? argumentList(m, call) : itemsFrom(m, call)));
   }
-  return owner !== 'assert' && NON_RETAINING_BUILTINS.test(path) ? unknown(`it comes from ${path}()`) : undefined;
+  return owner !== 'assert' && onlyReads(path) ? unknown(`it comes from ${path}()`) : undefined;
 }

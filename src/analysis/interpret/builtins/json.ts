@@ -5,7 +5,7 @@ import { listOf, makeArray } from '../../domain/values/arrays.js';
 import { boolean, NULL, number, optional, string, unknown } from '../../domain/values/make.js';
 import { holding } from '../../domain/values/marks.js';
 import { makeObject } from '../../domain/values/objects.js';
-import type { Value } from '../../domain/values/value.js';
+import type { Value } from '../../contract/value.js';
 import { memoised } from '../../memo.js';
 import type { Machine } from '../machine.js';
 

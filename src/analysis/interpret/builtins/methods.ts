@@ -1,14 +1,15 @@
 // The methods of JavaScript's own kinds of value.
 import { ownMember } from '../../contract/library.js';
 import { type Application, apply } from '../evaluate/calls.js';
-import { forgetWhatFollows, isFloating, suspend } from '../evaluate/functions.js';
+import { defer, isFloating, suspend } from '../sharing/deferral.js';
+import { interfere } from '../sharing/interference.js';
 import { iterate } from '../evaluate/iteration.js';
 import type { Machine } from '../machine.js';
 import { escape } from '../../domain/state/escape.js';
 import { elementOf, makeArray } from '../../domain/values/arrays.js';
 import { awaited, optional, promise, SOME_BOOLEAN, SOME_STRING, unknown } from '../../domain/values/make.js';
 import { recordOf } from '../../domain/values/objects.js';
-import type { ClosureValue, PromiseValue, UnknownValue, Value } from '../../domain/values/value.js';
+import type { ClosureValue, PromiseValue, UnknownValue, Value } from '../../contract/value.js';
 import { ARRAY_CALLBACKS } from './array-callbacks.js';
 import { ARRAY_MUTATORS } from './array-mutators.js';
 import { ARRAY_READERS } from './array-readers.js';
@@ -21,16 +22,19 @@ import { noteMissingMember } from '../ops/missing-members.js';
 const PROMISE_METHODS: Readonly<Record<string, Method<PromiseValue>>> = {
   then(m, { value }, call) {
     const callback = argumentAt(call, 0);
-    // It runs after the code that follows this call, so what it shares with that code is given up.
+    const application = { site: call.site, args: [{ value }] };
+    // It does not run if the promise is rejected, so what it changes may be as it was.
     escape(m, callback);
     escape(m, argumentAt(call, 1));
-    if (isFloating(m.ts, call.site)) forgetWhatFollows(m, call.site, m.scope, m.frames.length);
-    suspend(m);
-    const result = apply(m, callback, { site: call.site, args: [{ value }] });
-    m.runUnknownCode();
-    const isKnown = m.live && call.args.length === 1;
-    m.live = true;
-    return promise(isKnown ? awaited(result) : unknown('it comes from a promise that may be rejected'));
+    const run = (): Value => {
+      suspend(m);
+      const result = apply(m, callback, application);
+      const isKnown = m.live && call.args.length === 1;
+      m.live = true;
+      interfere(m);
+      return isKnown ? awaited(result) : unknown('it comes from a promise that may be rejected');
+    };
+    return promise(isFloating(m, call.site) ? defer(m, callback, application, run) : run());
   },
   finally: (m, self, call) => (escape(m, argumentAt(call, 0)), self),
 };
@@ -63,7 +67,7 @@ export function callBorrowedMethod(m: Machine, path: string, call: Application):
 
 /** What has `map` or `forEach` is a list, for all that matters. */
 function unknownMethod(m: Machine, list: UnknownValue, name: string, call: Application): Value | undefined {
-  if ((name !== 'map' && name !== 'forEach') || argumentAt(call, 0).kind !== 'closure' || !m.hasTensors)
+  if ((name !== 'map' && name !== 'forEach') || argumentAt(call, 0).kind !== 'closure' || !m.budget.hasTensors)
     return undefined;
   return ARRAY_CALLBACKS[name]!(m, makeArray(m, iterate(m, list, call.site), undefined), call);
 }

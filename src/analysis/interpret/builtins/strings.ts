@@ -9,7 +9,8 @@ import { boolean, SOME_STRING, unknown } from '../../domain/values/make.js';
 import { fileOf } from '../../domain/values/marks.js';
 import { constantOf } from '../../domain/values/numbers.js';
 import { oneOf, textsIn } from '../../domain/values/texts.js';
-import type { StringValue, Value } from '../../domain/values/value.js';
+import type { StringValue, Value } from '../../contract/value.js';
+import { interfere } from '../sharing/interference.js';
 
 const GIVES_STRING =
   /^(to(Lower|Upper)Case|toString|trim(Start|End)?|pad(Start|End)|substring|slice|replace(All)?|repeat|concat|charAt)$/;
@@ -47,13 +48,13 @@ export function readTexts(m: Machine, value: StringValue): readonly string[] {
 function compute(m: Machine, self: StringValue, name: string, call: Application): unknown[] | undefined {
   try {
     const args = call.args.map((operand) => constantArgument(m, operand));
-    if (call.rest || args.includes(undefined) || (m.exhausted && self.value === undefined)) return undefined;
+    if (call.rest || args.includes(undefined) || (m.budget.isExhausted && self.value === undefined)) return undefined;
     const texts = readTexts(m, self);
     const length = texts.reduce((sum, text) => sum + text.length, 0);
     const onlyRemoves = name.startsWith('replace') && args[1] === '';
     if (length > MAX_LENGTH && !NEVER_GROWS.test(name) && !onlyRemoves) return undefined;
     if (!SPARES_PLACEHOLDERS.test(name) && texts.some(hasPlaceholder)) return undefined;
-    m.spend(Math.floor(length / CHARACTERS_PER_STEP));
+    m.budget.spend(Math.floor(length / CHARACTERS_PER_STEP));
     const method = Reflect.get(String.prototype, name) as () => unknown;
     const results = texts.map((text): unknown => Reflect.apply(method, text, args));
     const isTooLong = (result: unknown): boolean =>
@@ -78,6 +79,7 @@ function splitResult(m: Machine, results: readonly (readonly string[])[] | undef
 
 export function callStringMethod(m: Machine, self: StringValue, name: string, call: Application): Value {
   for (const value of valuesOf(call)) escape(m, value);
+  if (name.startsWith('replace') && call.args[1]?.value.kind !== 'string') interfere(m);
   if (name === 'toString') return self;
   if (GIVES_BOOLEAN.test(name)) {
     const [first, ...others] = (compute(m, self, name, call) ?? []) as boolean[];

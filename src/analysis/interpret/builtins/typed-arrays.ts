@@ -8,7 +8,7 @@ import { lengthOf, makeArray, someNumbers, stateOf } from '../../domain/values/a
 import { number, present, SOME_STRING } from '../../domain/values/make.js';
 import { sizeOf } from '../../domain/values/numbers.js';
 import { recordOf } from '../../domain/values/objects.js';
-import type { ArrayValue, Value } from '../../domain/values/value.js';
+import type { ArrayValue, Value } from '../../contract/value.js';
 import { argumentAt, nodeAt } from './builtin.js';
 import { pictures } from './pictures.js';
 import { fileOf, holding } from '../../domain/values/marks.js';

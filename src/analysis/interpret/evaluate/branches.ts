@@ -4,7 +4,7 @@ import { calleeName, unwrap } from '../../syntax/nodes.js';
 import { fork, Target } from '../../domain/state/paths.js';
 import { boolean, isNullish, present, UNDEFINED } from '../../domain/values/make.js';
 import { assume, negate, testOf, truthOf } from '../../domain/values/truth.js';
-import type { Test, Value } from '../../domain/values/value.js';
+import type { Test, Value } from '../../contract/value.js';
 import { compare, typeOf } from './comparisons.js';
 import { evaluate } from './expressions.js';
 import { execute, executeAll } from './statements.js';
@@ -18,7 +18,18 @@ export function branch(m: Machine, condition: Value, whenTrue: Arm, whenFalse: A
   const taking =
     (outcome: boolean, arm: Arm): Arm =>
     () => (assume(m, testOf(condition), outcome), arm());
-  return fork(m, [taking(true, whenTrue), taking(false, whenFalse)]);
+  return choose(m, condition, [taking(true, whenTrue), taking(false, whenFalse)]);
+}
+
+/** Runs the arms that an undecided value chooses between. */
+function choose(m: Machine, subject: Value, arms: readonly Arm[]): Value {
+  const { guards, skipped } = m;
+  if (!guards.isOpaque(subject) || guards.isGuarded) return fork(m, arms);
+  guards.isGuarded = true;
+  const value = fork(m, arms);
+  // An arm that jumps away leaves what follows behind the condition too.
+  guards.isGuarded = m.skipped > skipped;
+  return value;
 }
 
 export function evaluateLogical(m: Machine, operator: string, left: Value, evaluateRight: () => Value): Value {
@@ -124,7 +135,7 @@ export function executeSwitch(m: Machine, node: TS.SwitchStatement): void {
     for (let at = index; at < clauses.length && m.live; at++) executeAll(m, clauses[at]!.statements);
   });
   if (arms.length === 1) arms[0]!();
-  else fork(m, arms);
+  else choose(m, subject, arms);
   m.frame.jumps.pop();
   exit.arrive();
 }

@@ -1,29 +1,37 @@
 import type TS from 'typescript';
 import { callBuiltin } from '../builtins/globals.js';
-import { callByName } from '../builtins/known-by-name.js';
 import { callValueMethod } from '../builtins/methods.js';
-import { ownMember } from '../../contract/library.js';
+import { type Op, ownMember } from '../../contract/library.js';
 import type { Machine } from '../machine.js';
 import { type Arguments, type Operand, runOp } from '../ops/run-op.js';
-import { type Access, accessedName, calleeName, type Invocation, isAccess, unwrap } from '../../syntax/nodes.js';
+import {
+  type Access,
+  accessedName,
+  calleeName,
+  type Invocation,
+  isAccess,
+  outermost,
+  unwrap,
+} from '../../syntax/nodes.js';
 import { isCommonMethod } from '../../graph/vocabulary.js';
-import { escape } from '../../domain/state/escape.js';
+import { escape, isMutable } from '../../domain/state/escape.js';
 import { fork, presuming } from '../../domain/state/paths.js';
 import { concatStates, heldValues } from '../../domain/values/arrays.js';
 import { boolean, isNullish, optional, present, promise, UNDEFINED, unknown } from '../../domain/values/make.js';
 import { loseField } from '../../domain/values/objects.js';
 import { certainTensor } from '../../domain/values/tensors.js';
-import type { UnknownValue, Value } from '../../domain/values/value.js';
+import type { UnknownValue, Value } from '../../contract/value.js';
 import { noteCheck } from './branches.js';
-import { isAbstractMember } from './class-members.js';
+import { disturbGiven, interfere, lendAt } from '../sharing/interference.js';
+import { MODULE_INTEROP } from '../../syntax/imports.js';
+import { updateField } from './updates.js';
 import { callSuper, construct } from './classes.js';
 import { hasField } from './comparisons.js';
-import { exposeToHeirs } from './declarations.js';
 import { evaluate } from './expressions.js';
 import { callClosure } from './functions.js';
 import { iterate } from './iteration.js';
 import { evaluateList } from './literals.js';
-import { membersOf, readAccess } from './members.js';
+import { libraryBase, membersOf, readAccess } from './members.js';
 import { loadModule } from './modules.js';
 import { tryHost } from './natives.js';
 import { HOST } from '../../contract/host.js';
@@ -33,13 +41,8 @@ import { typedNamespace, typedTensor, typeMayTell } from './typed.js';
 export interface Application extends Arguments {
   readonly self?: Value;
   readonly site: TS.Node;
-}
-
-/** A call of code that is not followed: it may keep and change whatever it gets. */
-export function opaqueCall(m: Machine, values: readonly Value[], reason: string): Value {
-  for (let index = 0; index < values.length; index++) escape(m, values[index]!);
-  m.runUnknownCode();
-  return unknown(reason);
+  /** The site calls it again and again, and waits for none of the calls. */
+  readonly repeats?: boolean;
 }
 
 export function valuesOf({ args, rest }: Arguments): Value[] {
@@ -47,7 +50,7 @@ export function valuesOf({ args, rest }: Arguments): Value[] {
   return rest ? values.concat(heldValues(rest)) : values;
 }
 
-function describeCall(m: Machine, site: TS.Node): string {
+export function describeCall(m: Machine, site: TS.Node): string {
   const name =
     m.ts.isCallExpression(site) || m.ts.isNewExpression(site) ? calleeName(m.ts, site.expression) : undefined;
   return `it comes from ${name ? `${name}()` : 'a call'}, which is not followed`;
@@ -58,25 +61,64 @@ function loseNamedMember(m: Machine, owner: Value | undefined, name: Value | und
   if (owner?.kind === 'object' && owner.class && name?.kind === 'string' && name.value) loseField(m, owner, name.value);
 }
 
+export function notePassed({ recorder }: Machine, values: readonly Value[], site: TS.Node): void {
+  if (recorder) for (let index = 0; index < values.length; index++) recorder.parameters.passedOn(values[index]!, site);
+}
+
+/** Whether a call that is not modelled is known to run none of the program's code before it returns. */
+function isInert(
+  m: Machine,
+  callee: Value | undefined,
+  { self, site }: Application,
+  values: readonly Value[],
+): boolean {
+  const { ts, project } = m;
+  const isOfLibrary = self?.kind === 'tensor' || (self?.kind === 'native' && self.library !== HOST);
+  if (isOfLibrary || callee?.kind === 'builtin')
+    return !values.some((value) => value.kind !== 'array' && value.kind !== 'tensor' && isMutable(value));
+  return (
+    self !== undefined &&
+    ts.isCallExpression(site) &&
+    project.hosts.inertMethods.has(calleeName(ts, site.expression) ?? '')
+  );
+}
+
+/** A call of code that is not followed: it may keep and change whatever it gets. */
 export function callUnknown(m: Machine, callee: Value | undefined, application: Application): Value {
   const { self, site } = application;
   const values = valuesOf(application);
-  if (m.recorder)
-    for (let index = 0; index < values.length; index++) m.recorder.parameters.passedOn(values[index]!, site);
+  const runsCode = !isInert(m, callee, application, values);
+  notePassed(m, values, site);
   loseNamedMember(m, values[0], values[1]);
+  if (self?.kind !== 'unknown') m.guards.computedFrom(values);
+  if (callee && m.sharing.given.includes(callee)) disturbGiven(m);
   if (callee) escape(m, callee);
   if (self) escape(m, self);
-  return opaqueCall(m, values, describeCall(m, site));
+  for (let index = 0; index < values.length; index++) escape(m, values[index]!);
+  if (runsCode) interfere(m);
+  return unknown(describeCall(m, site));
+}
+
+function callHost(m: Machine, op: Op, name: string, { site: node, args, rest }: Application): Value | undefined {
+  const result = tryHost(m, { op, name, node, args, rest });
+  m.sharing.hasMetPersistent ||= op.options.flow?.persists === true;
+  // A declaration makes places of the names that it gives to such a result.
+  if (result && op.options.flow?.persists && !m.ts.isVariableDeclaration(outermost(m.ts, node).parent)) {
+    lendAt(m, result, node);
+    interfere(m);
+  }
+  return result;
 }
 
 export function apply(m: Machine, given: Value, application: Application): Value {
   const callee = present(given);
+  if (m.live) m.probe?.called(application.site, callee, application);
   if (!m.live) return unknown('it is never reached');
   if (callee.kind === 'closure') return callClosure(m, callee, application);
   if (callee.kind === 'native' && callee.op) {
     const { args, rest, site: node } = application;
     if (callee.library === HOST)
-      return tryHost(m, { op: callee.op, name: callee.name, node, args, rest }) ?? callUnknown(m, callee, application);
+      return callHost(m, callee.op, callee.name, application) ?? callUnknown(m, callee, application);
     return runOp(m, {
       library: callee.library,
       op: callee.op,
@@ -120,9 +162,10 @@ function identifyReceiver(
   node: TS.Expression,
   { args }: Arguments,
 ): Value {
-  if (!m.project.vocabulary.methods.has(name) || (!m.frame.inRoot && (m.doubtful || !m.hasTensors))) return value;
+  if (!m.project.vocabulary.methods.has(name) || (!m.frame.inRoot && (m.budget.isSpeculative || !m.budget.hasTensors)))
+    return value;
   const isCommon = isCommonMethod(name);
-  if ((isCommon && !m.hasTensors) || !m.project.reach.hasTensorMethod(m.session.file, name)) return value;
+  if ((isCommon && !m.budget.hasTensors) || !m.project.reach.hasTensorMethod(m.file, name)) return value;
   const operand = value.views?.tensor;
   if (
     operand &&
@@ -133,7 +176,7 @@ function identifyReceiver(
   // `list.slice(1)` is far more common than the same on a tensor, where nothing would be learned from it.
   const hasShapedArgument = args.some((arg) => ['tensor', 'array'].includes(certainTensor(arg.value).kind));
   if (isCommon && !operand && !hasShapedArgument && !typeMayTell(m, name)) return value;
-  return typedTensor(m, value, node) ?? value;
+  return typedTensor(m, value, node, !isCommon || hasShapedArgument) ?? value;
 }
 
 /** An unknown value with the name of a library's namespace may be one by its type. */
@@ -154,12 +197,17 @@ function callMethod(m: Machine, owner: Value, access: Access, site: TS.CallExpre
     kind === 'module' ||
     kind === 'class' ||
     (self.kind === 'object' && !self.isMap);
-  if (self.kind === 'object' && self.symbolic && isAbstractMember(m, self.class!, name ?? '')) exposeToHeirs(m, self);
-  if (hasMembers || (name === undefined && kind !== 'tensor' && kind !== 'instance'))
+  if (self.kind === 'object' && self.class && name !== undefined) {
+    const updated = updateField(m, self, name, () => evaluateArguments(m, site));
+    if (updated) return updated;
+    self = libraryBase(m, self, name, access) ?? self;
+  }
+  if ((hasMembers && self.kind !== 'instance') || (name === undefined && kind !== 'tensor' && kind !== 'instance'))
     return callWith(m, readAccess(m, self, access), site, self);
 
   const application = evaluateArguments(m, site, self);
   if (self.kind === 'unknown') self = identifyReceiver(m, self, name!, access.expression, application);
+  if (self.kind === 'unknown' && m.project.vocabulary.modelCalls.has(name!)) m.recorder?.metUnknownModel();
   if (self.kind !== 'tensor' && self.kind !== 'instance')
     return (
       (m.live ? callValueMethod(m, self, name!, application) : undefined) ?? callWritten(m, undefined, application)
@@ -172,13 +220,14 @@ function callMethod(m: Machine, owner: Value, access: Access, site: TS.CallExpre
   const result = opSite && (self.library === HOST ? tryHost(m, opSite) : runOp(m, opSite));
   if (result) return result;
   m.recorder?.parameters.passedOn(self, site);
+  m.guards.computedFrom([self, ...valuesOf(application)]);
   return callUnknown(m, undefined, { site, self, args, rest });
 }
 
 /** Lets each library look at a call that is none of its own. */
 function showToLibraries(m: Machine, { args, site }: Application, name: string): void {
   // A file whose own text has a call that they look for is analysed by force.
-  if (!m.recorder || !(m.frame.inRoot ? m.session.force : !m.unsure)) return;
+  if (m.purpose === 'values' || !(m.frame.inRoot ? m.purpose === 'everything' : !m.unsure)) return;
   for (const library of m.project.libraries) {
     if (library.foreignCall) runOp(m, { library, op: library.foreignCall, name, node: site, args, foreign: true });
   }
@@ -201,11 +250,12 @@ function callWritten(m: Machine, callee: Value | undefined, application: Applica
     const name = calleeName(m.ts, (application.site as Invocation).expression) ?? '';
     const second = application.args[1]?.value.kind;
     if (second === 'array' || (second === 'unknown' && m.frame.inRoot)) showToLibraries(m, application, name);
-    const result =
-      kind === 'unknown' ? (callHostMethod(m, name, application) ?? callByName(m, name, application)) : undefined;
+    const result = kind === 'unknown' ? callHostMethod(m, name, application) : undefined;
     if (result) return result;
   }
-  return callee ? apply(m, callee, application) : callUnknown(m, undefined, application);
+  if (callee) return apply(m, callee, application);
+  m.probe?.called(application.site, undefined, application);
+  return callUnknown(m, undefined, application);
 }
 
 function callWith(m: Machine, callee: Value, site: TS.CallExpression, self?: Value): Value {
@@ -214,7 +264,6 @@ function callWith(m: Machine, callee: Value, site: TS.CallExpression, self?: Val
   return isNullish(callee) ? UNDEFINED : callee.kind === 'optional' ? fork(m, [call, () => UNDEFINED]) : call();
 }
 
-const MODULE_INTEROP = /^_+(importStar|importDefault|interopRequire\w*|toESM)$/;
 const CHECKING_NAME = /assert|ensure|invariant|^check|^expect|^validate|^verify/i;
 
 function evaluateInvocation(m: Machine, node: TS.CallExpression, name: string): Value {

@@ -1,31 +1,36 @@
 import type TS from 'typescript';
-import { classChain } from '../effects/fields.js';
-import type { Machine } from '../machine.js';
-import { indexOf } from '../../syntax/binder.js';
-import { classIndexOf } from '../../syntax/class-index.js';
-import { type Access, hasBody, hasModifier, isDecorated, isStatic } from '../../syntax/nodes.js';
 import { unknown } from '../../domain/values/make.js';
-import type { ClassValue, ClosureValue, Value } from '../../domain/values/value.js';
-import { declaredStatic } from './declarations.js';
+import { classChain } from '../../domain/values/scopes.js';
+import type { ClassValue, ClosureValue, ObjectValue, Value } from '../../contract/value.js';
+import type { Place } from '../../graph/place.js';
+import { hasBody, isStatic } from '../../syntax/nodes.js';
+import type { Machine } from '../machine.js';
+import { readPlace } from '../sharing/views.js';
+import { applyFieldType } from './typed.js';
 
 function findIn(
   m: Machine,
   owner: ClassValue,
   name: string,
-  accepts: (member: TS.ClassElement) => boolean,
-): [TS.ClassElement, ClassValue] | undefined {
+  accepts: (member: TS.Node) => boolean,
+): [TS.Node, ClassValue] | undefined {
   for (const home of classChain(owner)) {
-    const member = classIndexOf(home.node, m.ts).members.get(name)?.find(accepts);
+    const member = m.project.classes.indexOf(home.node).members.get(name)?.find(accepts);
     if (member) return [member, home];
   }
   return undefined;
 }
 
-function closureOf(m: Machine, found: [TS.ClassElement, ClassValue] | undefined): ClosureValue | undefined {
+function closureOf(m: Machine, found: [TS.Node, ClassValue] | undefined): ClosureValue | undefined {
   const [node, home] = found ?? [];
-  return node && home && hasBody(m.ts, node) && !isDecorated(m.ts, node)
-    ? { kind: 'closure', node, scope: home.scope, home }
-    : undefined;
+  if (!node || !home || !hasBody(m.ts, node)) return undefined;
+  return {
+    kind: 'closure',
+    node,
+    scope: home.scope,
+    home,
+    isGetter: m.project.classes.indexOf(home.node).getters.has(node),
+  };
 }
 
 /** A method or getter of a class's instances. With `orSubclass`, the instance may be of a class that overrides it. */
@@ -36,40 +41,52 @@ export function findMember(
   orSubclass: boolean = false,
 ): Value | undefined {
   const { ts } = m;
-  const overrides = (heir: TS.ClassLikeDeclaration): boolean => classIndexOf(heir, ts).members.has(name);
-  if (orSubclass && classIndexOf(owner.node, ts).subclasses.some(overrides))
-    return unknown(`a subclass overrides ${name}`);
-  const isOnOther = ({ expression }: Access): boolean => expression.kind !== ts.SyntaxKind.ThisKeyword;
-  if (
-    orSubclass &&
-    indexOf(ts, owner.node.getSourceFile()).propertyWrites.get(name)?.some(isOnOther) &&
-    findMember(m, owner, name)
-  )
-    return unknown(`${name} is reassigned`);
+  const { classes } = m.project;
+  if (classChain(owner).some(({ node }) => classes.isPatched(node, name)))
+    return unknown(`other code gives ${name} its value`);
+  const overrides = (subclass: ClassValue['node']): boolean =>
+    classes.indexOf(subclass).members.has(name) || classes.isPatched(subclass, name);
+  if (orSubclass && classes.subclassesOf(owner.node).some(overrides)) return unknown(`a subclass overrides ${name}`);
   return closureOf(
     m,
     findIn(m, owner, name, (member) => hasBody(ts, member) && !ts.isSetAccessor(member) && !isStatic(ts, member)),
   );
 }
 
-export function isAbstractMember(m: Machine, owner: ClassValue, name: string): boolean {
-  return findIn(m, owner, name, (member) => hasModifier(m.ts, member, m.ts.SyntaxKind.AbstractKeyword)) !== undefined;
-}
-
 export function findSetter(m: Machine, owner: ClassValue, name: string): ClosureValue | undefined {
   return closureOf(m, findIn(m, owner, name, m.ts.isSetAccessor));
 }
 
+/** A member of an instance that others may have used: the `this` of a method analysed alone, or one that has escaped. */
+export function sharedMember(
+  m: Machine,
+  { class: owner, symbolic, mayBeSubclass }: ObjectValue,
+  name: string,
+): Value | undefined {
+  const place = m.project.places.field(owner!.node, name);
+  const method = findMember(m, owner!, name, symbolic ?? mayBeSubclass);
+  const isAccessor = method?.kind === 'closure' && method.isGetter;
+  if (isAccessor || place.writes().length === 0) return method;
+  // A constructor that binds a method leaves no doubt which of the two an instance has.
+  if (method?.kind === 'closure' && place.isAssignedAfterConstruction()) return unknown(`${name} is reassigned`);
+  if (symbolic) return applyFieldType(m, readPlace(m, place), owner!.node, name);
+  return method ?? (place.isAssignedAfterConstruction() ? m.invariantAt({ place, path: [] }) : undefined);
+}
+
+/** The place of a static field: that of the class which declares it, or else of this one. */
+export function staticPlace(m: Machine, owner: ClassValue, name: string): Place {
+  const [, home = owner] = findIn(m, owner, name, (member) => isStatic(m.ts, member)) ?? [];
+  return m.project.places.staticField(home.node, name);
+}
+
 export function staticMember(m: Machine, owner: ClassValue, name: string): Value {
   const { ts } = m;
-  const found = findIn(
+  if (name === 'prototype') return unknown('it is a prototype');
+  const place = staticPlace(m, owner, name);
+  const method = closureOf(
     m,
-    owner,
-    name,
-    (member) =>
-      isStatic(ts, member) && (ts.isPropertyDeclaration(member) || (hasBody(ts, member) && !ts.isSetAccessor(member))),
+    findIn(m, owner, name, (member) => isStatic(ts, member) && hasBody(ts, member) && !ts.isSetAccessor(member)),
   );
-  if (found && ts.isPropertyDeclaration(found[0])) return declaredStatic(m, found[0], name);
-  const replaced = indexOf(ts, owner.node.getSourceFile()).propertyWrites.has(name);
-  return (replaced ? undefined : closureOf(m, found)) ?? unknown(`it is not known what ${name} holds`);
+  if (place.writes().length === 0) return method ?? unknown(`it is not known what ${name} holds`);
+  return method ? unknown(`${name} is reassigned`) : readPlace(m, place);
 }

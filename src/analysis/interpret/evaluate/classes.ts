@@ -1,90 +1,114 @@
 import type TS from 'typescript';
-import { classChain } from '../effects/fields.js';
-import type { Machine } from '../machine.js';
-import type { Arguments } from '../ops/run-op.js';
-import { classIndexOf } from '../../syntax/class-index.js';
-import { hasBody, isStatic } from '../../syntax/nodes.js';
+import { HOST } from '../../contract/host.js';
 import { escape } from '../../domain/state/escape.js';
 import { present, UNDEFINED, unknown } from '../../domain/values/make.js';
 import { makeObject, setField } from '../../domain/values/objects.js';
-import type { ClassValue, ObjectValue, Value } from '../../domain/values/value.js';
-import { type Application, callUnknown } from './calls.js';
+import { classChain } from '../../domain/values/scopes.js';
+import type { ClassValue, ObjectValue, Scope, Value } from '../../contract/value.js';
+import { LIBRARY_BASE } from '../../graph/places.js';
+import { type ClassNode, isClassNode } from '../../syntax/class-index.js';
+import { hasBody } from '../../syntax/nodes.js';
+import type { Machine } from '../machine.js';
+import type { Arguments } from '../ops/run-op.js';
+import { canFollow, shouldFollow } from '../policy.js';
+import { type Application, apply, callUnknown } from './calls.js';
 import { evaluate } from './expressions.js';
-import { bindParameters, canFollow, inFrame, noteArguments, runBody } from './functions.js';
+import { argumentsOfAnyCall, bindParameters, inFrame, runBody } from './functions.js';
 import { evaluateEnum, evaluateName } from './literals.js';
 import { homeAt, selfAt } from './self.js';
 import { readName } from './variables.js';
-import { worthFollowing } from './worth-following.js';
+
+export function classValue(m: Machine, node: ClassNode, scope: Scope): ClassValue {
+  const { base } = m.project.classes.indexOf(node);
+  return { kind: 'class', node, scope, base: base && present(m.inScope(scope, () => evaluate(m, base))) };
+}
+
+/** A function that has methods on its prototype, or fills in `this`, is a class. */
+export function functionValue(m: Machine, node: TS.FunctionLikeDeclaration, scope: Scope): Value {
+  return isClassNode(m.ts, node) ? classValue(m, node, scope) : { kind: 'closure', node, scope };
+}
 
 /** The value of a function, class or enum. */
 export function evaluateDeclaration(m: Machine, node: TS.Node): Value {
   const { ts, scope } = m;
-  if (hasBody(ts, node)) return { kind: 'closure', node, scope };
+  if (hasBody(ts, node)) return functionValue(m, node, scope);
   if (ts.isEnumDeclaration(node)) return evaluateEnum(m, node);
-  if (!ts.isClassLike(node)) return unknown('namespaces are not modelled');
-  const heritage = node.heritageClauses?.find(({ token }) => token === ts.SyntaxKind.ExtendsKeyword)?.types[0];
-  return { kind: 'class', node, scope, base: heritage && present(evaluate(m, heritage.expression)) };
+  return ts.isClassLike(node) ? classValue(m, node, scope) : unknown('namespaces are not modelled');
 }
 
-function constructorOf(ts: typeof TS, { node }: ClassValue): TS.ConstructorDeclaration | undefined {
-  const candidates = classIndexOf(node, ts).members.get('constructor');
-  return candidates?.filter(ts.isConstructorDeclaration).find(({ body }) => body);
+function initialise(m: Machine, self: ObjectValue, target: TS.Node, name: string | undefined, value: Value): void {
+  m.probe?.wrote(target, value);
+  if (name === undefined) escape(m, value);
+  else setField(m, self, name, value);
 }
 
 function initialiseFields(m: Machine, home: ClassValue, self: ObjectValue): void {
   const { ts } = m;
-  for (const parameter of constructorOf(ts, home)?.parameters ?? []) {
-    if (ts.isParameterPropertyDeclaration(parameter, parameter.parent))
-      setField(m, self, parameter.name.text, readName(m, parameter.name));
+  const fields = [...m.project.classes.indexOf(home.node).declarations.values()];
+  for (const { name } of fields.filter(ts.isParameter))
+    initialise(m, self, name, (name as TS.Identifier).text, readName(m, name as TS.Identifier));
+  for (const field of fields.filter(ts.isPropertyDeclaration)) {
+    const name = evaluateName(m, field.name);
+    const value = m.inScope(m.newScope(field, home.scope, { self, home }), () => evaluate(m, field.initializer!));
+    m.watcher?.bound(field.name, value);
+    initialise(m, self, field.name, name, value);
   }
-  for (const member of home.node.members) {
-    if (!ts.isPropertyDeclaration(member) || !member.initializer || isStatic(ts, member)) continue;
-    const name = evaluateName(m, member.name);
-    const value = m.inScope(m.newScope(member, home.scope, { self, home }), () => evaluate(m, member.initializer!));
-    m.watcher?.bound(member.name, value);
-    if (name === undefined) escape(m, value);
-    else setField(m, self, name, value);
-  }
+}
+
+/** A host's constructor gives the fields that it sets, and a library's the object that the instance also is. */
+function constructNative(m: Machine, base: Value, self: ObjectValue, application: Application): void {
+  const made = apply(m, base, application);
+  if (made.kind === 'instance') initialise(m, self, application.site, LIBRARY_BASE, made);
+  else if (made.kind === 'object' && base.kind === 'native' && base.library === HOST)
+    for (const [name, value] of made.cell.content.fields) setField(m, self, name, value);
+  escape(m, self);
 }
 
 function constructBase(m: Machine, home: ClassValue, self: ObjectValue, application: Application): void {
   const { base } = home;
-  noteArguments(m, application);
-  if (base?.kind === 'class' && canFollow(m, base.node))
+  if (!base) return;
+  m.budget.noteArguments(application);
+  m.probe?.called(application.site, base, application);
+  if (base.kind === 'class' && canFollow(m, base.node))
     inFrame(m, base.node, application, () => runConstructor(m, base, self, application));
-  else if (base) callUnknown(m, base, { ...application, self });
+  else if (base.kind === 'native' && base.op) constructNative(m, base, self, application);
+  else callUnknown(m, base, { ...application, self });
 }
 
-/** Without arguments, the constructor's parameters are symbolic. */
+/** Without arguments, the constructor's parameters are those of any call. */
 function runConstructor(m: Machine, home: ClassValue, self: ObjectValue, given: Arguments | undefined): void {
-  const node = constructorOf(m.ts, home);
+  const node = m.project.classes.indexOf(home.node).construct;
+  const { base } = home;
   m.inScope(m.newScope(node ?? home.node, home.scope, { self, home }), () => {
     if (node) bindParameters(m, node, given);
-    else if (!given && home.base?.kind === 'class')
-      inFrame(m, home.base.node, { args: [], site: home.node }, () =>
-        runConstructor(m, home.base as ClassValue, self, undefined),
-      );
-    else constructBase(m, home, self, { args: [], ...given, site: m.frame.site ?? home.node });
-    if (!node || !home.base) initialiseFields(m, home, self);
-    if (!node || !m.live || runBody(m, node).kind === 'undefined') return;
+    else if (!given && base?.kind === 'class')
+      inFrame(m, base.node, { args: [], site: home.node }, () => runConstructor(m, base, self, undefined));
+    else
+      constructBase(m, home, self, { ...(given ?? argumentsOfAnyCall(m, home.node)), site: m.frame.site ?? home.node });
+    if (!node || !base) initialiseFields(m, home, self);
+    if (!node || !m.live) return;
+    const result = runBody(m, node);
+    if (result.kind === 'undefined' || result === self) return;
     // It returned another object in place of this one.
-    escape(m, self);
+    for (const value of self.cell.content.fields.values()) escape(m, value);
     m.store.write(self.cell, { fields: new Map(), open: true, escaped: true });
   });
 }
 
 export function callSuper(m: Machine, application: Application): Value {
   const [home, self] = [homeAt(m, m.scope), selfAt(m, m.scope)];
-  if (!home || self.kind !== 'object') return callUnknown(m, undefined, application);
+  if (!home || self.kind !== 'object' || self.symbolic) return callUnknown(m, undefined, application);
   constructBase(m, home, self, application);
   initialiseFields(m, home, self);
   return UNDEFINED;
 }
 
 function instantiate(m: Machine, owner: ClassValue, run: (self: ObjectValue) => void): ObjectValue {
-  const chain = classChain(owner);
-  const open = chain.at(-1)!.base !== undefined || chain.some(({ node }) => classIndexOf(node, m.ts).isPatched);
-  const self = makeObject(m, { fields: new Map(), open }, { class: owner });
+  const self = makeObject(
+    m,
+    { fields: new Map(), open: classChain(owner).at(-1)!.base !== undefined },
+    { class: owner },
+  );
   m.underConstruction.push(self);
   run(self);
   m.underConstruction.pop();
@@ -92,21 +116,19 @@ function instantiate(m: Machine, owner: ClassValue, run: (self: ObjectValue) => 
 }
 
 export function construct(m: Machine, owner: ClassValue, application: Application): Value {
-  const isDeclaredOnly = owner.node.getSourceFile().isDeclarationFile;
-  noteArguments(m, application);
-  if (isDeclaredOnly || !canFollow(m, owner.node) || !worthFollowing(m, owner.node, application))
+  m.budget.noteArguments(application);
+  m.probe?.called(application.site, owner, application);
+  if (!m.live || owner.node.getSourceFile().isDeclarationFile || !shouldFollow(m, owner.node, application))
     return callUnknown(m, owner, application);
   return instantiate(m, owner, (self) =>
     inFrame(m, owner.node, application, () => runConstructor(m, owner, self, application)),
   );
 }
 
-/** An instance as any call of its constructor leaves it, with only what no method can change. */
-export function constructAlone(m: Machine, owner: ClassValue): Value {
-  const self = instantiate(m, owner, (instance) => {
-    instance.mayBeHeir = true;
-    runConstructor(m, owner, instance, undefined);
+/** An instance as any call of its constructor leaves it. */
+export function constructAlone(m: Machine, owner: ClassValue): ObjectValue {
+  return instantiate(m, owner, (self) => {
+    self.mayBeSubclass = true;
+    runConstructor(m, owner, self, undefined);
   });
-  escape(m, self);
-  return self;
 }

@@ -1,10 +1,10 @@
 import { atLeast, differs, exceeds, same, type Size } from '../../../shape/index.js';
-import { classChain } from '../effects/fields.js';
 import type { Machine } from '../machine.js';
 import { boolean, isNullish, number, present, SOME_BOOLEAN } from '../../domain/values/make.js';
 import { sizeOf } from '../../domain/values/numbers.js';
+import { classChain } from '../../domain/values/scopes.js';
 import { negate, not } from '../../domain/values/truth.js';
-import type { Test, Value } from '../../domain/values/value.js';
+import type { Test, Value } from '../../contract/value.js';
 import { keyOf } from './literals.js';
 
 export function typeOf(value: Value): string | undefined {
@@ -83,11 +83,11 @@ export function compare(m: Machine, operator: string, a: Value, b: Value): Value
 export function hasField(m: Machine, object: Value, key: Value): boolean | undefined {
   const name = keyOf(m, key);
   if (object.kind !== 'object' || object.class || object.isMap || name === undefined) return undefined;
-  const { fields, open, lost } = object.cell.content;
+  const { fields, open, lost, rest } = object.cell.content;
   const field = fields.get(name);
   // A join of two objects may have a field that only one of them has.
   if (field) return field.kind === 'optional' || field.kind === 'unknown' || isNullish(field) ? undefined : true;
-  return open || lost?.has(name) || name in Object.prototype ? undefined : false;
+  return open || rest || lost?.has(name) || name in Object.prototype ? undefined : false;
 }
 
 export function isInstance(value: Value, type: Value): boolean | undefined {

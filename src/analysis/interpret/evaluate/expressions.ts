@@ -1,15 +1,16 @@
 import type TS from 'typescript';
 import { BUDGETS } from '../../budgets.js';
-import { passOver } from '../effects/exposure.js';
 import type { Machine } from '../machine.js';
 import { memoised } from '../../memo.js';
 import { byKind } from '../../syntax/fast-api.js';
 import { awaited, boolean, NULL, number, SOME_BOOLEAN, string, UNDEFINED, unknown } from '../../domain/values/make.js';
-import type { Value } from '../../domain/values/value.js';
+import type { Value } from '../../contract/value.js';
 import { evaluateConditional } from './branches.js';
-import { evaluateCall, evaluateNew, opaqueCall } from './calls.js';
+import { evaluateCall, evaluateNew } from './calls.js';
 import { evaluateDeclaration } from './classes.js';
-import { suspend } from './functions.js';
+import { skip } from '../sharing/captures.js';
+import { suspend } from '../sharing/deferral.js';
+import { evaluateJsx } from './jsx.js';
 import { evaluateYield } from './generators.js';
 import { evaluateArray, evaluateObject, evaluateTemplate } from './literals.js';
 import { deleteMember, evaluateAccess } from './members.js';
@@ -19,15 +20,15 @@ import { selfAt } from './self.js';
 import { applyType } from './typed.js';
 import { readName } from './variables.js';
 
-/** An expression with no model of its own, such as JSX: whatever is inside it escapes. */
+/** An expression with no model of its own, such as a tagged template. */
 function evaluateOpaque(m: Machine, node: TS.Node): Value {
-  passOver(m, node);
-  return opaqueCall(m, [], 'this kind of expression is not modelled');
+  skip(m, node);
+  return unknown('this kind of expression is not modelled');
 }
 
 const evaluateInner = (m: Machine, { expression }: TS.ParenthesizedExpression): Value => evaluate(m, expression);
 const evaluateCast = (m: Machine, { expression, type }: TS.AsExpression): Value =>
-  applyType(m, evaluate(m, expression), type, 'cast');
+  applyType(m, evaluate(m, expression), type, 'claim');
 const evaluateText = (_: Machine, { text }: TS.StringLiteralLike): Value => string(text);
 const evaluateSelf = (m: Machine): Value => selfAt(m, m.scope);
 
@@ -76,18 +77,27 @@ export const evaluatorsFor = memoised((ts: typeof TS) =>
     YieldExpression: evaluateYield,
     MetaProperty: (m, node: TS.MetaProperty) =>
       (node.name.text === 'meta' ? hostGlobal(m, 'import.meta', node) : undefined) ?? unknown('it is not modelled'),
+    JsxElement: evaluateJsx,
+    JsxSelfClosingElement: evaluateJsx,
+    JsxFragment: evaluateJsx,
     OmittedExpression: () => UNDEFINED,
     RegularExpressionLiteral: () => unknown('it is a regular expression'),
   }),
 );
 
 export function evaluate(m: Machine, node: TS.Expression): Value {
+  const { budget, guards } = m;
   if (!m.live) return unknown('it is never reached');
-  if (m.expressionDepth > BUDGETS.expressionDepth) return evaluateOpaque(m, node);
-  m.spend(1);
-  m.expressionDepth++;
-  const value = (m.session.evaluators[node.kind] ?? evaluateOpaque)(m, node as never);
-  m.expressionDepth--;
+  if (budget.expressionDepth > BUDGETS.expressionDepth) return evaluateOpaque(m, node);
+  budget.spend(1);
+  budget.expressionDepth++;
+  const hadOpaquePart = guards.hasOpaquePart;
+  guards.hasOpaquePart = false;
+  let value = (m.evaluators[node.kind] ?? evaluateOpaque)(m, node as never);
+  if (guards.hasAny) value = guards.ofExpression(value);
+  guards.hasOpaquePart ||= hadOpaquePart;
+  budget.expressionDepth--;
   m.watcher?.saw(node, value);
+  m.probe?.evaluated(node, value);
   return value;
 }

@@ -1,15 +1,15 @@
 // A generator's body runs bit by bit, at times that are not tracked. Only what it yields is kept.
 import type TS from 'typescript';
 import { nextSymbolId } from '../../../shape/index.js';
-import { exposeCall, exposeClosure } from '../effects/exposure.js';
 import type { Machine, Yield } from '../machine.js';
 import { escape } from '../../domain/state/escape.js';
 import { joinAll } from '../../domain/state/join.js';
 import { elementOf } from '../../domain/values/arrays.js';
 import { UNDEFINED, unknown } from '../../domain/values/make.js';
-import type { ClosureValue, Value } from '../../domain/values/value.js';
+import type { Value } from '../../contract/value.js';
 import { evaluate } from './expressions.js';
-import { runBody, suspend } from './functions.js';
+import { suspend } from '../sharing/deferral.js';
+import { runBody } from './functions.js';
 import { iterate } from './iteration.js';
 
 function contentOf(value: Value): unknown {
@@ -33,18 +33,13 @@ export function evaluateYield(m: Machine, { expression, asteriskToken }: TS.Yiel
   return unknown('it is sent into a generator');
 }
 
-export function runGenerator(m: Machine, closure: ClosureValue): Value {
+/** The caller defers it, which undoes what it does. */
+export function runGenerator(m: Machine, node: TS.FunctionLikeDeclaration): Value {
   const floor = nextSymbolId();
   const yields: Yield[] = (m.frame.yields = []);
-  exposeClosure(m, closure);
-  m.runUnknownCode();
-  const { skipped } = m;
-  const mark = m.store.mark();
-  runBody(m, closure.node);
-  m.store.rollback(mark);
+  suspend(m);
+  runBody(m, node);
   m.live = true;
-  m.skipped = skipped;
-  exposeCall(m, closure);
   for (const { value, content } of yields) if (contentOf(value) !== content) escape(m, value);
   const element = joinAll(
     m,

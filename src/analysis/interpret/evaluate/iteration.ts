@@ -8,7 +8,7 @@ import { SOME_STRING, string } from '../../domain/values/make.js';
 import { lengthView } from '../../domain/values/numbers.js';
 import { ownFields } from '../../domain/values/objects.js';
 import { certainTensor } from '../../domain/values/tensors.js';
-import type { ArrayState, Value } from '../../domain/values/value.js';
+import type { ArrayState, Value } from '../../contract/value.js';
 
 /** What spreading a value, or looping over it, yields. */
 export function iterate(m: Machine, given: Value, node: TS.Node): ArrayState {

@@ -15,7 +15,7 @@ import {
 import { isNullish, number, unknown } from '../../domain/values/make.js';
 import { constantOf } from '../../domain/values/numbers.js';
 import { makeObject, ownField } from '../../domain/values/objects.js';
-import type { ArrayState, Value } from '../../domain/values/value.js';
+import type { ArrayState, Value } from '../../contract/value.js';
 import { evaluate } from './expressions.js';
 import { iterate } from './iteration.js';
 import { readMember } from './members.js';
@@ -96,8 +96,9 @@ export class FieldSet {
     const { m } = this;
     if (isNullish(source) || source.kind === 'boolean' || source.kind === 'number') return;
     if (source.kind !== 'object' || source.isMap) return this.set(undefined, source);
-    const { fields, open, lost } = source.cell.content;
-    if (open) this.forget();
+    const { fields, open, lost, rest } = source.cell.content;
+    if (rest) escape(m, rest);
+    if (open || rest) this.forget();
     for (const name of [...fields.keys(), ...(lost?.keys() ?? [])]) {
       const value = readMember(m, source, name);
       // A field that only some paths set may leave the earlier one in place.
@@ -117,7 +118,13 @@ export function evaluateObject(m: Machine, node: TS.ObjectLiteralExpression): Va
     else if (ts.isShorthandPropertyAssignment(property)) set.set(property.name.text, evaluate(m, property.name));
     else if (ts.isPropertyAssignment(property))
       set.set(evaluateName(m, property.name), evaluate(m, property.initializer));
-    else set.set(evaluateName(m, property.name), { kind: 'closure', node: property, scope: m.scope });
+    else
+      set.set(evaluateName(m, property.name), {
+        kind: 'closure',
+        node: property,
+        scope: m.scope,
+        isGetter: ts.isGetAccessor(property),
+      });
     hasSetter ||= ts.isSetAccessor(property);
   }
   const object = makeObject(m, { fields: set.fields, open: set.open || set.fields.has('__proto__') });

@@ -1,41 +1,47 @@
 import type TS from 'typescript';
 import { add, ceil, divide, floor, same, type Size, subtract } from '../../../shape/index.js';
-import { forgetEffects, passOver } from '../effects/exposure.js';
 import type { JumpTargets, Machine } from '../machine.js';
 import { contains, unwrap } from '../../syntax/nodes.js';
 import { VARIABLE } from '../../domain/state/join.js';
 import { Target } from '../../domain/state/paths.js';
-import { looping, repeat, widen, worthUnrolling } from '../../domain/state/widening.js';
+import { isIdle, isPastLastOp, mayBuildData, shouldUnroll } from '../policy.js';
+import { skip, skipEffects } from '../sharing/captures.js';
+import { type Idleness, looping, repeat, widen } from './repetition.js';
 import { currentItem, itemInside, lengthOf, someItems, stateOf } from '../../domain/values/arrays.js';
 import { awaited, present, SOME_STRING, string } from '../../domain/values/make.js';
 import { sizeOf } from '../../domain/values/numbers.js';
 import { ownFields } from '../../domain/values/objects.js';
 import { truthOf } from '../../domain/values/truth.js';
-import type { ArrayState, Value } from '../../domain/values/value.js';
+import type { ArrayState, Value } from '../../contract/value.js';
 import { branch } from './branches.js';
 import { evaluate } from './expressions.js';
-import { suspend } from './functions.js';
-import { idlenessOf, isAfterLastOp, isIdle } from './idle.js';
+import { suspend } from '../sharing/deferral.js';
 import { iterate } from './iteration.js';
 import { assign, declare } from './patterns.js';
 import { execute, executeDeclarations } from './statements.js';
-import { peekVariable } from './variables.js';
+import { findVariable } from './variables.js';
 
 type Loop = TS.ForStatement | TS.WhileStatement | TS.DoStatement;
+
+function idlenessOf(m: Machine, loop: TS.IterationStatement): Idleness | undefined {
+  return isIdle(m, loop) ? { buildsData: mayBuildData(m, loop), skip: () => skip(m, loop) } : undefined;
+}
 
 function withExit(m: Machine, node: TS.IterationStatement, run: (targets: JumpTargets) => void): void {
   const targets: JumpTargets = { node, exit: new Target(m) };
   m.frame.jumps.push(targets);
+  const { isGuarded } = m.guards;
   run(targets);
   m.frame.jumps.pop();
   targets.exit.arrive();
+  m.guards.isGuarded = isGuarded;
 }
 
 /** Each iteration has its own scope, so that a closure made in it keeps that iteration's variables. */
 function runIteration(m: Machine, targets: JumpTargets, bind?: () => void): void {
   const { statement } = targets.node as TS.IterationStatement;
   if (!m.live) return;
-  m.spend(1);
+  m.budget.spend(1);
   const next = (targets.next = new Target(m));
   m.inScope(m.newScope(targets.node, m.scope), () => {
     bind?.();
@@ -119,14 +125,14 @@ function copyLoopVariables(m: Machine, node: Loop): void {
   for (const binding of m.frame.index.blocks.get(node)?.values() ?? []) {
     const value = binding.writes.some((write) => contains(node.statement, write))
       ? undefined
-      : peekVariable(m, m.scope, binding);
-    if (value) m.scope.variables.set(binding, m.store.cell(VARIABLE, { value, epoch: Infinity }));
+      : findVariable(m, m.scope, binding)?.content;
+    if (value) m.scope.variables.set(binding, m.store.cell(VARIABLE, value));
   }
 }
 
 export function executeLoop(m: Machine, node: Loop): void {
   const { ts } = m;
-  if (isAfterLastOp(m, node) && isIdle(m, node)) return passOver(m, node);
+  if (isPastLastOp(m, node)) return skip(m, node);
   const isFor = ts.isForStatement(node);
   const condition = isFor ? node.condition : node.expression;
   if (isFor && node.initializer) {
@@ -153,12 +159,12 @@ export function executeLoop(m: Machine, node: Loop): void {
       };
       const counter = findCounter(m, node);
       const total = counter?.remaining();
-      const start = m.steps;
+      const start = m.budget.steps;
       if (ts.isDoStatement(node)) pass();
       for (let done = 0; m.live; done++) {
         const truth = condition ? truthOf(m, peek(m, condition)) : true;
         const hasLeftBefore = done >= 2 && targets.exit.reached && total === undefined;
-        if (truth === undefined || (truth && (hasLeftBefore || !worthUnrolling(m, done, total, m.steps - start))))
+        if (truth === undefined || (truth && (hasLeftBefore || !shouldUnroll(m, done, total, m.budget.steps - start))))
           break;
         leaveIfDone();
         pass();
@@ -172,7 +178,7 @@ export function executeLoop(m: Machine, node: Loop): void {
       widen(m, {
         count,
         countHolds: () => countHolds,
-        forgetEffects: () => forgetEffects(m, node),
+        skipEffects: () => skipEffects(m, node),
         idleness: () => idlenessOf(m, node),
         iterate() {
           if (count === undefined) leaveIfDone();
@@ -196,7 +202,7 @@ function keysOf(m: Machine, value: Value): ArrayState {
 
 export function executeForEach(m: Machine, node: TS.ForOfStatement | TS.ForInStatement): void {
   const { ts } = m;
-  if (isAfterLastOp(m, node) && isIdle(m, node)) return passOver(m, node);
+  if (isPastLastOp(m, node)) return skip(m, node);
   const { initializer, expression } = node;
   const source = present(evaluate(m, expression));
   if (!m.live) return;
@@ -214,11 +220,11 @@ export function executeForEach(m: Machine, node: TS.ForOfStatement | TS.ForInSta
     };
     repeat(m, lengthOf(list), {
       iterate: (index) => runIteration(m, targets, () => bind(index)),
-      forgetEffects: () => forgetEffects(m, node),
+      skipEffects: () => skipEffects(m, node),
       idleness: () => idlenessOf(m, node),
     });
   });
   // A list that grows while it is walked, as a queue does, has more iterations than were run.
   const hasChanged = source.kind === 'array' && source.cell.content !== before;
-  if (hasChanged && m.live && !same(lengthOf(stateOf(m, source)), lengthOf(list))) forgetEffects(m, node);
+  if (hasChanged && m.live && !same(lengthOf(stateOf(m, source)), lengthOf(list))) skipEffects(m, node);
 }

@@ -2,30 +2,36 @@ import type TS from 'typescript';
 import { arrayMember, writeItem } from '../builtins/array-members.js';
 import { builtinMember } from '../builtins/globals.js';
 import { type Library, type Members, type Op, ownMember } from '../../contract/library.js';
-import { usesOfField } from '../effects/fields.js';
-import { handOut } from '../effects/handouts.js';
 import type { Machine } from '../machine.js';
 import { noteMissingAwait, runOp } from '../ops/run-op.js';
 import { type Access, isAccess, textOf, unwrap } from '../../syntax/nodes.js';
-import { escape, forgetItems, forgetViews } from '../../domain/state/escape.js';
+import { HOST } from '../../contract/host.js';
+import { classChain } from '../../domain/values/scopes.js';
+import { escape, ESCAPED, forgetItems, forgetViews } from '../../domain/state/escape.js';
 import { itemAt, makeArray, sizesOf, stateOf } from '../../domain/values/arrays.js';
-import { isNullish, number, optional, present, string, UNDEFINED, unknown, viewsOf } from '../../domain/values/make.js';
-import { lengthView, sizeOf } from '../../domain/values/numbers.js';
-import { loseField, ownField, setField } from '../../domain/values/objects.js';
+import { isNullish, number, optional, present, string, UNDEFINED, unknown } from '../../domain/values/make.js';
+import { fieldView, lengthView, memberOfUnknown, sizeOf } from '../../domain/values/numbers.js';
+import { anyField, loseField, ownField, setAnyField, setField } from '../../domain/values/objects.js';
 import { certainTensor, closeShape, rankOf, shapeView } from '../../domain/values/tensors.js';
-import type { InstanceValue, ObjectValue, TensorValue, UnknownValue, Value } from '../../domain/values/value.js';
-import { findMember, findSetter, staticMember } from './class-members.js';
-import { declaredField, declaredProperty } from './declarations.js';
+import type { InstanceValue, ObjectValue, TensorValue, UnknownValue, Value } from '../../contract/value.js';
+import { namesGlobalObject } from '../../graph/builtin-effects.js';
+import { LIBRARY_BASE } from '../../graph/places.js';
+import { textsIn, isVague } from '../../domain/values/texts.js';
+import { pictures } from '../builtins/pictures.js';
+import { hasPlaceholder } from '../../contract/assets.js';
+import { fieldsOf } from '../sharing/changes.js';
+import { interfere } from '../sharing/interference.js';
+import { readPlace, writePlace } from '../sharing/views.js';
+import { findMember, findSetter, sharedMember, staticMember, staticPlace } from './class-members.js';
 import { evaluate } from './expressions.js';
-import { asUsedHere } from './foreign-members.js';
 import { callClosure } from './functions.js';
 import { keyOf } from './literals.js';
-import { moduleMember } from './modules.js';
-import { hostGlobal, nativeMember } from './natives.js';
+import { moduleMember, ownExports, writeExport } from './modules.js';
+import { nativeMember } from './natives.js';
 import { applyToTensors } from './operators.js';
 import { homeAt } from './self.js';
 import { typedTensor, typeMayTell } from './typed.js';
-import { readGlobal } from './variables.js';
+import { readGlobal, writeGlobal } from './variables.js';
 import { noteMissingMember } from '../ops/missing-members.js';
 
 export function membersOf(value: TensorValue | InstanceValue): Members {
@@ -33,31 +39,58 @@ export function membersOf(value: TensorValue | InstanceValue): Members {
 }
 
 function throughGetter(m: Machine, member: Value, self: Value, node: TS.Node | undefined): Value {
-  const isGetter = member.kind === 'closure' && m.ts.isGetAccessor(member.node);
+  const isGetter = member.kind === 'closure' && member.isGetter === true;
   return isGetter ? callClosure(m, member, { self, args: [], site: node ?? member.node }) : member;
+}
+
+/** What the application gives all its components under a library's name: `this.$tf`. */
+function pluginMember(m: Machine, name: string): Value | undefined {
+  const { vocabulary, places } = m.project;
+  const place = name[0] === '$' && vocabulary.namespaces.has(name) ? places.plugin(name, m.file) : undefined;
+  return place?.writes().length ? readPlace(m, place) : undefined;
+}
+
+/** The library's object that an instance also is, if a member of this name is that object's. */
+export function libraryBase(m: Machine, object: ObjectValue, name: string, node?: TS.Node): InstanceValue | undefined {
+  const { ts, project } = m;
+  const root = classChain(object.class!).at(-1)!.base;
+  if (root?.kind !== 'native' || !root.op || root.library === HOST) return undefined;
+  const isInherited = node && isAccess(ts, node) && node.expression.kind === ts.SyntaxKind.SuperKeyword;
+  const isOwn = project.classes
+    .familyOf(object.class!.node)
+    .some((owner) => project.classes.indexOf(owner).members.has(name));
+  if (isOwn && !isInherited) return undefined;
+  const base = object.symbolic
+    ? readPlace(m, project.places.field(object.class!.node, LIBRARY_BASE))
+    : ownField(m, object, LIBRARY_BASE);
+  const value = base && present(base);
+  return value?.kind === 'instance' && (ownMember(value.type.methods, name) ?? ownMember(value.type.properties, name))
+    ? value
+    : undefined;
+}
+
+function instanceMember(m: Machine, object: ObjectValue, name: string, node: TS.Node | undefined): Value | undefined {
+  const member =
+    object.symbolic || object.cell.content.escaped
+      ? sharedMember(m, object, name)
+      : findMember(m, object.class!, name, object.mayBeSubclass);
+  if (member) return member;
+  const base = libraryBase(m, object, name, node);
+  return base ? readMember(m, base, name, node) : pluginMember(m, name);
 }
 
 function objectMember(m: Machine, object: ObjectValue, name: string, node: TS.Node | undefined): Value {
   if (object.isMap) return unknown('it is a property of a Map');
-  const declared = (): Value | undefined => (object.symbolic ? declaredField(m, object.class!, name) : undefined);
-  const write = object.cell.content.lost?.get(name);
-  const member =
-    (write && declaredProperty(m, write, name)) ??
-    ownField(m, object, name) ??
-    declared() ??
-    (object.class && findMember(m, object.class, name, object.symbolic ?? object.mayBeHeir));
+  const member = ownField(m, object, name) ?? (object.class && instanceMember(m, object, name, node));
   if (member) return throughGetter(m, member, object, node);
-  const state = object.cell.content;
-  if (!state.open && !(name in Object.prototype)) return (noteMissingMember(m, object, name, node), UNDEFINED);
-  if (!object.symbolic)
-    return unknown(state.escaped ? 'code that is not followed may change it' : `it is not known what ${name} holds`);
-  const value = unknown(`this.${name} is not set in one known place`, `this.${name}`);
-  m.store.write(object.cell, { ...state, fields: new Map(state.fields).set(name, value) });
-  return value;
+  if (object.symbolic) return readPlace(m, m.project.places.field(object.class!.node, name));
+  const { open, escaped } = object.cell.content;
+  if (!open && !(name in Object.prototype)) return (noteMissingMember(m, object, name, node), UNDEFINED);
+  return unknown(escaped ? ESCAPED : `it is not known what ${name} holds`);
 }
 
-function isGlobalObject({ name }: UnknownValue): boolean {
-  return name === 'window' || name === 'globalThis' || name === 'self' || name === 'global';
+function isGlobalObject(m: Machine, { name }: UnknownValue, node: TS.Node | undefined): boolean {
+  return namesGlobalObject(name) && (!node || !isAccess(m.ts, node) || m.project.globals.isOnGlobalObject(node));
 }
 
 /** An unknown value's shape is tracked whatever it is, so its type adds little unless `shape` is written somewhere. */
@@ -71,25 +104,22 @@ function tensorByType(m: Machine, value: UnknownValue, name: string, node: TS.No
 }
 
 function unknownMember(m: Machine, value: UnknownValue, name: string, node: TS.Node | undefined): Value {
-  if (isGlobalObject(value) && m.project.globalOf(name, m.scope.node.getSourceFile())) return readGlobal(m, name);
-  const global = isGlobalObject(value) ? hostGlobal(m, name, node) : undefined;
-  if (global) return global;
+  if (isGlobalObject(m, value, node)) return readGlobal(m, name, node);
+  if (name === 'exports' && value.name === 'module') return ownExports(m, m.scope.node.getSourceFile());
+  const side = name === 'width' || name === 'height' ? pictures.get(value)?.[name] : undefined;
+  if (side !== undefined) return number(side);
   const isShape = name === 'shape' || name === 'dims';
   const describesShape = isShape || name === 'rank' || name === 'ndim';
   const tensor = (describesShape ? tensorByType(m, value, name, node) : undefined) ?? certainTensor(value);
   if (tensor.kind === 'tensor') return readMember(m, tensor, name, node);
   if (name === 'length') return optional(number(lengthView(m, value)));
-  const isStable = !m.frame.index.propertyWrites.has(name);
+  const isStable = !m.project.places.mayBeWritten(name, m.frame.unit.getSourceFile());
   if (describesShape && isStable) {
     m.recorder?.parameters.inspected(value);
     const shape = closeShape(m, shapeView(value));
     return optional(isShape ? makeArray(m, sizesOf(shape), undefined) : number(rankOf(m, shape)));
   }
-  const known = isStable ? value.views?.fields?.get(name) : undefined;
-  if (known) return known;
-  const field = unknown(value.reason, value.name && `${value.name}.${name}`);
-  if (isStable) (viewsOf(value).fields ??= new Map()).set(name, field);
-  return field;
+  return pluginMember(m, name) ?? (isStable ? fieldView(value, name) : memberOfUnknown(value, name));
 }
 
 function runAccessor(
@@ -128,15 +158,16 @@ export function readMember(m: Machine, owner: Value, name: string, node?: TS.Nod
     case 'builtin':
       return builtinMember(value, name);
     case 'module':
-      return asUsedHere(m, moduleMember(m, value.file, name), name, node);
+      return moduleMember(m, value.file, name);
     case 'class':
-      return throughGetter(m, asUsedHere(m, staticMember(m, value, name), name, node), value, node);
+      return throughGetter(m, staticMember(m, value, name), value, node);
     case 'tensor':
     case 'instance': {
       const op = ownMember(membersOf(value).properties, name);
       if (op) return runAccessor(m, value.library, op, name, value, node);
       // What it gives may be a way to change the object, as a model's list of layers is.
       if (value.kind === 'instance') escape(m, value);
+      m.guards.computedFrom([value]);
       return unknown(`${value.library.title}'s ${name} is not modelled`);
     }
     case 'string':
@@ -182,8 +213,11 @@ export function readElement(m: Machine, owner: Value, key: Value, node: Access):
   const name = keyOf(m, key);
   if (name !== undefined) return readMember(m, value, name, node);
   if (value.kind === 'unknown') return (forgetItems(value), unknown(value.reason));
+  const names = key.kind === 'string' && !isVague(key) && !textsIn(key).some(hasPlaceholder) ? textsIn(key) : undefined;
+  const common = value.kind === 'object' && !value.isMap ? anyField(m, value, names) : undefined;
+  if (common) return common;
   // The result may be any of its fields, under an identity that is not tracked.
-  if (value.kind === 'object') for (const field of value.cell.content.fields.values()) escape(m, field);
+  if (value.kind === 'object') for (const field of fieldsOf(value)) escape(m, field);
   if (value.kind === 'object' && value.class) escape(m, value);
   return unknown('its key is computed');
 }
@@ -214,29 +248,52 @@ export function evaluateAccess(m: Machine, node: Access): Value {
   return readAccess(m, evaluate(m, node.expression), node);
 }
 
+function writeField(m: Machine, target: ObjectValue, name: string, value: Value, node: TS.Node): void {
+  const setter = target.class && findSetter(m, target.class, name);
+  if (setter) return void callClosure(m, setter, { self: target, args: [{ value }], site: node });
+  if (target.symbolic) return writePlace(m, m.project.places.field(target.class!.node, name), value);
+  m.probe?.wrote(node, value);
+  if (target.class && target.cell.content.escaped && !m.underConstruction.includes(target)) interfereIfShared(m, name);
+  setField(m, target, name, value);
+}
+
+/** A write to an object that is not tracked may be one to an instance that is. */
+function interfereIfShared(m: Machine, name: string | undefined): void {
+  const isViewed = m.sharing.changingViews.some(
+    (place) => place.home.kind === 'field' && (name ?? place.name) === place.name,
+  );
+  if (isViewed || [...m.escapedInstances].some(({ cell }) => name === undefined || cell.content.fields.has(name)))
+    interfere(m);
+}
+
 export function writeMember(m: Machine, owner: Value, key: Value, value: Value, node: TS.Node): void {
   const target = certainTensor(owner);
   const name = keyOf(m, key);
   if (target.kind === 'array') return writeItem(m, target, key, value);
-  if (target.kind === 'object' && name !== undefined && !target.isMap) {
-    const setter = target.class && findSetter(m, target.class, name);
-    if (target.symbolic && !setter) handOut(m, value, node, usesOfField(m, target.class!, name).accesses);
-    return setter
-      ? void callClosure(m, setter, { self: target, args: [{ value }], site: node })
-      : setField(m, target, name, value);
+  if (target.kind === 'object' && !target.isMap) {
+    if (name !== undefined) return writeField(m, target, name, value, node);
+    setAnyField(m, target, value);
+    return target.symbolic && interfere(m);
   }
-  if (target.kind === 'object') for (const field of target.cell.content.fields.keys()) loseField(m, target, field);
-  if (target.kind === 'tensor' && key.kind === 'number' && m.ts.isElementAccessExpression(node)) {
+  if (target.kind === 'tensor' && key.kind === 'number' && m.ts.isElementAccessExpression(node))
     return void readElement(m, target, key, node);
+  if (name !== undefined) {
+    const op =
+      target.kind === 'tensor' || target.kind === 'instance'
+        ? ownMember(membersOf(target).setters ?? {}, name)
+        : undefined;
+    if (op) return void runAccessor(m, (target as TensorValue).library, op, name, target, node, value);
+    if (target.kind === 'class' && name !== 'prototype') return writePlace(m, staticPlace(m, target, name), value);
+    if (target.kind === 'module') return writeExport(m, target.file, name, value);
+    if (target.kind === 'unknown' && isGlobalObject(m, target, node)) return writeGlobal(m, name, value);
+    if (target.kind === 'unknown' && name === 'exports' && target.name === 'module')
+      return writeExport(m, node.getSourceFile(), undefined, value);
   }
-  if (target.kind === 'tensor' || target.kind === 'instance') {
-    const op = name === undefined ? undefined : ownMember(membersOf(target).setters ?? {}, name);
-    if (op) return void runAccessor(m, target.library, op, name!, target, node, value);
-  }
-  if (target.kind === 'unknown' && isGlobalObject(target)) m.runUnknownCode();
+  m.probe?.wrote(node, value);
   if (target.kind === 'unknown') forgetViews(target);
   else if (target.kind !== 'closure' && target.kind !== 'class') escape(m, target);
   escape(m, value);
+  if (target.kind === 'unknown' && (name !== undefined || key.kind !== 'number')) interfereIfShared(m, name);
 }
 
 export function deleteMember(m: Machine, operand: TS.Expression): void {
@@ -244,6 +301,8 @@ export function deleteMember(m: Machine, operand: TS.Expression): void {
   if (!isAccess(m.ts, node)) return;
   const owner = present(evaluate(m, node.expression));
   const name = keyOf(m, evaluateKey(m, node));
-  if (owner.kind === 'object' && name !== undefined) loseField(m, owner, name);
+  if (owner.kind === 'object' && owner.symbolic && name !== undefined)
+    writeMember(m, owner, string(name), UNDEFINED, node);
+  else if (owner.kind === 'object' && name !== undefined) loseField(m, owner, name);
   else escape(m, owner);
 }

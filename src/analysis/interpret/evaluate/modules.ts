@@ -1,18 +1,21 @@
 import type TS from 'typescript';
-import { distrustPlaceholders } from '../effects/placeholders.js';
 import type { Machine } from '../machine.js';
 import { installedPackageOf } from '../../graph/checker.js';
 import { type Export, exportsOf } from '../../syntax/exports.js';
 import { string, unknown } from '../../domain/values/make.js';
-import type { Value } from '../../domain/values/value.js';
-import { evaluateDeclaration } from './classes.js';
-import { declaredValue } from './declarations.js';
-import { evaluate } from './expressions.js';
-import { complete } from './filling.js';
+import type { Value } from '../../contract/value.js';
+import { BUDGETS } from '../../budgets.js';
+import { escape } from '../../domain/state/escape.js';
+import type { Binding } from '../../syntax/file-index.js';
+import { specifierIn } from '../../syntax/imports.js';
+import { readPlace, writePlace } from '../sharing/views.js';
+import { readBinding } from './variables.js';
 import { readMember } from './members.js';
 import { libraryValue, tryHost } from './natives.js';
 import { HOST } from '../../contract/host.js';
 import { hostModule } from '../../graph/hosts.js';
+
+const CIRCLE_COST = 10;
 
 /** The namespace of a file, which is a library's if the file is in one of its packages. */
 export function namespaceOf({ project }: Machine, file: TS.SourceFile): Value | undefined {
@@ -22,24 +25,30 @@ export function namespaceOf({ project }: Machine, file: TS.SourceFile): Value | 
   return module && libraryValue(module);
 }
 
-function exportedValue(m: Machine, entry: Export, file: TS.SourceFile): Value {
-  const { ts } = m;
-  if (entry.kind === 'unstable') return unknown('its module assigns it more than once');
-  return m.session.workOut(entry, entry.kind === 'expression' ? entry.node : file, (own) => {
-    if (entry.kind === 'forwarded') {
-      const source = loadModule(own, entry.specifier);
-      return entry.name === undefined ? source : importFrom(own, source, entry.name);
-    }
-    const value =
-      entry.kind === 'binding'
-        ? (declaredValue(own, entry.binding) ?? unknown(`${entry.binding.name.text} is reassigned`))
-        : ts.isExpression(entry.node)
-          ? evaluate(own, entry.node)
-          : evaluateDeclaration(own, entry.node);
-    if (entry.kind === 'expression' && entry.uses) complete(own, value, entry.node.parent, entry.uses);
-    distrustPlaceholders(own, value);
-    return value;
-  });
+function exportedValue(m: Machine, file: TS.SourceFile, name: string | undefined, entry: Export): Value {
+  if (entry.kind === 'binding') return m.inFileOf(entry.binding.name, () => readBinding(m, entry.binding));
+  if (entry.kind !== 'forwarded') return readPlace(m, m.project.places.exported(file, name));
+  // Modules may pass a name on in a circle.
+  if (m.budget.expressionDepth > BUDGETS.expressionDepth) return unknown('it is exported in terms of itself');
+  m.budget.expressionDepth += CIRCLE_COST;
+  const source = loadModule(m, entry.specifier);
+  const value = entry.name === undefined ? source : importFrom(m, source, entry.name);
+  m.budget.expressionDepth -= CIRCLE_COST;
+  return value;
+}
+
+/** What a CommonJS module's own `exports` is. */
+export function ownExports(m: Machine, file: TS.SourceFile): Value {
+  const { whole } = exportsOf(file, m.ts);
+  return whole ? exportedValue(m, file, undefined, whole) : { kind: 'module', file };
+}
+
+/** Without a name, it replaces all that the module exports. */
+export function writeExport(m: Machine, file: TS.SourceFile, name: string | undefined, value: Value): void {
+  const { named, whole } = exportsOf(file, m.ts);
+  const kind = (name === undefined ? whole : named.get(name))?.kind;
+  if (kind === 'expression' || kind === 'reassigned') writePlace(m, m.project.places.exported(file, name), value);
+  else escape(m, value);
 }
 
 /** What `require` gives for a specifier. */
@@ -54,8 +63,10 @@ export function loadModule(m: Machine, specifier: TS.Expression | undefined): Va
   if (hosted) return libraryValue({ library: HOST, exports: hosted });
   const file = project.checker.resolveModule(specifier);
   const namespace = file && !file.fileName.endsWith('.json') ? namespaceOf(m, file) : undefined;
-  const whole = namespace?.kind === 'module' ? exportsOf(namespace.file, ts).whole : undefined;
-  if (whole) return exportedValue(m, whole, file!);
+  if (namespace?.kind === 'module')
+    return project.importers.mocksModules(m.file)
+      ? unknown(`'${specifier.text}' may be mocked`)
+      : ownExports(m, namespace.file);
   return namespace ?? hostedImport(m, specifier) ?? unknown(`it comes from '${specifier.text}'`);
 }
 
@@ -70,7 +81,7 @@ function hostedImport(m: Machine, node: TS.StringLiteralLike): Value | undefined
 export function moduleMember(m: Machine, file: TS.SourceFile, name: string): Value {
   const { barrels } = m.project;
   const exporter = barrels.exporterOf(file, name);
-  if (exporter) return exportedValue(m, exportsOf(exporter, m.ts).named.get(name)!, exporter);
+  if (exporter) return exportedValue(m, exporter, name, exportsOf(exporter, m.ts).named.get(name)!);
   if (name === 'default') return { kind: 'module', file };
   for (const star of barrels.otherSourcesOf(file)) {
     const value = readMember(m, loadModule(m, star), name);
@@ -84,16 +95,25 @@ function importFrom(m: Machine, source: Value, name: string): Value {
   return name === 'default' && source.kind !== 'module' ? source : readMember(m, source, name);
 }
 
-/** What an import declares; undefined if `declaration` is something else. */
-export function importedValue(m: Machine, declaration: TS.Node): Value | undefined {
+/** What an import or a `require` stands for now. */
+export function importedValue(m: Machine, binding: Binding): Value {
+  const { project, sharing } = m;
+  const known = sharing.libraries.get(binding);
+  if (known) return known;
+  if (project.origins.isData(binding)) return readPlace(m, project.places.variable(binding));
+  const value = resolveImport(m, binding.name.parent);
+  if (value.kind === 'native' && project.origins.of(binding).kind !== 'variable') sharing.libraries.set(binding, value);
+  return value;
+}
+
+export function resolveImport(m: Machine, declaration: TS.Node): Value {
   const { ts } = m;
+  if (ts.isVariableDeclaration(declaration)) return loadModule(m, specifierIn(ts, declaration.initializer!));
   if (ts.isImportEqualsDeclaration(declaration)) {
     const { moduleReference: reference } = declaration;
     return loadModule(m, ts.isExternalModuleReference(reference) ? reference.expression : undefined);
   }
-  const statement = ts.findAncestor(declaration, ts.isImportDeclaration);
-  if (!statement) return undefined;
-  const source = loadModule(m, statement.moduleSpecifier);
+  const source = loadModule(m, ts.findAncestor(declaration, ts.isImportDeclaration)!.moduleSpecifier);
   if (ts.isNamespaceImport(declaration)) return source;
   return importFrom(
     m,

@@ -6,7 +6,7 @@ import { type OpSite, runModel } from '../ops/run-op.js';
 import { type Library, Op, ownMember, type Table } from '../../contract/library.js';
 import type { LibraryModule } from '../../graph/specifiers.js';
 import { boolean, number, string, unknown } from '../../domain/values/make.js';
-import type { NativeValue, Value } from '../../domain/values/value.js';
+import type { NativeValue, Value } from '../../contract/value.js';
 
 function nativeOf(library: Library, name: string, entry: Op | Table): NativeValue {
   return entry instanceof Op

@@ -26,7 +26,7 @@ import {
 import { sizeOf } from '../../domain/values/numbers.js';
 import { certainTensor } from '../../domain/values/tensors.js';
 import { negate, not, testOf, truthOf } from '../../domain/values/truth.js';
-import type { Value } from '../../domain/values/value.js';
+import type { Value } from '../../contract/value.js';
 import { evaluateLogical } from './branches.js';
 import { compare, hasField, isInstance, typeOf } from './comparisons.js';
 import { evaluate } from './expressions.js';

@@ -9,7 +9,7 @@ import { itemAt, makeArray } from '../../domain/values/arrays.js';
 import { present, unknown } from '../../domain/values/make.js';
 import { makeObject, ownFields } from '../../domain/values/objects.js';
 import { certainTensor } from '../../domain/values/tensors.js';
-import type { ArrayState, Value } from '../../domain/values/value.js';
+import type { ArrayState, Value } from '../../contract/value.js';
 import { evaluate } from './expressions.js';
 import { iterate } from './iteration.js';
 import { evaluateName } from './literals.js';

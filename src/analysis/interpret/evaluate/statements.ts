@@ -1,10 +1,10 @@
 import type TS from 'typescript';
-import { exposeCode, forgetEffects } from '../effects/exposure.js';
 import type { JumpTargets, Machine } from '../machine.js';
 import { memoised } from '../../memo.js';
 import { byKind } from '../../syntax/fast-api.js';
-import { hasModifier } from '../../syntax/nodes.js';
-import { annotationOf } from '../../graph/tensor-types.js';
+import { isIdle } from '../policy.js';
+import { skip, skipEffects } from '../sharing/captures.js';
+import { hasModifier, mayJump, namesIn } from '../../syntax/nodes.js';
 import { escape } from '../../domain/state/escape.js';
 import { joining } from '../../domain/state/join.js';
 import { fork, presuming, Target } from '../../domain/state/paths.js';
@@ -14,11 +14,10 @@ import { UNDEFINED, unknown } from '../../domain/values/make.js';
 import { executeIf, executeSwitch } from './branches.js';
 import { evaluateDeclaration } from './classes.js';
 import { evaluate } from './expressions.js';
-import { isIdle } from './idle.js';
 import { executeForEach, executeLoop } from './loops.js';
 import { declare } from './patterns.js';
-import { applyType } from './typed.js';
-import { declareName } from './variables.js';
+import { applyDeclaredType } from './typed.js';
+import { declareName, persist } from './variables.js';
 
 export function executeDeclarations(m: Machine, list: TS.VariableDeclarationList): void {
   for (const declaration of list.declarations) {
@@ -26,9 +25,25 @@ export function executeDeclarations(m: Machine, list: TS.VariableDeclarationList
     // `var x;` changes nothing.
     if (!initializer && !(list.flags & m.ts.NodeFlags.BlockScoped)) continue;
     const value = initializer ? evaluate(m, initializer) : UNDEFINED;
-    const type = declaration.type ?? (value.kind === 'tensor' ? annotationOf(m.ts, declaration) : undefined);
-    if (m.live) declare(m, name, type ? applyType(m, value, type, 'annotation') : value);
+    if (!m.live) return;
+    declare(m, name, applyDeclaredType(m, value, declaration));
+    if (m.project.pages.all.length > 0 || m.sharing.hasMetPersistent)
+      for (const each of namesIn(m.ts, name)) persist(m, each);
   }
+}
+
+/** Runs the `finally` blocks between here and the target of jumps at `depth`. */
+function finalise(m: Machine, depth: number = -1): void {
+  const { frame } = m;
+  const { finalisers = [] } = frame;
+  for (let index = finalisers.length - 1; index >= 0 && finalisers[index]!.depth > depth; index--) {
+    const { block, scope, depth: outside } = finalisers[index]!;
+    const inner = frame.jumps.splice(outside);
+    frame.finalisers = finalisers.slice(0, index);
+    m.inScope(scope, () => (m.budget.isExhausted && !mayJump(block, m.ts) ? skip(m, block) : execute(m, block)));
+    frame.jumps.push(...inner);
+  }
+  frame.finalisers = finalisers;
 }
 
 function executeJump(m: Machine, node: TS.BreakOrContinueStatement): void {
@@ -42,6 +57,7 @@ function executeJump(m: Machine, node: TS.BreakOrContinueStatement): void {
     return hasLabel(isContinue ? statement.parent : statement);
   };
   const targets = m.frame.jumps.findLast(matches);
+  if (targets) finalise(m, m.frame.jumps.indexOf(targets));
   (isContinue ? targets?.next : targets?.exit)?.jump();
   m.live = false;
 }
@@ -55,11 +71,10 @@ function executeLabelled(m: Machine, node: TS.LabeledStatement): void {
 }
 
 /** The `try` may have stopped anywhere: each cell holds any of the values it was given, and no fact is kept. */
-function enterCatch(m: Machine, writes: readonly Write[], since: number): void {
+function enterCatch(m: Machine, writes: readonly Write[]): void {
   joining(m, (sides) => {
     for (const { cell, content } of writes) {
-      if (!isFact(cell) && !m.store.bornSince(cell, since))
-        m.store.write(cell, cell.kind.join(sides, cell.content, content));
+      if (!isFact(cell) && cell.content !== content) m.store.write(cell, cell.kind.join(sides, cell.content, content));
     }
   });
 }
@@ -68,7 +83,6 @@ function executeTryCatch(m: Machine, tryBlock: TS.Block, { variableDeclaration, 
   const { store } = m;
   const outer = store.journal;
   const writes: Write[] = [];
-  const since = store.mark().time;
   const attempt = (): void => {
     store.journal = writes;
     // Unlike the `catch`, the `try` runs for certain.
@@ -77,7 +91,7 @@ function executeTryCatch(m: Machine, tryBlock: TS.Block, { variableDeclaration, 
     for (const write of writes) outer?.push(write);
   };
   const recover = (): void => {
-    enterCatch(m, writes, since);
+    enterCatch(m, writes);
     if (variableDeclaration) declare(m, variableDeclaration.name, unknown('it was thrown'));
     execute(m, block);
   };
@@ -86,21 +100,18 @@ function executeTryCatch(m: Machine, tryBlock: TS.Block, { variableDeclaration, 
 
 function executeTry(m: Machine, { tryBlock, catchClause, finallyBlock }: TS.TryStatement): void {
   const mark = m.store.mark();
-  // A path that returns from the `try` skips the `finally` here, so its effects are given up beforehand.
-  const mayJump = finallyBlock && /\b(return|break|continue)\b/.test(tryBlock.getText());
-  if (mayJump) {
-    forgetEffects(m, finallyBlock);
-    exposeCode(m, finallyBlock, m.scope);
-  }
+  const { frame, scope } = m;
+  const { finalisers = [] } = frame;
+  if (finallyBlock) frame.finalisers = [...finalisers, { block: finallyBlock, scope, depth: frame.jumps.length }];
   if (catchClause) executeTryCatch(m, tryBlock, catchClause);
   else execute(m, tryBlock);
+  frame.finalisers = finalisers;
   if (!finallyBlock) return;
-  if (mayJump) m.runUnknownCode();
   const completes = m.live;
   if (!completes) {
     m.store.rollback(mark);
     m.live = true;
-    forgetEffects(m, tryBlock);
+    skipEffects(m, tryBlock);
   }
   execute(m, finallyBlock);
   m.live &&= completes;
@@ -109,6 +120,7 @@ function executeTry(m: Machine, { tryBlock, catchClause, finallyBlock }: TS.TryS
 function executeThrow(m: Machine, node: TS.ThrowStatement): void {
   // Wording an error is a lot of work, which matters only to a `catch`, or if there is a fault in it.
   if (m.store.journal || (m.frame.inRoot && !isIdle(m, node))) escape(m, evaluate(m, node.expression));
+  if (m.live && !m.sharing.isAhead) m.probe?.exposed();
   m.live = false;
 }
 
@@ -134,6 +146,7 @@ export const executorsFor = memoised((ts: typeof TS) =>
     IfStatement: executeIf,
     ReturnStatement(m, node: TS.ReturnStatement) {
       const value = node.expression ? evaluate(m, node.expression) : UNDEFINED;
+      finalise(m);
       m.frame.exit?.jump(value);
       m.live = false;
     },
@@ -152,12 +165,14 @@ export const executorsFor = memoised((ts: typeof TS) =>
     EnumDeclaration: executeNamed,
     ModuleDeclaration: (m, { body }: TS.ModuleDeclaration) =>
       body && ts.isModuleBlock(body) && executeBlock(m, body as never),
-    WithStatement: forgetEffects,
+    WithStatement: skipEffects,
   }),
 );
 
 export function execute(m: Machine, node: TS.Statement): void {
-  if (m.live) m.session.executors[node.kind]?.(m, node as never);
+  const { hasOpaquePart } = m.guards;
+  if (m.live) m.executors[node.kind]?.(m, node as never);
+  m.guards.hasOpaquePart = hasOpaquePart;
 }
 
 export function executeAll(m: Machine, statements: readonly TS.Statement[]): void {

@@ -4,6 +4,7 @@ import { freshSize, nextSymbolId, type Size } from '../../../shape/index.js';
 import { isTypedArray, makeImageData } from '../builtins/typed-arrays.js';
 import type { Library } from '../../contract/library.js';
 import type { Machine } from '../machine.js';
+import type { ClassNode } from '../../syntax/class-index.js';
 import { memberName, unwrap } from '../../syntax/nodes.js';
 import {
   annotationOf,
@@ -15,9 +16,9 @@ import {
 import { ON_EVERY_PATH, TENSOR } from '../../domain/state/join.js';
 import { listOf, makeArray, someNumbers } from '../../domain/values/arrays.js';
 import { number, optional, SOME_BOOLEAN, SOME_STRING, unknown, viewsOf } from '../../domain/values/make.js';
-import { isOpen } from '../../domain/values/open-shape.js';
+import { isOpen } from '../../contract/open-shape.js';
 import { certainTensor, shapeOf, shapeView, symbolicShape } from '../../domain/values/tensors.js';
-import type { TensorValue, UnknownValue, Value } from '../../domain/values/value.js';
+import type { TensorValue, UnknownValue, Value } from '../../contract/value.js';
 import { namespaceOf } from './modules.js';
 import { readName } from './variables.js';
 
@@ -39,18 +40,50 @@ function believe(m: Machine, value: UnknownValue, { library, rank, dtype }: Decl
   return tensor;
 }
 
-/** The tensor that an unknown value is, if the type of its expression says so. A cast to `any` hides nothing. */
-export function typedTensor(m: Machine, value: UnknownValue, node: TS.Expression): TensorValue | undefined {
+/**
+ * The tensor that an unknown value is, if the type of its expression says so. A cast to `any` hides nothing.
+ * @param isConfirmed A tensor's method is called on it, which bears a claim out.
+ */
+export function typedTensor(
+  m: Machine,
+  value: UnknownValue,
+  node: TS.Expression,
+  isConfirmed: boolean = false,
+): TensorValue | undefined {
   const known = certainTensor(value);
   if (known.kind === 'tensor') return known;
-  const type = declaredTensor(m.project, unwrap(m.ts, node));
-  return type && believe(m, value, type);
+  const { isClaimed, claimedBy } = value.views ?? {};
+  if (isClaimed && !isConfirmed) return undefined;
+  const type = claimedBy ? { library: claimedBy, nullable: false } : declaredTensor(m.project, unwrap(m.ts, node));
+  // In JavaScript, a rank or a dtype may come from a comment on any declaration on the way.
+  const isStated = !isClaimed && !(node.flags & m.ts.NodeFlags.JavaScriptFile);
+  return type && believe(m, value, isStated ? type : { library: type.library, nullable: type.nullable });
+}
+
+/** The bundled runtime's types give the rank of a field whose value is not known. */
+export function applyFieldType(m: Machine, value: Value, owner: ClassNode, name: string): Value {
+  const { ts, project } = m;
+  const shape = value.kind === 'tensor' ? shapeOf(m, value) : undefined;
+  if (
+    !(shape ? isOpen(shape) : value.kind === 'unknown') ||
+    !project.reach.includes(m.file, project.vocabulary.withTypedRanks)
+  )
+    return value;
+  const { members, declarations } = project.classes.indexOf(owner);
+  const { type, questionToken } = (members.get(name)?.find(ts.isPropertyDeclaration) ??
+    declarations.get(name) ??
+    {}) as Partial<TS.PropertyDeclaration>;
+  const declared = type && !questionToken && namesType(ts, type) ? declaredTensor(project, type) : undefined;
+  if (declared?.rank === undefined || declared.nullable) return value;
+  if (value.kind === 'unknown') believe(m, value, declared);
+  else if (shape && isOpen(shape)) m.facts.assumeEqual(shape.rank, declared.rank);
+  return value;
 }
 
 /** Whether the type of a value could by itself lead to a finding about this member of it. Asking costs much. */
-export function typeMayTell({ project, session }: Machine, member: string): boolean {
+export function typeMayTell({ project, file }: Machine, member: string): boolean {
   const { reach, vocabulary } = project;
-  return reach.includes(session.file, vocabulary.withTypedRanks) || reach.mayLack(session.file, member);
+  return reach.includes(file, vocabulary.withTypedRanks) || reach.mayLack(file, member);
 }
 
 /** The library whose namespace an unknown value is, by its type. */
@@ -91,7 +124,7 @@ function valueOfType(m: Machine, type: TS.TypeNode, value: UnknownValue): Value 
   if (name === 'ImageData')
     return makeImageData(m, freshSize(`${value.name}.width`), freshSize(`${value.name}.height`));
   if (isTypedArray(name)) return makeArray(m, someNumbers(length()), name);
-  const isWorthAsking = namesType(ts, type) && (m.hasTensors || mentionsTensorType(type));
+  const isWorthAsking = namesType(ts, type) && (m.budget.hasTensors || mentionsTensorType(type));
   const declared = isWorthAsking ? declaredTensor(m.project, type) : undefined;
   if (!declared) return value;
   const shape = declared.rank === undefined ? shapeView(value) : symbolicShape(declared.rank, value.name);
@@ -108,10 +141,29 @@ export function symbolicParameter(m: Machine, parameter: TS.ParameterDeclaration
   const name = memberName(m.ts, parameter.name);
   const value = unknown(`${name ?? 'it'} is a parameter`, name);
   const type = annotationOf(m.ts, parameter);
+  if (type && (type !== parameter.type || mayBeList(m, parameter))) return claim(m, value, type);
   const typed = type ? valueOfType(m, type, value) : value;
-  const bracketed =
-    !parameter.type && type !== undefined && m.ts.getJSDocParameterTags(parameter).some((tag) => tag.isBracketed);
-  return parameter.questionToken || bracketed ? optional(typed) : typed;
+  return parameter.questionToken ? optional(typed) : typed;
+}
+
+/** A library may hand a list to some methods of its classes' subclasses, as it does to a layer's `call`. */
+function mayBeList({ ts, project }: Machine, { parent: method }: TS.ParameterDeclaration): boolean {
+  const name = ts.isMethodDeclaration(method) ? memberName(ts, method.name) : undefined;
+  const owner =
+    name && project.libraries.some(({ takesLists }) => takesLists?.includes(name)) && project.classes.ofMember(method);
+  return !!owner && project.classes.hasForeignBase(owner);
+}
+
+/** A comment or a cast only says what a value is taken for. That it is a tensor shows once it is used as one. */
+function claim(m: Machine, value: UnknownValue, type: TS.TypeNode): Value {
+  const views = viewsOf(value);
+  const declared =
+    namesType(m.ts, type) && (m.budget.hasTensors || mentionsTensorType(type))
+      ? declaredTensor(m.project, type)
+      : undefined;
+  views.isClaimed = true;
+  views.claimedBy = declared?.library ?? views.claimedBy;
+  return (m.ts.isTypeQueryNode(type) || m.ts.isImportTypeNode(type) ? typedNamespace(m, type) : undefined) ?? value;
 }
 
 /** Gives the names of a destructured parameter their types, and lists them. */
@@ -131,17 +183,20 @@ export function typeDestructured(
   });
 }
 
-/** Applies a cast or an annotation. It can name a library, but only an annotation can be trusted for a rank. */
-export function applyType(m: Machine, value: Value, type: TS.TypeNode, how: 'cast' | 'annotation'): Value {
+export function applyDeclaredType(m: Machine, value: Value, declaration: TS.VariableDeclaration): Value {
+  const type =
+    declaration.type ??
+    (value.kind === 'tensor' || value.kind === 'unknown' ? annotationOf(m.ts, declaration) : undefined);
+  return type ? applyType(m, value, type, declaration.type ? 'annotation' : 'claim') : value;
+}
+
+/** Applies a cast or an annotation. Only an annotation, which the compiler checks, proves anything. */
+export function applyType(m: Machine, value: Value, type: TS.TypeNode, how: 'claim' | 'annotation'): Value {
   const known = certainTensor(value);
   if (!namesType(m.ts, type)) return value;
   if (known.kind === 'unknown') {
     const declared = declaredTensor(m.project, type);
-    // A cast says what this expression is taken for, not what the variable in it holds.
-    if (declared && how === 'cast')
-      return declared.nullable
-        ? optional(tensorView(m, known, declared.library))
-        : tensorView(m, known, declared.library);
+    if (how === 'claim' || known.views?.isClaimed) return declared ? claim(m, known, type) : value;
     if (declared && !declared.nullable) believe(m, known, declared);
   } else if (known.kind === 'tensor' && m.recorder && !m.unsure) {
     const shape = shapeOf(m, known);

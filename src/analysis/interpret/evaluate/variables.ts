@@ -1,134 +1,137 @@
 import type TS from 'typescript';
-import { globalValue } from '../builtins/globals.js';
-import { handOut } from '../effects/handouts.js';
-import { taintFromNowOn } from '../effects/later-uses.js';
-import type { Machine } from '../machine.js';
-import type { Binding } from '../../syntax/file-index.js';
-import { mainModule } from '../../graph/specifiers.js';
 import { escape } from '../../domain/state/escape.js';
 import { VARIABLE } from '../../domain/state/join.js';
-import { present, UNDEFINED, unknown } from '../../domain/values/make.js';
+import { UNDEFINED, unknown } from '../../domain/values/make.js';
 import { nameValue } from '../../domain/values/numbers.js';
-import type { Scope, Value, Variable } from '../../domain/values/value.js';
-import { declaredValue, givingWrites } from './declarations.js';
+import { detachedScope } from '../../domain/values/scopes.js';
+import { staled, staleOf } from '../../domain/values/stale.js';
+import type { Scope, Value, Variable } from '../../contract/value.js';
+import { summaryOfEffects } from '../../graph/effects.js';
+import { indexOf } from '../../syntax/binder.js';
+import { lend } from '../sharing/interference.js';
+import { mainModule } from '../../graph/specifiers.js';
+import type { Binding } from '../../syntax/file-index.js';
+import { globalValue } from '../builtins/globals.js';
+import type { Machine } from '../machine.js';
+import { readPlace, readVariable, sourceOf, viewOf, writePlace } from '../sharing/views.js';
+import { functionValue } from './classes.js';
+import { importedValue, ownExports } from './modules.js';
 import { hostGlobal, libraryValue } from './natives.js';
 
-/** The run of the function or file that a binding lives in. */
-export function scopeOf(from: Scope, binding: Binding): Scope | undefined {
+/** The run of the function or file that a binding lives in. A file's top level runs only once. */
+export function scopeOf(m: Machine, from: Scope, binding: Binding): Scope | undefined {
+  const { container } = binding;
+  if (container === m.topLevel?.node) return m.topLevel;
   let scope: Scope | undefined = from;
-  while (scope && scope.node !== binding.container) scope = scope.parent;
-  return scope;
+  while (scope && scope.node !== container) scope = scope.parent;
+  return scope ?? (m.ts.isSourceFile(container) ? detachedScope(container, m.ts) : undefined);
 }
 
-/** A function, or a `var`, exists before its declaration runs. */
-function hoist(m: Machine, owner: Scope, binding: Binding): Variable | undefined {
-  const { ts } = m;
-  const node = binding.name.parent;
-  const isFunction = ts.isFunctionDeclaration(node) || ts.isFunctionExpression(node);
-  if (!isFunction && !binding.isVar) return undefined;
-  const unset = ts.isBinaryExpression(node) ? readGlobal(m, binding.text) : UNDEFINED;
-  const value: Value = isFunction ? { kind: 'closure', node, scope: owner } : unset;
-  owner.variables.set(binding, m.store.cell(VARIABLE, { value, epoch: m.epoch }, owner.birth));
-  return owner.variables.get(binding);
-}
-
-function findVariable(m: Machine, from: Scope, binding: Binding): Variable | undefined {
-  for (let scope: Scope | undefined = from; scope; scope = scope.parent) {
-    const variable = scope.variables.get(binding);
-    if (variable) return variable;
-    if (scope.node === binding.container) return scope.detached ? m.overlay?.get(binding) : hoist(m, scope, binding);
-  }
-  return undefined;
-}
-
-/** What a variable of a running scope holds, without working anything out. */
-export function peekVariable(m: Machine, from: Scope, binding: Binding): Value | undefined {
-  return findVariable(m, from, binding)?.content.value;
-}
-
-export function overlayVariable(m: Machine, binding: Binding, value: Value, epoch: number = m.epoch): Variable {
-  const variable = m.store.cell(VARIABLE, { value, epoch }, 0);
-  (m.overlay ??= new Map()).set(binding, variable);
+function addVariable(m: Machine, scope: Scope, binding: Binding, value: Value, birth?: number): Variable {
+  const variable = m.store.cell(VARIABLE, value, birth);
+  scope.variables.set(binding, variable);
+  m.probe?.declared(binding, variable);
   return variable;
 }
 
-function reassigned({ text }: Binding): Value {
-  return unknown(`${text} is reassigned elsewhere`, text);
+function isFunction(ts: typeof TS, { name: { parent } }: Binding): boolean {
+  return ts.isFunctionDeclaration(parent) || ts.isFunctionExpression(parent);
 }
 
-/** Whether code that was not followed may write a variable. */
-function isShared(m: Machine, binding: Binding, variable: Variable): boolean {
-  if ((binding.writes.length === 0 && !binding.isVar) || variable.content.epoch === Infinity) return false;
-  const owner = scopeOf(m.scope, binding);
-  if (owner?.shared?.has(binding)) return true;
-  return m.overlay?.get(binding) === variable && givingWrites(m.ts, binding).length !== 1;
+/** The variable that this run has for a binding, if it has one yet. A function, or a `var`, exists before its declaration runs. */
+export function findVariable(m: Machine, from: Scope, binding: Binding): Variable | undefined {
+  for (let scope: Scope | undefined = from; scope; scope = scope.parent) {
+    const variable = scope.variables.get(binding);
+    if (variable) return variable;
+    if (scope.node === binding.container) break;
+  }
+  const owner = scopeOf(m, from, binding);
+  if (!owner || owner.variables.has(binding)) return owner?.variables.get(binding);
+  if (owner.detached)
+    return m.sharing.views.size > 0 ? m.sharing.views.get(m.project.places.variable(binding)) : undefined;
+  if (!isFunction(m.ts, binding))
+    return binding.isVar && !binding.isAmbient ? addVariable(m, owner, binding, UNDEFINED, owner.birth) : undefined;
+  return addVariable(
+    m,
+    owner,
+    binding,
+    functionValue(m, binding.name.parent as TS.FunctionDeclaration, owner),
+    owner.birth,
+  );
 }
 
 export function readGlobal(m: Machine, name: string, node?: TS.Node): Value {
-  const library = m.project.globalOf(name, m.scope.node.getSourceFile());
+  const { project } = m;
+  const file = m.scope.node.getSourceFile();
+  const library = project.globalOf(name, file);
   if (library) return libraryValue(mainModule(library));
   if (name === 'arguments') for (const { value } of m.frame.args) escape(m, value);
-  return hostGlobal(m, name, node) ?? globalValue(name) ?? unknown(`${name} is not declared in this file`, name);
+  if (name === 'exports') return ownExports(m, file);
+  const known = hostGlobal(m, name, node) ?? globalValue(name);
+  if (known) return known;
+  const binding = project.globals.declarationOf(name, file);
+  if (binding) return readBinding(m, binding);
+  const place = project.places.global(name, file);
+  return place ? readPlace(m, place) : unknown(`${name} is not declared in this file`, name);
 }
 
-function readBinding(m: Machine, binding: Binding): Value {
-  const { ts } = m;
+export function writeGlobal(m: Machine, name: string, value: Value): void {
+  const { globals, places, ts } = m.project;
+  const file = m.scope.node.getSourceFile();
+  const own = indexOf(ts, file).blocks.get(file)?.get(name);
+  const binding =
+    own?.isVar && !own.isAmbient && globals.isClassicScript(file) ? own : globals.declarationOf(name, file);
+  const place = binding ? undefined : places.global(name, file);
+  if (binding) writeBinding(m, binding, value);
+  else if (place) writePlace(m, place, value);
+  // The browser calls what is put in `onload` and its kin.
+  if (!binding && (!place || value.kind === 'closure')) escape(m, value);
+}
+
+export function readBinding(m: Machine, binding: Binding): Value {
+  const { ts, project } = m;
   const variable = findVariable(m, m.scope, binding);
-  if (variable) {
-    if (variable.content.epoch !== m.epoch && isShared(m, binding, variable)) forgetVariable(m, binding);
-    return variable.content.value;
-  }
-  const { parent } = binding.name;
-  const isLexical = ts.isVariableDeclaration(parent) || ts.isBindingElement(parent);
-  const isDetached = scopeOf(m.scope, binding)?.detached;
-  const known = isLexical && !isDetached ? undefined : m.session.workedOut(binding);
-  if (known) return known;
+  if (variable && staleOf(variable.content)) nameAfter(m, readVariable(m, variable), binding);
+  if (variable) return variable.content;
   if (binding.isAmbient) return readGlobal(m, binding.text);
-  if (isLexical && !isDetached) return unknown(`${binding.text} is not set yet`);
-  return declaredValue(m, binding) ?? overlayVariable(m, binding, reassigned(binding)).content.value;
+  if (project.origins.isImport(binding)) return importedValue(m, binding);
+  const owner = scopeOf(m, m.scope, binding);
+  const { parent } = binding.name;
+  if (!owner?.detached && (ts.isVariableDeclaration(parent) || ts.isBindingElement(parent)))
+    return unknown(`${binding.text} is not set yet`);
+  const place = project.places.variable(binding);
+  const isPlainFunction = owner && isFunction(ts, binding) && place.writes().length === 0;
+  return isPlainFunction ? functionValue(m, parent as TS.FunctionDeclaration, owner) : readPlace(m, place);
 }
 
 export function readName(m: Machine, node: TS.Identifier): Value {
   const binding = m.frame.index.bindings.get(node);
-  if (!binding) return readGlobal(m, node.text, node);
-  const value = readBinding(m, binding);
-  // Other scripts may write an undeclared name too. They seldom replace a model, but counters and lists are shared.
-  const isImplicit = binding.isVar && m.ts.isBinaryExpression(binding.name.parent);
-  if (!isImplicit || ['tensor', 'instance', 'native', 'closure', 'unknown'].includes(present(value).kind)) return value;
-  const isFresh = findVariable(m, m.scope, binding)?.content.epoch === m.epoch;
-  if (isFresh) return value;
-  escape(m, value);
-  return reassigned(binding);
+  return binding ? readBinding(m, binding) : readGlobal(m, node.text, node);
 }
 
-function noteBound(m: Machine, binding: Binding, value: Value): void {
-  nameValue(m, value, binding.name);
-  const uses = scopeOf(m.scope, binding)?.exposed?.get(binding);
-  if (uses) for (const use of uses) taintFromNowOn(m, value, use);
+/** Lets a size take the name of the root's variable that holds it. Helpers lend none. */
+export function nameAfter(m: Machine, value: Value, { name: { parent }, text }: Binding): void {
+  const { ts } = m;
+  if (!m.frame.inRoot) return;
+  const isSetting = ts.isBindingElement(parent)
+    ? ts.isObjectBindingPattern(parent.parent)
+    : ts.isParameter(parent) && m.frames.length === 1;
+  nameValue(m, value, text, isSetting);
 }
 
-function writeBinding(m: Machine, binding: Binding, value: Value, write?: TS.Node): void {
+function writeBinding(m: Machine, binding: Binding, value: Value): void {
+  const isPlace = (): boolean => scopeOf(m, m.scope, binding)?.detached === true;
   const variable =
-    findVariable(m, m.scope, binding) ??
-    (scopeOf(m.scope, binding)?.detached
-      ? overlayVariable(m, binding, declaredValue(m, binding) ?? reassigned(binding))
-      : undefined);
+    findVariable(m, m.scope, binding) ?? (isPlace() ? viewOf(m, m.project.places.variable(binding)) : undefined);
   if (!variable) return escape(m, value);
-  m.store.write(variable, { value, epoch: m.epoch });
-  noteBound(m, binding, value);
-  if (write && m.overlay?.get(binding) === variable) handOut(m, value, write, binding.references);
-}
-
-export function forgetVariable(m: Machine, binding: Binding): void {
-  const old = peekVariable(m, m.scope, binding);
-  writeBinding(m, binding, reassigned(binding));
-  if (old) escape(m, old);
+  m.store.write(variable, value);
+  nameAfter(m, value, binding);
 }
 
 export function writeName(m: Machine, node: TS.Identifier, value: Value): void {
   const binding = m.frame.index.bindings.get(node);
-  if (binding && !binding.isAmbient) writeBinding(m, binding, value, node);
-  else escape(m, value);
+  if (binding && !binding.isAmbient) writeBinding(m, binding, value);
+  else writeGlobal(m, node.text, value);
 }
 
 export function declareName(m: Machine, node: TS.Identifier, value: Value): void {
@@ -136,11 +139,23 @@ export function declareName(m: Machine, node: TS.Identifier, value: Value): void
   if (!binding) return;
   m.watcher?.bound(node, value);
   // A `var` may also declare a parameter again.
-  if (
-    binding.isVar ||
-    (binding.name !== node && binding.block === binding.container && peekVariable(m, m.scope, binding))
-  )
-    return writeBinding(m, binding, value);
-  m.scope.variables.set(binding, m.store.cell(VARIABLE, { value, epoch: m.epoch }));
-  noteBound(m, binding, value);
+  const isDeclaredAgain =
+    binding.name !== node && binding.block === binding.container && findVariable(m, m.scope, binding);
+  if (binding.isVar || isDeclaredAgain) return writeBinding(m, binding, value);
+  if (m.project.origins.isImport(binding)) return;
+  addVariable(m, m.scope, binding, value);
+  nameAfter(m, value, binding);
+}
+
+/** Makes a variable hold what it may in any run of its scope, as a framework's state does. */
+export function persist(m: Machine, node: TS.Identifier): void {
+  const binding = m.frame.index.bindings.get(node);
+  const place = binding && m.project.places.variable(binding);
+  const variable = place?.isPersistent() && findVariable(m, m.scope, binding!);
+  if (!binding || !place || !variable) return;
+  // What it held may have other names, or run code on this run's variables.
+  if (!m.probe?.solves(place)) lend(m, variable.content, () => summaryOfEffects(place.effects()));
+  const view = viewOf(m, place);
+  m.store.write(view, staled(m.probe?.solves(place) ? variable.content : undefined, sourceOf(place)));
+  (binding.isVar ? scopeOf(m, m.scope, binding)! : m.scope).variables.set(binding, view);
 }

@@ -11,10 +11,10 @@ import { elementOf, itemsOf, lengthOf, listOf, stateOf } from '../../domain/valu
 import { isNullish, number, optional, present, UNDEFINED, unknown, viewsOf } from '../../domain/values/make.js';
 import { constantOf, lengthView, sizeOf } from '../../domain/values/numbers.js';
 import { ownFields } from '../../domain/values/objects.js';
-import { isOpen, type TensorShape } from '../../domain/values/open-shape.js';
+import { isOpen, type TensorShape } from '../../contract/open-shape.js';
 import { certainTensor } from '../../domain/values/tensors.js';
 import { truthOf } from '../../domain/values/truth.js';
-import type { Value } from '../../domain/values/value.js';
+import type { Value } from '../../contract/value.js';
 import type { ModelCall } from './model-call.js';
 import { readNestedData } from './nested-data.js';
 import type { FileReference } from '../../contract/assets.js';

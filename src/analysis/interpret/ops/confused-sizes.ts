@@ -11,8 +11,8 @@ import {
   soleAtom,
   worthOfNames,
 } from '../../../shape/index.js';
-import { isOpen, type TensorShape } from '../../domain/values/open-shape.js';
-import type { Value } from '../../domain/values/value.js';
+import { isOpen, type TensorShape } from '../../contract/open-shape.js';
+import type { Value } from '../../contract/value.js';
 import type { Machine } from '../machine.js';
 import type { ModelCall } from './model-call.js';
 
@@ -102,7 +102,7 @@ export function reportConfusedSizes(m: Machine, call: ModelCall, result: Value |
   for (const [a, b] of [...call.equalities, ...call.expectations, ...broadcasts]) {
     const confusion = judge(m, [meant(a), meant(b)], operands);
     // A condition that was not decided may be the very test that they are equal: `if (this.residual)`.
-    if (!confusion || (confusion.evidence === 'names' && m.doubt > 0)) continue;
+    if (!confusion || (confusion.evidence === 'names' && m.conditions > 0)) continue;
     const { pair, evidence } = confusion;
     if (!recorder.isFirstMeeting(pair, call.node)) continue;
     const [left, right] = pair.map(formatSize);

@@ -1,6 +1,6 @@
 import type TS from 'typescript';
 import { memberWatches } from '../../domain/values/marks.js';
-import type { Value } from '../../domain/values/value.js';
+import type { Value } from '../../contract/value.js';
 import type { Machine } from '../machine.js';
 import { runOp } from './run-op.js';
 

@@ -7,18 +7,31 @@ import type { Arg, Call, Literal, ReportOptions, Picture } from '../../contract/
 import type { Deployment } from '../../contract/deployment.js';
 import { deploymentOf } from '../../graph/deployment.js';
 import type { FindingKind } from '../../contract/finding.js';
-import type { InstanceType, Library, Op } from '../../contract/library.js';
+import { type InstanceType, type Library, type Op, op } from '../../contract/library.js';
+import { staled } from '../../domain/values/stale.js';
+import { lendAt } from '../sharing/interference.js';
+import { sourceOf } from '../sharing/views.js';
 import { apply } from '../evaluate/calls.js';
 import type { Machine } from '../machine.js';
 import { escape, weakened } from '../../domain/state/escape.js';
 import { INSTANCE } from '../../domain/state/join.js';
 import { mutate } from '../../domain/state/mutate.js';
 import { elementOf, listOf, makeArray, sizesOf, someItems, someNumbers } from '../../domain/values/arrays.js';
-import { boolean, NULL, number, present, promise, string, UNDEFINED, unknown } from '../../domain/values/make.js';
+import {
+  boolean,
+  NULL,
+  number,
+  optional,
+  present,
+  promise,
+  string,
+  UNDEFINED,
+  unknown,
+} from '../../domain/values/make.js';
 import { recordOf } from '../../domain/values/objects.js';
-import { isOpen, OpenShape, type TensorShape } from '../../domain/values/open-shape.js';
+import { isOpen, OpenShape, type TensorShape } from '../../contract/open-shape.js';
 import { makeTensor, rankOf } from '../../domain/values/tensors.js';
-import type { InstanceValue, Value } from '../../domain/values/value.js';
+import type { InstanceValue, Value } from '../../contract/value.js';
 import { Argument } from './argument.js';
 import { nameInScope } from './names-in-scope.js';
 import { GiveUp, Refusal, type Report } from './outcome.js';
@@ -36,6 +49,8 @@ import { isChangedElsewhere } from '../../graph/json-imports.js';
 import { valueOfJson, valueOfJsonFile } from '../builtins/json.js';
 
 const POSITIONS = ['first', 'second', 'third', 'fourth', 'fifth', 'sixth'].map((nth) => `the ${nth} argument`);
+
+const SETTER = op((call, value) => void call.keep(value));
 
 /** One run of a model. What it finds and learns is collected here, and counts only if every run agrees. */
 export class ModelCall implements Call, Facts {
@@ -187,8 +202,14 @@ export class ModelCall implements Call, Facts {
     return { kind: 'instance', library: this.library, type, cell: this.m.store.cell(INSTANCE, { type, state }) };
   }
 
-  function(op: Op, captured: readonly Arg[]): Value {
-    return { kind: 'native', library: this.library, name: this.name, op, captured: captured.map(({ value }) => value) };
+  function(model: Op, captured: readonly Arg[]): Value {
+    return {
+      kind: 'native',
+      library: this.library,
+      name: this.name,
+      op: model,
+      captured: captured.map(({ value }) => value),
+    };
   }
 
   unknown(reason: string): Value {
@@ -203,8 +224,8 @@ export class ModelCall implements Call, Facts {
     return valueOfJson(this.m, json);
   }
 
-  watchMembers(value: Value, op: Op): Value {
-    memberWatches.set(value, { library: this.library, op });
+  watchMembers(value: Value, onMissing: Op): Value {
+    memberWatches.set(value, { library: this.library, op: onMissing });
     return value;
   }
 
@@ -248,15 +269,15 @@ export class ModelCall implements Call, Facts {
     file: FileReference,
     outputsOf?: (model: ModelCandidate) => ModelCandidate['outputs'],
   ): readonly ModelCandidate[] {
-    const { project, session } = this.m;
+    const { project, file: root, recorder } = this.m;
     const candidates = this.assets.models(file, project.settings.models ?? {});
     const listed = outputsOf ? candidates.map((model) => ({ ...model, outputs: outputsOf(model) })) : candidates;
-    project.files.note(session.file, { kind: 'load', node: this.node, candidates: listed });
+    if (recorder) project.files.note(root, { kind: 'load', node: this.node, candidates: listed });
     return candidates;
   }
 
   noteModelCall(checked: boolean): void {
-    this.m.project.files.note(this.m.session.file, { kind: 'call', node: this.node, checked });
+    if (this.m.recorder) this.m.project.files.note(this.m.file, { kind: 'call', node: this.node, checked });
   }
 
   private requireMutates(target: Arg): void {
@@ -288,6 +309,32 @@ export class ModelCall implements Call, Facts {
 
   escape(arg: Arg): void {
     escape(this.m, arg.value);
+  }
+
+  keep({ value, node }: Arg): void {
+    if (node) lendAt(this.m, value, node);
+    else escape(this.m, value);
+  }
+
+  slot(initial: Value | Literal): { readonly value: Value; readonly setter: Value } {
+    const place = this.m.project.places.slot(this.node, this.site.op.options.flow!.slot!);
+    return {
+      value: staled(this.toValue(initial), sourceOf(place)),
+      setter: { kind: 'native', library: this.library, name: 'set', op: SETTER, sets: place },
+    };
+  }
+
+  getter(callback: Arg): Value {
+    const { value } = callback;
+    return value.kind === 'closure' ? { ...value, isGetter: true } : this.giveUp('its function is not known');
+  }
+
+  optional(value: Value): Value {
+    return optional(value);
+  }
+
+  exit(): void {
+    this.m.live = false;
   }
 
   shuffle({ value }: Arg): void {
@@ -327,9 +374,7 @@ export class ModelCall implements Call, Facts {
   }
 
   trustsClaims(): boolean {
-    const { session } = this.m;
-    session.hasMetClaims = true;
-    return session.trustsClaims;
+    return this.m.environment.trustsClaims();
   }
 
   describe(kind: FindingKind, text: string, options: ReportOptions = {}): Report {

@@ -1,7 +1,6 @@
 import type TS from 'typescript';
 import { type Library, Op, ownMember, type Table } from '../../contract/library.js';
-import { declaredCallee } from '../effects/declared-callee.js';
-import { declaredValue } from '../evaluate/declarations.js';
+import { readBinding } from '../evaluate/variables.js';
 import type { Machine } from '../machine.js';
 import { indexOf } from '../../syntax/binder.js';
 import { type Binding, lookUp } from '../../syntax/file-index.js';
@@ -29,7 +28,10 @@ export function nameInScope(m: Machine, library: Library, path: readonly string[
   for (let block: TS.Node | undefined = node; block; block = block.parent) {
     for (const [name, binding] of index.blocks.get(block) ?? []) {
       if (lookUp(index, name, node) !== binding || !existsAtRunTime(ts, binding, node)) continue;
-      const value = declaredCallee(m, binding.name)?.kind === 'library' ? declaredValue(m, binding) : undefined;
+      const value =
+        project.origins.of(binding).kind === 'library'
+          ? m.inFileOf(binding.name, () => readBinding(m, binding))
+          : undefined;
       if (value?.kind !== 'native' || value.library !== library) continue;
       for (let skipped = path.length; skipped >= 0; skipped--) {
         if (wanted.includes(entryAt(value.op ?? value.members, path.slice(skipped))))

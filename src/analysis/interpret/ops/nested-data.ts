@@ -2,10 +2,10 @@ import { differs, freshSize, multiply, same, type Size, sum } from '../../../sha
 import type { NestedData } from '../../contract/call.js';
 import type { Machine } from '../machine.js';
 import { elementOf, lengthOf, stateOf } from '../../domain/values/arrays.js';
-import { present } from '../../domain/values/make.js';
-import { isOpen, leastRank, OpenShape, type TensorShape } from '../../domain/values/open-shape.js';
+import { present, viewsOf } from '../../domain/values/make.js';
+import { isOpen, leastRank, OpenShape, type TensorShape } from '../../contract/open-shape.js';
 import { closeShape, shapeOf, shapeView } from '../../domain/values/tensors.js';
-import type { ArrayValue, Value } from '../../domain/values/value.js';
+import type { ArrayValue, Value } from '../../contract/value.js';
 
 const MAX_DEPTH = 8;
 
@@ -36,6 +36,7 @@ export function readNestedData(m: Machine, given: Value, depth: number = 0): Nes
   if (value.kind === 'tensor')
     return unreadable(depth === 0 ? shapeOf(m, value) : new OpenShape('its items are tensors'), 'tensor');
   if (value.kind === 'unknown') {
+    if (!value.views?.tensor) viewsOf(value).isList = true;
     const isComputed = value.views?.number !== undefined && !value.views.shape;
     return isComputed ? { ...unreadable([]), count: 1 } : unreadable(closeShape(m, shapeView(value)));
   }

@@ -2,7 +2,7 @@ import type TS from 'typescript';
 import type { FindingDetails, FindingKind } from '../../contract/finding.js';
 import type { Library } from '../../contract/library.js';
 import type { Repair } from '../../contract/repair.js';
-import type { Value } from '../../domain/values/value.js';
+import type { Value } from '../../contract/value.js';
 import type { ModelCall } from './model-call.js';
 
 /** Something that a model found, before it is decided where to report it. */

@@ -15,9 +15,9 @@ import type { Machine } from '../machine.js';
 import { joinAll } from '../../domain/state/join.js';
 import { listOf, stateOf } from '../../domain/values/arrays.js';
 import { makeObject, ownFields } from '../../domain/values/objects.js';
-import { isOpen, leastRank, OpenShape, type TensorShape } from '../../domain/values/open-shape.js';
+import { isOpen, leastRank, OpenShape, type TensorShape } from '../../contract/open-shape.js';
 import { makeTensor, sizesAtRank } from '../../domain/values/tensors.js';
-import type { TensorValue, Value } from '../../domain/values/value.js';
+import type { TensorValue, Value } from '../../contract/value.js';
 import { failure, GiveUp, type Outcome, success } from './outcome.js';
 import { type OpSite, runModel } from './run-op.js';
 
@@ -185,7 +185,7 @@ function runTrials(m: Machine, site: OpSite, highest: number, limit: number): Ou
   for (let ranks: number[] | undefined = [], count = 0; ranks; count++) {
     const choices: RankChoices = new RankChoices(m, ranks, highest > BUDGETS.rank);
     const outcome = runModel(m, site, choices);
-    m.spend(BUDGETS.opSteps);
+    m.budget.spend(BUDGETS.opSteps);
     if (choices.made.length === 0) return outcome;
     const { call } = outcome;
     const reason = choices.impossible ? undefined : outcome.reason;

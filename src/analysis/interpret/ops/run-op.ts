@@ -6,14 +6,15 @@ import { valuesOf } from '../evaluate/calls.js';
 import type { Machine } from '../machine.js';
 import { escape } from '../../domain/state/escape.js';
 import { present, unknown } from '../../domain/values/make.js';
-import { hasKnownSize } from '../../domain/values/tensors.js';
+import { hasKnownSize, shapeOf } from '../../domain/values/tensors.js';
 import { assume, testOf, truthOf } from '../../domain/values/truth.js';
-import type { ArrayState, Value } from '../../domain/values/value.js';
+import type { ArrayState, Value } from '../../contract/value.js';
 import { reportConfusedSizes } from './confused-sizes.js';
 import { ModelCall } from './model-call.js';
 import { failure, GiveUp, type Outcome, Refusal, success } from './outcome.js';
 import { type RankChoices, tryEveryRank } from './ranks.js';
 import { unknownOption, withUnknownOption } from './unknown-options.js';
+import { isOpen } from '../../contract/open-shape.js';
 
 export interface Operand {
   readonly value: Value;
@@ -57,11 +58,24 @@ function fallBack({ call }: Outcome, { op }: OpSite, reason: string): Value {
   return fallback ? (call.attempt(() => call.toValue(fallback(call))) ?? unknown(reason)) : call.tensor(undefined);
 }
 
+const THROWING: ReadonlySet<string> = new Set(['shape', 'rank', 'axis']);
+
+/** A condition that is not decided may be there to keep an empty tensor out, as `if (count > 0)` is. */
+function mayBeKeptOut(m: Machine, { operands }: ModelCall): boolean {
+  const isEmpty = (value: Value): boolean => {
+    const shape = value.kind === 'tensor' ? shapeOf(m, value) : [];
+    return !isOpen(shape) && shape.includes(0);
+  };
+  return m.conditions > 0 && operands.some(({ value }) => isEmpty(present(value)));
+}
+
 function applyOutcome(m: Machine, site: OpSite, outcome: Outcome): Value {
   const { call, fault, value, reason } = outcome;
   if (call.reports.length > 0) for (const report of call.reports) m.recorder?.report(report, site.node, false);
-  if (fault) m.recorder?.report(withUnknownOption(call, fault), site.node, true);
-  else {
+  if (fault) {
+    if (!mayBeKeptOut(m, call)) m.recorder?.report(withUnknownOption(call, fault), site.node, true);
+    if (THROWING.has(fault.kind)) m.probe?.failed();
+  } else {
     const ignored = value && unknownOption(call);
     if (ignored) m.recorder?.report(ignored, site.node, false);
     reportConfusedSizes(m, call, value);
@@ -89,7 +103,8 @@ export function runOp(m: Machine, site: OpSite): Value {
     return unknown('it is no op');
   }
   const value = applyOutcome(m, site, outcome);
-  if (hasKnownSize(m, value)) m.noteKnownSize();
+  if (hasKnownSize(m, value)) m.budget.noteKnownSize();
+  if (role === 'inert' && value.kind === 'unknown') m.guards.computedFrom(outcome.call.args.map((arg) => arg.value));
   const condition = site.args?.[0]?.value;
   if (role === 'assertion' && condition?.kind === 'boolean') {
     noteCheck(m, condition, true, undefined);

@@ -4,14 +4,14 @@ import type { FindingKind } from '../../contract/finding.js';
 import type { Machine } from '../machine.js';
 import { once } from '../../memo.js';
 import { lineOf } from '../../syntax/nodes.js';
-import { formatTensorShape, isOpen } from '../../domain/values/open-shape.js';
+import { formatTensorShape, isOpen } from '../../contract/open-shape.js';
 
 export function fileAndLine(node: TS.Node): string {
   return `${node.getSourceFile().fileName.split('/').at(-1)}:${lineOf(node)}`;
 }
 
 export function placeOf(m: Machine, node: TS.Node): string {
-  return node.getSourceFile() === m.session.file ? `line ${lineOf(node)}` : fileAndLine(node);
+  return node.getSourceFile() === m.file ? `line ${lineOf(node)}` : fileAndLine(node);
 }
 
 function describeOperand(m: Machine, operand: Arg, kind: FindingKind, at: TS.Node, claim: string): string | undefined {

@@ -1,0 +1,197 @@
+// The one operation for code that is not followed: whatever it can reach becomes the join of what this run last saw
+// and of what that code can leave there.
+import type TS from 'typescript';
+import { freshSize } from '../../../shape/index.js';
+import { escape, ESCAPED, forgetLength, forgetViews, hasEscaped } from '../../domain/state/escape.js';
+import { joining } from '../../domain/state/join.js';
+import { mutate } from '../../domain/state/mutate.js';
+import { heldValues } from '../../domain/values/arrays.js';
+import { awaited, isNullish, present, UNDEFINED, unknown } from '../../domain/values/make.js';
+import { loseField, setField } from '../../domain/values/objects.js';
+import { staled } from '../../domain/values/stale.js';
+import type { Cell, HeapValue, ObjectValue, Source, Value, Variable } from '../../contract/value.js';
+import { Summary, summaryOfEffects } from '../../graph/effects.js';
+import type { Place } from '../../graph/place.js';
+import { findVariable } from '../evaluate/variables.js';
+import type { Machine } from '../machine.js';
+import { type Change, changeableIn, ChangeFinder, fieldsOf } from './changes.js';
+import { shareEscapedCode } from './captures.js';
+import type { Capture } from './sharing.js';
+import { sourceOf } from './views.js';
+
+/** Makes a list, a map or a library's object hold what it may once others have changed it. */
+function absorb(m: Machine, value: HeapValue, source: Source): void {
+  const given = m.invariantAt(source);
+  const general = given && present(awaited(given));
+  if (!general || isNullish(general)) return;
+  const cell = value.cell as Cell<unknown>;
+  const isAlike =
+    'cell' in general &&
+    general.cell.kind === cell.kind &&
+    (general.kind !== 'instance' || general.type === (value as typeof general).type);
+  if (!isAlike || hasEscaped(general)) return escape(m, value);
+  const content = joining(m, (sides) => cell.kind.join(sides, cell.content, general.cell.content));
+  const isSame = value.kind === 'instance' && (content as typeof value.cell.content).state === value.cell.content.state;
+  if (!isSame && !hasEscaped(value)) mutate(m, value, content as never);
+}
+
+/** Without a place, nothing is known of what the change leaves. */
+function applyChange(m: Machine, change: Change, place: Place | undefined, absorbs: boolean): void {
+  const { value } = change;
+  if (change.kind === 'escape') return escape(m, value);
+  if (value.kind === 'unknown') return forgetViews(value);
+  if (hasEscaped(value)) return;
+  if (place && !m.probe?.solves(place)) m.changing.add((value as HeapValue).cell);
+  if (change.kind === 'partial') {
+    const { content } = change.value.cell;
+    const state = content.state === undefined ? undefined : change.spares(content.state as never);
+    if (state !== content.state) mutate(m, change.value, { ...content, state });
+  } else if (change.kind === 'content') {
+    if (place && absorbs && m.budget.left >= 0) absorb(m, value as HeapValue, { place, path: change.path });
+    else escape(m, value);
+  } else if (place) markField(m, change.value, change.name, { place, path: [...change.path, change.name] });
+  else loseField(m, change.value, change.name);
+}
+
+function markField(m: Machine, object: ObjectValue, name: string, source: Source): void {
+  const state = object.cell.content;
+  const field = state.fields.get(name);
+  if (state.lost?.has(name) || (!field && state.open)) return;
+  const stale = staled(field ?? UNDEFINED, source);
+  if (stale !== field) mutate(m, object, { ...state, fields: new Map(state.fields).set(name, stale) });
+}
+
+function holdsLibraryValue(given: Value, depth: number = 0): boolean {
+  const value = present(awaited(given));
+  const parts =
+    value.kind === 'array' ? heldValues(value.cell.content) : value.kind === 'object' ? fieldsOf(value) : [];
+  return (
+    value.kind === 'tensor' ||
+    value.kind === 'instance' ||
+    (depth < 3 && parts.some((part) => holdsLibraryValue(part, depth + 1)))
+  );
+}
+
+/** Gives up what these effects could change in a value. With a place, it keeps what that place's invariant does. */
+export function disturb(m: Machine, value: Value, summary: Summary, place?: Place): void {
+  const { changes } = new ChangeFinder(m.project).find(value, summary);
+  m.budget.spend(changes.length);
+  // Working an invariant out only for this is worth it for tensors and models.
+  const absorbs =
+    place !== undefined &&
+    changes.length > 0 &&
+    (m.sharing.views.has(place) || m.probe?.solves(place) === true || holdsLibraryValue(value));
+  for (const change of changes) applyChange(m, change, place, absorbs);
+}
+
+/** Makes a place's value stand for whatever these effects leave in it. A later write is known again. */
+export function generalise(m: Machine, value: Value, summary: Summary): void {
+  for (const change of new ChangeFinder(m.project).find(value, summary).changes) {
+    if (change.kind !== 'field') applyChange(m, change, undefined, false);
+    else {
+      escape(m, change.value.cell.content.fields.get(change.name) ?? UNDEFINED);
+      setField(m, change.value, change.name, unknown(ESCAPED));
+    }
+  }
+}
+
+/** Lets code that is not followed do this to a value, at any time from now on. */
+export function lend(m: Machine, value: Value, summaryOf: () => Summary): void {
+  const changeable = changeableIn(value);
+  if (changeable?.kind === 'array' || changeable?.kind === 'object' || changeable?.kind === 'instance') {
+    const summary = summaryOf();
+    if (summary.effects.length > 0) m.sharing.loans.push({ value: changeable, summary });
+  } else if (changeable) escape(m, changeable);
+}
+
+/** The same for whatever the program goes on to do with the value of an expression. */
+export function lendAt(m: Machine, value: Value, node: TS.Node): void {
+  lend(m, value, () => summaryOfEffects(m.project.flows.of(node)));
+}
+
+function disturbVariable(
+  m: Machine,
+  variable: Variable,
+  place: Place,
+  isAssigned: boolean,
+  summaryOf: () => Summary,
+): void {
+  const value = changeableIn(variable.content);
+  if (value?.kind === 'unknown') void ((isAssigned || place.isResized()) && forgetViews(value));
+  else if (value && 'cell' in value && !(value.kind === 'object' && value.class)) disturb(m, value, summaryOf(), place);
+  else if (value) escape(m, value);
+  if (isAssigned) m.store.write(variable, staled(variable.content, sourceOf(place)));
+}
+
+function disturbCapture(m: Machine, capture: Capture, skips: (place: Place) => boolean): void {
+  const { places, flows } = m.project;
+  const { binding, scope, isExposed, uses } = capture;
+  const variable = findVariable(m, scope, binding);
+  if (!variable || !(capture.isAssigned || isExposed || changeableIn(variable.content))) return;
+  const place = places.variable(binding);
+  if (skips(place)) return;
+  const summaryOf = (): Summary =>
+    isExposed
+      ? summaryOfEffects(place.effects())
+      : (capture.summary ??= new Summary([...uses].flatMap((use) => flows.ofUse(use))));
+  const isAssigned =
+    capture.isAssigned ||
+    (isExposed &&
+      place
+        .writes()
+        .some((write) => m.project.callees.runningUnitOf(write.use) !== binding.container || !write.isDirect));
+  disturbVariable(m, variable, place, isAssigned, summaryOf);
+}
+
+/** Construction has happened once and for all by the time that others run, unless it has put this code off. */
+function disturbInstance(m: Machine, instance: ObjectValue, skips: (place: Place) => boolean): void {
+  const isUnfinished = m.sharing.isAhead && m.underConstruction.includes(instance);
+  for (const [name, field] of instance.cell.content.fields) {
+    const place = m.project.places.field(instance.class!.node, name);
+    const value = changeableIn(field);
+    if (skips(place)) continue;
+    if (value?.kind === 'unknown') void (place.isResized() && forgetViews(value));
+    else if (value && 'cell' in value && !(value.kind === 'object' && value.class))
+      disturb(m, value, isUnfinished ? summaryOfEffects(place.effects()) : place.afterConstruction(), place);
+    else if (value) escape(m, value);
+    if (isUnfinished && place.writes().length > 1) setField(m, instance, name, unknown(ESCAPED));
+    else if (place.isAssignedAfterConstruction()) markField(m, instance, name, sourceOf(place));
+  }
+}
+
+/** Applies all that other code may have done, but to the places that `skips` names. */
+export function disturbShared(m: Machine, skips: (place: Place) => boolean = () => false): void {
+  const { sharing, store } = m;
+  // What escapes on the way may reach more.
+  do {
+    shareEscapedCode(m);
+    for (const place of sharing.changingViews) {
+      if (!skips(place))
+        disturbVariable(m, sharing.views.get(place)!, place, place.writes().length > 0, () =>
+          summaryOfEffects(place.effects()),
+        );
+    }
+    for (const captures of sharing.captures.values())
+      for (const capture of captures.values()) disturbCapture(m, capture, skips);
+    for (const { value, summary } of sharing.loans) if (!hasEscaped(value)) disturb(m, value, summary);
+    for (const instance of m.escapedInstances) if (instance.cell.content.escaped) disturbInstance(m, instance, skips);
+  } while (m.escapedCode.length > 0);
+  store.version++;
+}
+
+/** Notes that code which is not followed runs here. */
+export function interfere(m: Machine): void {
+  if (!m.live) return;
+  shareEscapedCode(m);
+  if (!m.sharing.isAhead) m.probe?.exposed();
+  disturbShared(m);
+}
+
+/** The root's caller may change the lists that it passed, whenever it gets to run. */
+export function disturbGiven(m: Machine): void {
+  for (const value of m.sharing.given) {
+    if (value.kind === 'unknown') forgetLength(value);
+    else if (value.kind === 'array' && changeableIn(value) && !value.cell.content.items)
+      m.store.write(value.cell, { ...value.cell.content, length: freshSize() });
+  }
+}

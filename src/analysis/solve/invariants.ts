@@ -1,0 +1,450 @@
+// A place's invariant is the join of all that its writers can leave in it.
+import type TS from 'typescript';
+import { BUDGETS } from '../budgets.js';
+import { Copier } from '../domain/state/copier.js';
+import { isNullish, present, UNDEFINED, unknown } from '../domain/values/make.js';
+import type { Value } from '../contract/value.js';
+import { type Effect, isReplacement, Summary } from '../graph/effects.js';
+import type { Place } from '../graph/place.js';
+import { LIBRARY_BASE } from '../graph/places.js';
+import type { Invariant } from '../interpret/environment.js';
+import { evaluate } from '../interpret/evaluate/expressions.js';
+import { evaluateDeclaration } from '../interpret/evaluate/classes.js';
+import { runUnit } from '../interpret/evaluate/units.js';
+import { nameAfter } from '../interpret/evaluate/variables.js';
+import type { Machine } from '../interpret/machine.js';
+import { changeableIn, ChangeFinder } from '../interpret/sharing/changes.js';
+import { snapshot } from '../interpret/sharing/snapshot.js';
+import { append } from '../memo.js';
+import { assignedValueOf, isAccess, isDeclared, isNullishLiteral, unwrap } from '../syntax/nodes.js';
+import { Approximation, recombine } from './approximation.js';
+import { withoutPlaceholders } from './placeholders.js';
+import type { Inquiry } from './solver.js';
+import {
+  callsIn,
+  type Contribution,
+  expressionAlone,
+  valueOfDeclaration,
+  variableInScope,
+  wholeRun,
+  writerWhole,
+} from './writers.js';
+import { hasEscaped } from '../domain/state/escape.js';
+
+export interface Solution extends Invariant {
+  /** The units that change it after it is declared. */
+  readonly writers: ReadonlySet<TS.Node>;
+}
+
+/** Runs one writer, in the first round or a later one. */
+type Writer = (inquiry: Inquiry, isFirstRound: boolean) => Contribution;
+
+const NOBODY: ReadonlySet<TS.Node> = new Set();
+
+function open(reason: string, writers: ReadonlySet<TS.Node> = NOBODY): Solution {
+  return { value: unknown(reason), isConstant: false, writers };
+}
+
+function groupedByUnit(
+  { project }: Inquiry,
+  effects: readonly Effect[],
+  pick: (effect: Effect) => TS.Node,
+): Map<TS.Node, Effect[]> {
+  const groups = new Map<TS.Node, Effect[]>();
+  for (const effect of effects) append(groups, project.callees.runningUnitOf(pick(effect)), effect);
+  return groups;
+}
+
+/** Runs writers until none has more to add. `update` may bring in others once it sees the value. Gives whether that ended. */
+function iterate(
+  inquiry: Inquiry,
+  approximation: Approximation,
+  writers: Map<TS.Node, Writer>,
+  update: () => void = () => {},
+): boolean {
+  const own = inquiry.forWriters(approximation);
+  if (!own) return false;
+  /** The version of the value that each writer last saw, or Infinity if it does not look at it. */
+  const versions = new Map<Writer, number>();
+  for (let round = 0; round <= BUDGETS.rounds; round++) {
+    const isDue = (writer: Writer): boolean => (versions.get(writer) ?? -1) < approximation.version;
+    if (approximation.isUnknown || ![...writers.values()].some(isDue)) return true;
+    if (round === BUDGETS.rounds || writers.size > BUDGETS.writers) return false;
+    for (const writer of writers.values()) {
+      if (!isDue(writer) || approximation.isUnknown) continue;
+      const { reads, version } = approximation;
+      const { values, unseen = [], isPartial } = writer(own, !versions.has(writer));
+      versions.set(writer, isPartial ? -1 : approximation.reads === reads ? Infinity : version);
+      for (const value of values) approximation.add(value);
+      if (unseen.some(isReplacement)) approximation.add(unknown('code that is not followed may replace it'));
+      approximation.disturb(unseen);
+      update();
+    }
+  }
+  return false;
+}
+
+function solveCalls(
+  inquiry: Inquiry,
+  place: Place,
+  file: TS.SourceFile,
+  { sites, escapes }: { sites: readonly Effect[]; escapes: readonly Effect[] },
+): Solution {
+  const isOutside = ({ node, use, isDirect }: Effect): boolean => node === use && !isDirect;
+  if (escapes.length > 0 || sites.some(isOutside)) return open('code that is not followed may set it');
+  const approximation = new Approximation(inquiry.project, place, file, NOBODY);
+  const writers = new Map<TS.Node, Writer>();
+  for (const [unit, own] of groupedByUnit(inquiry, sites, ({ node }) => node))
+    writers.set(unit, (environment, isFirstRound) =>
+      callsIn(environment, unit, place, own, approximation, isFirstRound),
+    );
+  if (writers.size > 0 && !iterate(inquiry, approximation, writers)) return open('it is set in too many ways');
+  return { value: approximation.value, isConstant: false, writers: NOBODY };
+}
+
+/** Works out the invariant of a variable, a field, an export or a global. */
+class PlaceSolver {
+  private readonly ts: typeof TS;
+  private readonly changers = new Set<TS.Node>();
+  private readonly approximation: Approximation;
+  private readonly writers = new Map<TS.Node, Writer>();
+  /** By unit, the effects that running it shows. */
+  private readonly effects = new Map<TS.Node, Effect[]>();
+  private readonly weighed = new Set<Effect>();
+  private readonly coarse: Effect[] = [];
+  /** The unit that gives the place its first value, and runs once for each place. */
+  private readonly declarer: TS.Node | undefined;
+
+  constructor(
+    private readonly inquiry: Inquiry,
+    private readonly place: Place,
+    private readonly file: TS.SourceFile,
+    private readonly declaration: TS.Node | undefined,
+  ) {
+    const { ts, callees } = inquiry.project;
+    const { home } = place;
+    this.ts = ts;
+    this.approximation = new Approximation(inquiry.project, place, file, this.changers);
+    this.declarer = declaration
+      ? callees.runningUnitOf(ts.isParameter(declaration) ? declaration.name : declaration)
+      : home.kind === 'export'
+        ? file
+        : undefined;
+  }
+
+  private isGiving({ node }: Effect): boolean {
+    const value = assignedValueOf(this.ts, node);
+    return !value || !isNullishLiteral(this.ts, value);
+  }
+
+  /** Whether running its unit makes a write visible as one of this place. */
+  private canRun(effect: Effect): boolean {
+    const { ts, place } = this;
+    const { use, node } = effect;
+    if (!effect.isDirect) return false;
+    if (isReplacement(effect))
+      return (
+        ts.isIdentifier(node) ||
+        isDeclared(ts, node) ||
+        (isAccess(ts, node) && !ts.isElementAccessExpression(node)) ||
+        (isAccess(ts, node) && ts.isStringLiteralLike((node as TS.ElementAccessExpression).argumentExpression))
+      );
+    const owner = isAccess(ts, use) ? unwrap(ts, use.expression) : use;
+    return (
+      place.home.kind !== 'field' ||
+      owner.kind === ts.SyntaxKind.ThisKeyword ||
+      owner.kind === ts.SyntaxKind.SuperKeyword
+    );
+  }
+
+  private named(m: Machine, value: Value): Value {
+    const { home } = this.place;
+    if (home.kind === 'variable') nameAfter(m, value, home.binding);
+    return value;
+  }
+
+  private whole(unit: TS.Node): Writer {
+    return (inquiry, isFirstRound) =>
+      writerWhole(inquiry, unit, this.place, this.effects.get(unit) ?? [], this.approximation, isFirstRound);
+  }
+
+  /** The first value, unless its unit must be run to find it. */
+  private declared(): Contribution | undefined {
+    const { declaration, ts } = this;
+    if (!declaration) return { values: [UNDEFINED] };
+    const compute = (m: Machine): Value =>
+      ts.isExpression(declaration)
+        ? evaluate(m, declaration)
+        : ts.isExportAssignment(declaration.parent)
+          ? evaluateDeclaration(m, declaration)
+          : valueOfDeclaration(m, declaration);
+    return expressionAlone(this.inquiry, declaration, (m) => this.named(m, compute(m)));
+  }
+
+  private assignment(unit: TS.Node, value: TS.Expression): Writer {
+    const whole = this.whole(unit);
+    let isAlone = true;
+    return (inquiry, isFirstRound) => {
+      const own = isAlone
+        ? expressionAlone(inquiry, value, (m) => this.named(m, evaluate(m, value)), this.approximation, isFirstRound)
+        : undefined;
+      isAlone = own !== undefined;
+      return own ?? whole(inquiry, isFirstRound);
+    };
+  }
+
+  private addEffect(effect: Effect): TS.Node {
+    const unit = this.inquiry.project.callees.runningUnitOf(effect.use);
+    append(this.effects, unit, effect);
+    this.changers.add(unit);
+    return unit;
+  }
+
+  /** Whether a library gives what an effect stores, or gets what it changes. */
+  private concernsLibrary({ kind, node, path }: Effect): boolean {
+    const value = kind === 'write' ? assignedValueOf(this.ts, node) : undefined;
+    const isFromLibrary = value !== undefined && this.inquiry.project.relevance.hasOwnOp(value);
+    return isFromLibrary || this.place.reachesLibrary(kind === 'call' ? path.slice(0, -1) : path);
+  }
+
+  /** Sorts the effects that can change the value as it now is: their units are run, or what they change is given up. */
+  private weigh(value: Value | undefined = this.approximation.value): void {
+    const { place, inquiry } = this;
+    const changeable = value && changeableIn(value);
+    if (!changeable || changeable.kind === 'unknown' || (changeable.kind === 'object' && changeable.class)) return;
+    for (const effect of place.effects()) {
+      if (isReplacement(effect) || this.weighed.has(effect)) continue;
+      const { changes } = new ChangeFinder(inquiry.project, true).find(changeable, new Summary([effect]));
+      if (changes.length === 0) continue;
+      this.weighed.add(effect);
+      const unit = inquiry.project.callees.runningUnitOf(effect.use);
+      const isWriter = this.writers.has(unit) || unit === this.declarer;
+      const isWorthRunning = isWriter
+        ? changes.some(({ kind }) => kind !== 'escape')
+        : changes.some(({ kind }) => kind === 'content' || kind === 'field') && this.concernsLibrary(effect);
+      if (!isWorthRunning || !this.canRun(effect) || (!isWriter && this.writers.size >= BUDGETS.writers))
+        this.coarse.push(effect);
+      else if (
+        !this.effects
+          .get(this.addEffect(effect))!
+          .slice(0, -1)
+          .some((other) => !isReplacement(other))
+      )
+        this.writers.set(unit, this.whole(unit));
+    }
+  }
+
+  solve(): Solution {
+    const { place, approximation, ts, declarer, writers, inquiry } = this;
+    const writes = place.writes().filter(({ node, isDirect }) => !isDirect || node.parent !== this.declaration);
+    const giving = writes.filter((write) => this.isGiving(write));
+    const units = groupedByUnit(inquiry, giving, ({ use }) => (ts.isSourceFile(use) ? use.endOfFileToken : use));
+    for (const unit of units.keys()) this.changers.add(unit);
+    if (!writes.every((write) => this.canRun(write)))
+      return open(`${place.name} is reassigned elsewhere`, this.changers);
+    const first = this.declared();
+    const sources = giving.length + Number(!first || first.values.some((value) => !isNullish(value)));
+    const isOwn = [...units.keys()].every((unit) => unit === declarer);
+    if (sources > 1 && !isOwn && !giving.some((write) => this.concernsLibrary(write)))
+      return open(`${place.name} is reassigned elsewhere`, this.changers);
+
+    if (giving.length < writes.length) approximation.add(UNDEFINED);
+    for (const write of giving) this.addEffect(write);
+    for (const [unit, own] of units) {
+      const value =
+        own.length === 1 && !(unit === declarer && sources > 1) ? assignedValueOf(ts, own[0]!.node) : undefined;
+      writers.set(unit, value ? this.assignment(unit, value) : this.whole(unit));
+    }
+    // The constructor gives an instance the library's object that it extends.
+    const builder = first
+      ? place.name === LIBRARY_BASE && place.home.kind === 'field'
+        ? place.home.owner
+        : undefined
+      : declarer;
+    if (builder) this.changers.add(builder);
+    if (builder) writers.set(builder, this.whole(builder));
+    return this.run(first);
+  }
+
+  private run(first: Contribution | undefined): Solution {
+    const { place, approximation, declarer, writers, inquiry } = this;
+    const { home } = place;
+    // A first value that its own unit goes on to fill in may never be seen as it is.
+    for (const value of first?.values ?? []) this.weigh(value);
+    const isFilled = writers.has(declarer!) && this.effects.get(declarer!)?.some((effect) => !isReplacement(effect));
+    const isOnlyWriter = writers.size === 1 && writers.has(declarer!);
+    if (home.kind === 'variable' && isOnlyWriter && !place.isPersistent()) {
+      for (const value of variableInScope(inquiry, home.binding).values) approximation.add(value);
+      writers.clear();
+    } else if (!isFilled || home.kind !== 'variable' || place.isPersistent())
+      for (const value of first?.values ?? []) approximation.add(value);
+    const update = (): void => {
+      this.weigh();
+      approximation.disturb(this.coarse);
+    };
+    update();
+    const isSettled = writers.size === 0 || iterate(inquiry, approximation, writers, update);
+    if (!isSettled) return open(`${place.name} is set in too many ways`, this.changers);
+    const isConstant = approximation.states <= 1 && [...this.changers].every((unit) => unit === declarer);
+    return conclude(
+      inquiry,
+      place,
+      this.file,
+      approximation.value ?? unknown(`${place.name} is never set`),
+      isConstant,
+      this.changers,
+    );
+  }
+}
+
+function conclude(
+  { project }: Inquiry,
+  place: Place,
+  file: TS.SourceFile,
+  given: Value,
+  mayBeConstant: boolean,
+  writers: ReadonlySet<TS.Node>,
+): Solution {
+  const trusted = withoutPlaceholders(project, place, file, given);
+  // An unknown value has one length for all who read it, which does not do for a list that grows or shrinks.
+  const isConstant = mayBeConstant && !(present(trusted).kind === 'unknown' && place.isResized());
+  if (!isConstant)
+    return { value: trusted.kind === 'unknown' ? unknown(trusted.reason) : trusted, isConstant, writers };
+  let value = trusted;
+  recombine(project, file, [], (m) => ((value = new Copier(m, 'constant').copy(trusted)), UNDEFINED));
+  return { value, isConstant, writers };
+}
+
+/** Whether a constructor calls a method between two changes of a field, so that the method may see the first. */
+function isSeenHalfBuilt({ project }: Inquiry, place: Place, effects: readonly Effect[]): boolean {
+  const { ts, classes } = project;
+  const changes = effects.filter(({ node }) => !isNullishLiteral(ts, assignedValueOf(ts, node) ?? node));
+  if (changes.length < 2 || place.home.kind !== 'field') return false;
+  const chain = classes.chainOf(place.home.owner);
+  const calls = chain.flatMap((node) =>
+    [...classes.indexOf(node).accesses]
+      .filter(([name]) => chain.some((one) => classes.indexOf(one).members.get(name)?.some(ts.isFunctionLike)))
+      .flatMap(([, accesses]) => accesses),
+  );
+  const last = Math.max(...changes.map(({ use }) => use.pos));
+  const isInOneClass = changes.every(
+    ({ use }) => classes.ofMember(use.parent) === chain[0] || classes.ofThis(use) === chain[0],
+  );
+  return calls.some(
+    (call) => chain.includes(project.callees.runningUnitOf(call) as never) && (!isInOneClass || call.pos < last),
+  );
+}
+
+/** A field that only construction changes is a part of the instance, and so shares its symbols with the others. */
+function solveField(inquiry: Inquiry, place: Place, owner: TS.Node): Solution {
+  const { project } = inquiry;
+  const file = owner.getSourceFile();
+  const declaration = project.ts.isObjectLiteralExpression(owner)
+    ? project.classes.indexOf(owner).declarations.get(place.name)
+    : undefined;
+  const isConstructed =
+    place.name === LIBRARY_BASE || (place.writes().length > 0 && !place.isAssignedAfterConstruction() && !declaration);
+  const instance = isConstructed ? inquiry.invariantOf(project.places.instance(owner as never)).value : undefined;
+  const value = instance?.kind === 'object' ? instance.cell.content.fields.get(place.name) : undefined;
+  if (value) {
+    const changeable = changeableIn(value);
+    const changes = (effect: Effect): boolean =>
+      new ChangeFinder(project).find(value, new Summary([effect])).changes.length > 0;
+    const isData = changeable && 'cell' in changeable;
+    const effects = isData
+      ? place.effects().filter((effect) => isReplacement(effect) || changes(effect))
+      : place.writes();
+    // What a callback of the constructor goes on to fill in is given up in the instance, but not by the place's writers.
+    const isFilledLater = hasEscaped(present(value)) && place.reachesLibrary([]);
+    if (
+      !isFilledLater &&
+      effects.every((effect) => place.isInConstruction(effect)) &&
+      !isSeenHalfBuilt(inquiry, place, effects)
+    ) {
+      const trusted = withoutPlaceholders(project, place, file, value);
+      const isConstant = !(present(trusted).kind === 'unknown' && place.isResized());
+      return {
+        value: isConstant ? trusted : unknown(`this.${place.name} grows or shrinks`),
+        isConstant,
+        writers: NOBODY,
+      };
+    }
+  } else if (isConstructed)
+    return {
+      value: unknown(`it is not known what this.${place.name} holds`),
+      isConstant: !place.isResized(),
+      writers: NOBODY,
+    };
+  if (place.writes().length === 0 && place.name !== LIBRARY_BASE) {
+    const given = project.hosts.propsFields.includes(place.name)
+      ? inquiry.invariantOf(project.places.instance(owner as never)).value
+      : undefined;
+    const props = given?.kind === 'object' ? given.cell.content.fields.get(place.name) : undefined;
+    if (props && props.kind !== 'unknown') return { value: props, isConstant: false, writers: NOBODY };
+    return conclude(
+      inquiry,
+      place,
+      file,
+      unknown(`nothing in the program sets this.${place.name}`, `this.${place.name}`),
+      true,
+      NOBODY,
+    );
+  }
+  return new PlaceSolver(inquiry, place, file, declaration).solve();
+}
+
+function solveInstance(inquiry: Inquiry, owner: TS.Node): Solution {
+  const m = wholeRun(inquiry, owner);
+  const instance = runUnit(m);
+  if (!m.live || instance.kind !== 'object') return open('constructing it throws');
+  // The instance itself is left out of the copy wherever one of its fields refers to it.
+  const fields = {
+    kind: 'object',
+    cell: m.store.cell(instance.cell.kind, { fields: instance.cell.content.fields }),
+  } as const;
+  return { value: new Copier(m, 'constant').copy(snapshot(m, fields, instance)), isConstant: true, writers: NOBODY };
+}
+
+export function solvePlace(inquiry: Inquiry, place: Place): Solution {
+  const { home } = place;
+  const { ts, classes } = inquiry.project;
+  switch (home.kind) {
+    case 'variable':
+      return new PlaceSolver(inquiry, place, home.binding.name.getSourceFile(), home.binding.name.parent).solve();
+    case 'pattern': {
+      const { declaration } = home;
+      return conclude(inquiry, place, declaration.getSourceFile(), patternValue(inquiry, declaration), true, NOBODY);
+    }
+    case 'field':
+      return solveField(inquiry, place, home.owner);
+    case 'instance':
+      return solveInstance(inquiry, home.owner);
+    case 'static': {
+      const declaration = classes
+        .indexOf(home.owner)
+        .members.get(place.name)
+        ?.filter(ts.isPropertyDeclaration)
+        .find(({ initializer }) => initializer);
+      return new PlaceSolver(inquiry, place, home.owner.getSourceFile(), declaration).solve();
+    }
+    case 'export':
+      return new PlaceSolver(inquiry, place, home.file, home.value).solve();
+    case 'global':
+      return new PlaceSolver(inquiry, place, place.writes()[0]!.node.getSourceFile(), undefined).solve();
+    case 'arguments':
+      return solveCalls(inquiry, place, home.unit.getSourceFile(), home.callers());
+    case 'slot':
+      return solveCalls(inquiry, place, home.node.getSourceFile(), home.callers());
+  }
+}
+
+/** The names that take it apart find out for themselves whether it could be evaluated alone. */
+function patternValue(inquiry: Inquiry, declaration: TS.VariableDeclaration): Value {
+  let value: Value = UNDEFINED;
+  expressionAlone(inquiry, declaration, (m) => {
+    const given = valueOfDeclaration(m, declaration);
+    value = m.live ? snapshot(m, given) : unknown('computing it throws');
+    return UNDEFINED;
+  });
+  return value;
+}
