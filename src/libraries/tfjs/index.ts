@@ -51,6 +51,9 @@ export const tfjs: Library = {
     'evaluate',
     'evaluateDataset',
   ],
+  housekeeping:
+    /util|serialization|env|ENV|engine|backend|backend_util|io|dispose\w*|memory|ready|(get|set|find|register)Backend\w*|nextFrame|version\w*/,
+  takesLists: ['call'],
   tensor,
   tensorType,
   operator,

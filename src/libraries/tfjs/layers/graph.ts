@@ -140,10 +140,22 @@ export function ancestry(outputs: readonly Symbolic[]): Symbolic[] {
   return [...found];
 }
 
+/** `a` with some fields changed, or `a` itself if they are as they were, so that a loop's analysis can end. */
+export function revise<T extends object>(a: T, fields: Partial<T>): T {
+  return Object.entries(fields).every(([name, value]) => a[name as keyof T] === value) ? a : { ...a, ...fields };
+}
+
+export function agreed<T>(a: T | undefined, b: T | undefined): T | undefined {
+  return a === b ? a : undefined;
+}
+
 /** What two symbolic tensors agree on: `a` itself, if that is all of it. */
 export function joinSymbolic(a: Symbolic, b: Symbolic): Symbolic {
-  if (a === b) return a;
-  const shape = joinDims(a.shape, b.shape);
-  const isBare = !a.source && !a.declaredAt && a.name === undefined && a.dtype === undefined;
-  return isBare && shape === a.shape ? a : { shape };
+  return revise(a, {
+    shape: joinDims(a.shape, b.shape),
+    dtype: agreed(a.dtype, b.dtype),
+    name: agreed(a.name, b.name),
+    declaredAt: agreed(a.declaredAt, b.declaredAt),
+    source: a === b ? a.source : undefined,
+  });
 }

@@ -37,6 +37,7 @@ export const layersApi: Table = {
   loadModel: loadLayersModel,
   model: functionalModel,
   sequential,
+  Sequential: sequential,
   layers: { ...Object.fromEntries(factories), ...cells, input },
   metrics,
 };

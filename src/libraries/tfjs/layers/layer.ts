@@ -44,7 +44,7 @@ export const layerType: InstanceType<LayerState> = {
     apply: method(
       (call, state, self, inputs, settings) =>
         applyLayer(call, state, [inputs, settings], (next) => call.update(self, layerType, next)),
-      { mutates: true },
+      { mutates: weakenLayer },
     ),
     getWeights: method((call, state, _, trainableOnly) => {
       const weights = trainableOnly.kind === 'missing' ? weightsOf(state) : undefined;

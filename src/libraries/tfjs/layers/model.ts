@@ -13,7 +13,7 @@ import { ancestry, graphRule, type Symbolic, UNKNOWN_FLOW } from './graph.js';
 import { harmless, layerType } from './layer.js';
 import { predict } from './running.js';
 import { addLayer, addUnknown, adopt, popLayer } from './sequential.js';
-import { joinModels, type LayerState, type ModelState, weakenModel } from './state.js';
+import { emptyModel, joinModels, type LayerState, type ModelState, weakenModel } from './state.js';
 import { checkDataset } from './streaming.js';
 import { dimsValue, oneOrList, symbolicType, symbolicValues } from './symbolic.js';
 import { checkExamples, fit, readTraining, scores } from './training.js';
@@ -41,7 +41,7 @@ function runner(model: Method): Op {
 }
 
 function requireCompiled(call: Call, { isUncompiled, file }: ModelState): void {
-  if (!isUncompiled) return;
+  if (!isUncompiled || file === undefined) return;
   const text = `needs a compiled model, but ${file} has no training configuration, and compile has not been called`;
   refuse(call, { text, advice: 'Call compile({ optimizer, loss }) after loading it.' });
 }
@@ -112,7 +112,7 @@ function add(call: Call, model: ModelState, layer: Arg): ModelState {
 function compile(call: Call, model: ModelState, options: Arg): ModelState {
   const training = model.outputs && readTraining(call, model.outputs, options);
   for (const name of ['loss', 'metrics']) call.escape(options.get(name));
-  return { ...model, training, isUncompiled: undefined };
+  return { ...model, training, isUncompiled: undefined, mayBeEmpty: undefined };
 }
 
 function findLayer({ layers, outputs = [] }: ModelState, key: Arg): LayerState | undefined {
@@ -138,7 +138,9 @@ function ports(
   side: 'inputs' | 'outputs',
   present: (call: Call, symbolics: readonly Symbolic[]) => Value | Literal,
 ): Op {
-  return method((call, state) => present(call, state[side] ?? call.giveUp(`the ${side} of the model are not known`)));
+  return method((call, state) =>
+    present(call, (!state.mayBeEmpty && state[side]) || call.giveUp(`the ${side} of the model are not known`)),
+  );
 }
 
 const onePort = (call: Call, symbolics: readonly Symbolic[]): Value | Literal =>
@@ -221,7 +223,7 @@ export const modelType: InstanceType<ModelState> = {
 
 export const sequential = op(
   (call, options) => {
-    const empty: ModelState = { node: call.node, sequential: true, outputs: [], layers: [] };
+    const empty = emptyModel(call.node);
     const list = options.get('layers');
     const layers = list.kind === 'missing' ? [] : call.attempt(() => list.items());
     if (!layers) call.escape(list);

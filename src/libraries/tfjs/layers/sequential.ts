@@ -1,10 +1,10 @@
 import type { Call } from '../../../analysis/index.js';
-import { exceeds } from '../../../shape/index.js';
+import { exceeds, Fault, NO_FACTS } from '../../../shape/index.js';
 import { adviseOnInput, extendGraph } from './apply.js';
 import { formatDims, isSize } from './dims.js';
-import { ancestry, type Symbolic, UNKNOWN_FLOW } from './graph.js';
+import { ancestry, runLayer, type Symbolic, UNKNOWN_FLOW } from './graph.js';
 import { blamingLayer } from './reporting.js';
-import type { LayerState, ModelState } from './state.js';
+import { emptyModel, joinModels, type LayerState, type ModelState, weakenModel } from './state.js';
 
 interface Addition {
   readonly model: ModelState;
@@ -36,7 +36,7 @@ function append(call: Call, model: ModelState, state: LayerState, input: Symboli
 
 /** The model after a layer that is not known has been added. */
 export function addUnknown(model: ModelState): ModelState {
-  return { ...model, outputs: [UNKNOWN_FLOW], layers: undefined, training: undefined };
+  return { ...weakenModel(model), outputs: [UNKNOWN_FLOW] };
 }
 
 /** Starts a sequential model from what another model, or a layer in one, computes. */
@@ -47,8 +47,30 @@ export function adopt(model: ModelState, outputs: readonly Symbolic[] | undefine
   return { ...model, inputs, outputs, layers: undefined };
 }
 
+function accepts({ layer, unused, builtFor }: LayerState, input: Symbolic): boolean {
+  try {
+    const [output] = runLayer(layer, [input], { real: false, first: unused === true, builtFor, facts: NO_FACTS }) ?? [];
+    return !output?.shape?.some((dim) => isSize(dim) && exceeds(0, dim));
+  } catch (fault) {
+    if (fault instanceof Fault) return false;
+    throw fault;
+  }
+}
+
+/** The layer is the first, or follows the others. A fault counts only if it can be neither. */
+function addToEither(call: Call, model: ModelState, state: LayerState): Addition {
+  if (!state.unused) return { model: addUnknown(model) };
+  const { input } = state.layer;
+  const [empty, filled] = [emptyModel(model.node), { ...model, mayBeEmpty: undefined }];
+  if (input && !accepts(state, filled.outputs![0]!)) return addLayer(call, empty, state);
+  if (!input || !accepts(state, input)) return addLayer(call, filled, state);
+  const [first, later] = [empty, filled].map((one) => addLayer(call, one, state).model);
+  return { model: joinModels(first!, later!), layer: { layer: state.layer } };
+}
+
 /** `Sequential.add`. An `inputShape` counts only on the first layer. */
 export function addLayer(call: Call, model: ModelState, state: LayerState): Addition {
+  if (model.mayBeEmpty) return addToEither(call, model, state);
   const last = model.outputs?.[0];
   if (last) return append(call, model, state, last);
   if (!state.unused) return { model: adopt(model, state.outputs) };
@@ -68,6 +90,7 @@ export function addLayer(call: Call, model: ModelState, state: LayerState): Addi
 export function popLayer(model: ModelState): ModelState {
   if (!model.outputs) return model;
   const layers = model.layers?.slice(0, -1);
-  if (layers?.length === 0) return { node: model.node, sequential: true, outputs: [], layers };
-  return { ...model, layers, outputs: layers?.at(-1)!.outputs ?? [UNKNOWN_FLOW], training: undefined };
+  if (layers?.length === 0) return emptyModel(model.node);
+  if (!layers) return { ...addUnknown(model), inputs: undefined };
+  return { ...model, layers, outputs: layers.at(-1)!.outputs ?? [UNKNOWN_FLOW], training: undefined };
 }

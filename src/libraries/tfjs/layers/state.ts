@@ -1,6 +1,6 @@
 import type TS from 'typescript';
 import { sameDims, type Dims } from './dims.js';
-import { joinSymbolic, type Layer, type Symbolic, UNKNOWN_FLOW } from './graph.js';
+import { agreed, joinSymbolic, type Layer, revise, type Symbolic, UNKNOWN_FLOW } from './graph.js';
 
 export interface LayerState {
   readonly layer: Layer;
@@ -32,15 +32,8 @@ export interface ModelState {
   readonly training?: Training;
   /** It has certainly not been compiled. */
   readonly isUncompiled?: boolean;
-}
-
-/** `a` with some fields changed, or `a` itself if they are as they were, so that a loop's analysis can end. */
-function revise<T extends object>(a: T, fields: Partial<T>): T {
-  return Object.entries(fields).every(([name, value]) => a[name as keyof T] === value) ? a : { ...a, ...fields };
-}
-
-function agreed<T>(a: T | undefined, b: T | undefined): T | undefined {
-  return a === b ? a : undefined;
+  /** It is as described, or else has no layers yet. Such a model cannot be compiled or run. */
+  readonly mayBeEmpty?: boolean;
 }
 
 function joinAll(
@@ -70,7 +63,20 @@ export function weakenLayer(state: LayerState): LayerState {
 const SEVERAL_FILES = 'each file that may be loaded';
 const UNKNOWN_OUTPUT = [UNKNOWN_FLOW];
 
+export function emptyModel(node: TS.Node): ModelState {
+  return { node, sequential: true, outputs: [], layers: [], isUncompiled: true };
+}
+
+/** A model that is not compiled cannot be trained, and so does not count. */
+function joinTraining(a: ModelState, b: ModelState): Training | undefined {
+  if (a.isUncompiled || b.isUncompiled) return a.training ?? b.training;
+  return JSON.stringify(a.training) === JSON.stringify(b.training) ? a.training : undefined;
+}
+
 export function joinModels(a: ModelState, b: ModelState): ModelState {
+  const filled = [a, b].filter(({ sequential, outputs }) => !sequential || outputs?.length !== 0);
+  if (filled.length === 0) return a;
+  if (filled.length === 1 && filled[0]!.sequential) return revise(filled[0]!, { layers: undefined, mayBeEmpty: true });
   const sequential = a.sequential || b.sequential;
   const outputs = a.outputs === b.outputs ? a.outputs : joinAll(a.outputs, b.outputs);
   return revise(a, {
@@ -80,13 +86,16 @@ export function joinModels(a: ModelState, b: ModelState): ModelState {
     outputs: outputs ?? (a.sequential && b.sequential ? UNKNOWN_OUTPUT : undefined),
     isUncompiled: agreed(a.isUncompiled, b.isUncompiled),
     layers: agreed(a.layers, b.layers),
-    training: agreed(a.training, b.training),
+    training: joinTraining(a, b),
+    mayBeEmpty: a.mayBeEmpty ?? b.mayBeEmpty,
   });
 }
 
 /** Other code may compile a model or add layers to it, but its inputs stay. */
 export function weakenModel(state: ModelState): ModelState {
   return revise(state, {
+    inputs: state.mayBeEmpty ? undefined : state.inputs,
+    mayBeEmpty: undefined,
     outputs: state.sequential && state.outputs ? UNKNOWN_OUTPUT : state.outputs,
     layers: undefined,
     isUncompiled: undefined,
