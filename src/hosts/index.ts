@@ -1,5 +1,9 @@
 import type { Host } from '../analysis/index.js';
 import { errorDisplays } from './error-displays.js';
+import { events } from './events.js';
+import { react } from './react.js';
+import { svelte } from './svelte.js';
+import { vue } from './vue.js';
 import { testing } from './testing.js';
 import { tfjsVis } from './tfjs-vis.js';
 import { bundlers } from './bundlers.js';
@@ -8,4 +12,17 @@ import { node } from './node.js';
 import { parsers } from './parsers.js';
 import { web } from './web.js';
 
-export const hosts: readonly Host[] = [bundlers, images, node, parsers, web, errorDisplays, testing, tfjsVis];
+export const hosts: readonly Host[] = [
+  bundlers,
+  images,
+  node,
+  parsers,
+  web,
+  events,
+  react,
+  vue,
+  svelte,
+  errorDisplays,
+  testing,
+  tfjsVis,
+];

@@ -57,7 +57,7 @@ const promisify = op((call, { value }) =>
 
 const promises: Table = { readFile: readLater };
 const fs: Table = { readFile, readFileSync: op(read), promises };
-const process: Table = { cwd: op((call) => call.text([PATH.workingDirectory])) };
+const process: Table = { cwd: op((call) => call.text([PATH.workingDirectory])), exit: op((call) => void call.exit()) };
 
 /** The path of what a specifier names. */
 export function modulePath(call: Call, specifier: string): string {

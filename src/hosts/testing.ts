@@ -2,6 +2,7 @@ import type { Host } from '../analysis/index.js';
 
 export const testing: Host = {
   title: 'Test frameworks',
+  mocks: ['vi.mock', 'vi.doMock', 'jest.mock', 'jest.doMock', 'jest.unstable_mockModule', 'mock.module'],
   throws: {
     testModules: [
       ...['assert', 'assert/strict', 'test', 'bun:test', 'jsr:@std/assert', '@std/assert', 'uvu', 'uvu/assert'],
