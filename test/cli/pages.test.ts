@@ -187,10 +187,8 @@ test('calls are followed from a component into the files that it imports by an a
   const { findings } = bare({
     'package.json': '{}',
     'src/lib/net.js': `${IMPORT}\nexport const project = (x) => x.matMul(tf.ones([3, 2]));`,
-    'src/A.vue': `<script setup>${IMPORT}\nimport { Source } from '../../src/sources/source.js';
-import { project } from '@/lib/net';\nproject(tf.ones([1, 4]));</script>`,
-    'src/B.svelte': `<script>${IMPORT}\nimport { Source } from '../../src/sources/source.js';
-import { project } from '$lib/net';\nproject(tf.ones([1, 4]));</script>`,
+    'src/A.vue': `<script setup>${IMPORT}\nimport { project } from '@/lib/net';\nproject(tf.ones([1, 4]));</script>`,
+    'src/B.svelte': `<script>${IMPORT}\nimport { project } from '$lib/net';\nproject(tf.ones([1, 4]));</script>`,
   });
   expect(await findings()).toEqual([`src/A.vue:3 ${MISMATCH}`, `src/B.svelte:3 ${MISMATCH}`]);
 });
