@@ -84,6 +84,8 @@ export interface Arg {
 
   /** Itself, or `fallback` if it is missing. */
   or(fallback: Literal): Arg;
+  /** Itself as it is when it is there, for an argument that the op cannot do without. */
+  required(): Arg;
   /** Itself, or the tensor that its type says it is. Asking for a type is slow, so only where it decides a fault. */
   typed(): Arg;
   /** A list as it is; anything else that is known, as a list of one. */

@@ -13,7 +13,7 @@ import { evaluateDeclaration } from '../interpret/evaluate/classes.js';
 import { runUnit } from '../interpret/evaluate/units.js';
 import { nameAfter } from '../interpret/evaluate/variables.js';
 import type { Machine } from '../interpret/machine.js';
-import { changeableIn, ChangeFinder } from '../interpret/sharing/changes.js';
+import { changeableIn, ChangeFinder, isData } from '../interpret/sharing/changes.js';
 import { snapshot } from '../interpret/sharing/snapshot.js';
 import { append } from '../memo.js';
 import { assignedValueOf, isAccess, isDeclared, isNullishLiteral, unwrap } from '../syntax/nodes.js';
@@ -168,10 +168,16 @@ class PlaceSolver {
       writerWhole(inquiry, unit, this.place, this.effects.get(unit) ?? [], this.approximation, isFirstRound);
   }
 
+  /** Whether a statement of a CommonJS module's top level assigns it, before any importer can look. */
+  private isSetOnLoad(): boolean {
+    const { declarer, place } = this;
+    return place.home.kind === 'export' && place.writes().some(({ node }) => node.parent?.parent?.parent === declarer);
+  }
+
   /** The first value, unless its unit must be run to find it. */
   private declared(): Contribution | undefined {
     const { declaration, ts } = this;
-    if (!declaration) return { values: [UNDEFINED] };
+    if (!declaration) return { values: this.isSetOnLoad() ? [] : [UNDEFINED] };
     const compute = (m: Machine): Value =>
       ts.isExpression(declaration)
         ? evaluate(m, declaration)
@@ -348,14 +354,14 @@ function solveField(inquiry: Inquiry, place: Place, owner: TS.Node): Solution {
   const value = instance?.kind === 'object' ? instance.cell.content.fields.get(place.name) : undefined;
   if (value) {
     const changeable = changeableIn(value);
+    // The fields of an instance in it are places of their own.
     const changes = (effect: Effect): boolean =>
-      new ChangeFinder(project).find(value, new Summary([effect])).changes.length > 0;
-    const isData = changeable && 'cell' in changeable;
-    const effects = isData
+      new ChangeFinder(project).find(value, new Summary([effect])).changes.some((change) => isData(change.value));
+    const effects = isData(changeable)
       ? place.effects().filter((effect) => isReplacement(effect) || changes(effect))
       : place.writes();
     // What a callback of the constructor goes on to fill in is given up in the instance, but not by the place's writers.
-    const isFilledLater = hasEscaped(present(value)) && place.reachesLibrary([]);
+    const isFilledLater = isData(present(value)) && hasEscaped(present(value)) && place.reachesLibrary([]);
     if (
       !isFilledLater &&
       effects.every((effect) => place.isInConstruction(effect)) &&

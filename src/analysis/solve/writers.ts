@@ -14,7 +14,7 @@ import { pickElement } from '../interpret/evaluate/patterns.js';
 import { applyDeclaredType } from '../interpret/evaluate/typed.js';
 import { runUnit } from '../interpret/evaluate/units.js';
 import { Machine } from '../interpret/machine.js';
-import { changeableIn } from '../interpret/sharing/changes.js';
+import { changeableIn, isData } from '../interpret/sharing/changes.js';
 import { disturb } from '../interpret/sharing/interference.js';
 import { snapshot } from '../interpret/sharing/snapshot.js';
 import { readPlace } from '../interpret/sharing/views.js';
@@ -114,9 +114,8 @@ function finish(m: Machine): void {
   const { unit } = m.frame;
   const result = runUnit(m);
   m.live = true;
-  const value = changeableIn(result);
-  const isData = value && 'cell' in value && !(value.kind === 'object' && value.class);
-  if (isData && hasBody(m.ts, unit)) disturb(m, result, summaryOfEffects(m.project.flows.ofResult(unit)));
+  if (isData(changeableIn(result)) && hasBody(m.ts, unit))
+    disturb(m, result, summaryOfEffects(m.project.flows.ofResult(unit)));
 }
 
 export function writerWhole(

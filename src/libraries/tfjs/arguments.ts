@@ -26,7 +26,7 @@ export function readSizes(call: Call, arg: Arg, count?: number): Size[] {
   const items = count === undefined ? arg.items() : call.attempt(() => arg.items());
   if (!items) return Array.from({ length: count! }, () => freshSize());
   return items.map((item, index) => {
-    if (item.kind !== 'missing' && item.kind !== 'tensor' && item.kind !== 'array') return item.size();
+    if (item.kind !== 'missing' && item.kind !== 'tensor' && item.kind !== 'array') return item.required().size();
     const what = item.kind === 'missing' ? 'null or undefined' : `${item.kind === 'array' ? 'an' : 'a'} ${item.kind}`;
     return call.fail('shape', `needs a number for each size, but item ${index} of ${arg.label} is ${what}`);
   });
@@ -54,7 +54,7 @@ export function readShape(call: Call, arg: Arg): TensorShape {
 
 /** A number that becomes the size of an axis. */
 export function readSize(call: Call, arg: Arg, what: string, min = 0): Size {
-  const size = call.attempt(() => arg.size()) ?? freshSize();
+  const size = call.attempt(() => arg.required().size()) ?? freshSize();
   if (exceeds(min, size) || (typeof size === 'number' && !Number.isInteger(size))) {
     call.fail('shape', `needs a whole number, ${min} or more, as ${what}, not ${formatSize(size)}`, { operands: [] });
   }

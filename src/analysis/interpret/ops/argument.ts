@@ -118,7 +118,12 @@ export class Argument implements Arg {
   }
 
   or(fallback: Literal): Arg {
+    if (this.value.kind === 'optional') return this.part(unknown('it may be left out'), this.node, this.position);
     return this.kind === 'missing' ? this.part(this.call.toValue(fallback), undefined, this.position) : this;
+  }
+
+  required(): Arg {
+    return this.value.kind === 'optional' ? this.part(present(this.value), this.node, this.position) : this;
   }
 
   typed(): Arg {

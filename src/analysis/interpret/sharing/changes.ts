@@ -39,6 +39,11 @@ export function changeableIn(given: Value): Value | undefined {
   return value.kind === 'object' && value.symbolic ? undefined : value;
 }
 
+/** Whether a value has parts that belong to whichever place holds it, as those of a class's instance do not. */
+export function isData(value: Value | undefined): boolean {
+  return value !== undefined && 'cell' in value && !(value.kind === 'object' && value.class);
+}
+
 /** The uses of a function's own `this`. */
 export function selvesIn(ts: typeof TS, fn: TS.Node): TS.Node[] {
   return mentionsWithin(indexOf(ts, fn.getSourceFile()), fn)

@@ -14,7 +14,7 @@ import { Summary, summaryOfEffects } from '../../graph/effects.js';
 import type { Place } from '../../graph/place.js';
 import { findVariable } from '../evaluate/variables.js';
 import type { Machine } from '../machine.js';
-import { type Change, changeableIn, ChangeFinder, fieldsOf } from './changes.js';
+import { type Change, changeableIn, ChangeFinder, fieldsOf, isData } from './changes.js';
 import { shareEscapedCode } from './captures.js';
 import type { Capture } from './sharing.js';
 import { sourceOf } from './views.js';
@@ -118,7 +118,7 @@ function disturbVariable(
 ): void {
   const value = changeableIn(variable.content);
   if (value?.kind === 'unknown') void ((isAssigned || place.isResized()) && forgetViews(value));
-  else if (value && 'cell' in value && !(value.kind === 'object' && value.class)) disturb(m, value, summaryOf(), place);
+  else if (isData(value)) disturb(m, value!, summaryOf(), place);
   else if (value) escape(m, value);
   if (isAssigned) m.store.write(variable, staled(variable.content, sourceOf(place)));
 }
@@ -151,8 +151,8 @@ function disturbInstance(m: Machine, instance: ObjectValue, skips: (place: Place
     const value = changeableIn(field);
     if (skips(place)) continue;
     if (value?.kind === 'unknown') void (place.isResized() && forgetViews(value));
-    else if (value && 'cell' in value && !(value.kind === 'object' && value.class))
-      disturb(m, value, isUnfinished ? summaryOfEffects(place.effects()) : place.afterConstruction(), place);
+    else if (isData(value))
+      disturb(m, value!, isUnfinished ? summaryOfEffects(place.effects()) : place.afterConstruction(), place);
     else if (value) escape(m, value);
     if (isUnfinished && place.writes().length > 1) setField(m, instance, name, unknown(ESCAPED));
     else if (place.isAssignedAfterConstruction()) markField(m, instance, name, sourceOf(place));

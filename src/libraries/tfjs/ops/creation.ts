@@ -144,7 +144,7 @@ const dtypeOfFill: DtypeRule = (call, _shape, value, dtype) =>
 
 function eye(call: Call, rows: Arg, columns: Arg, batch: Arg): Shape {
   const height = readSize(call, rows, 'its number of rows');
-  const width = columns.kind === 'missing' ? height : readSize(call, columns, 'its number of columns');
+  const width = readSize(call, columns.or(height), 'its number of columns');
   if (batch.kind === 'missing') return [height, width];
   const leading = requireSizes(readSizes(call, batch));
   if (leading.length < 1 || leading.length > 3) call.fail('rank', 'needs a batch shape with 1 to 3 axes');

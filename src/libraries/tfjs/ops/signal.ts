@@ -24,8 +24,7 @@ const frequencies = (length: Size): Size => add(floor(divide(length, 2)), 1);
 function rfft(call: Call, x: Arg, fftLength: Arg): Shape {
   const shape = ranked(call, x, 'a signal', 1, Infinity);
   // The method takes no length.
-  const length =
-    fftLength.kind === 'missing' || call.isMethod ? shape.at(-1)! : readSize(call, fftLength, 'its length');
+  const length = call.isMethod ? shape.at(-1)! : readSize(call, fftLength.or(shape.at(-1)!), 'its length');
   return shape.with(-1, frequencies(length));
 }
 
@@ -58,9 +57,8 @@ function frames(call: Call, signal: Arg, frameLength: Arg, frameStep: Arg, padsE
 const stft = op((call, signal, frameLength, frameStep, fftLength, window) => {
   if (window.kind !== 'missing') call.invoke(window, [frameLength.value]);
   const [count, size] = frames(call, signal, frameLength, frameStep, false);
-  if (fftLength.kind !== 'missing')
-    return call.tensor([count, frequencies(readSize(call, fftLength, 'its length'))], 'complex64');
-  return call.tensor([count, typeof size === 'number' ? frequencies(powerOfTwo(size)) : freshSize()], 'complex64');
+  const length = fftLength.or(typeof size === 'number' ? powerOfTwo(size) : freshSize());
+  return call.tensor([count, frequencies(readSize(call, length, 'its length'))], 'complex64');
 });
 
 const powerOfTwo = (size: number): number => Math.floor(2 ** Math.ceil(Math.log(size) / Math.log(2)));

@@ -22,7 +22,7 @@ export function readCount(call: Call, options: Arg, name: string): Size {
   const option = options.get(name);
   if (option.kind === 'missing') refuseOption(call, `needs the option ${name}`);
   if (option.kind === 'string') refuseOption(call, `needs a number for ${name}, but gets a string`);
-  return requirePositive(call, name, option.size());
+  return requirePositive(call, name, option.required().size());
 }
 
 /** An optional number. One that is unknown may be missing or a list, so it does not become a symbol. */
