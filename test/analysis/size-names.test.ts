@@ -13,7 +13,7 @@ it('keeps the name of a config field through constructors, fields and destructur
       weight() {
         this.up.w; // shape: [cfg.dim, cfg.hidden]
         const { dim: width } = this.cfg;
-        this.up.w; // shape: [cfg.dim, cfg.hidden]
+        this.up.w; // shape: [width, cfg.hidden]
         tf.ones([2, width + 1]).matMul(this.up.w); // error: shape
       }
     }

@@ -3,7 +3,16 @@ import type TS from 'typescript';
 import { once } from '../memo.js';
 import type { ClassNode } from '../syntax/class-index.js';
 import type { Binding } from '../syntax/file-index.js';
-import { calleeName, isAccess, isDeclared, isInvocation, isWriteTarget, outermost, unwrap } from '../syntax/nodes.js';
+import {
+  calleeName,
+  containerOf,
+  isAccess,
+  isDeclared,
+  isInvocation,
+  isWriteTarget,
+  outermost,
+  unwrap,
+} from '../syntax/nodes.js';
 import { builtinMethod } from './builtin-effects.js';
 import { ANY, type Effect, effectsOnMember, isReplacement, keysMatch, type Path, Summary } from './effects.js';
 import type { Callers } from './flows.js';
@@ -36,6 +45,10 @@ export interface Users {
 
 export const NO_USERS: Users = { uses: [], holders: [], outside: [] };
 
+function isInOneFunction(ts: typeof TS, { node, use }: Effect): boolean {
+  return !node.parent || !use.parent || containerOf(ts, node) === containerOf(ts, use);
+}
+
 export class Place {
   readonly users: () => Users;
   /** All that the program may do to it and to what it holds. */
@@ -53,7 +66,10 @@ export class Place {
   ) {
     const { ts, flows } = project;
     const indirect = ({ holders, outside, uses }: Users): Effect[] => {
-      const held = holders.flatMap(({ node, key }) => effectsOnMember(flows.of(node), key));
+      // A run does not notice that a module or a class has gone to code which it does not follow.
+      const held = holders
+        .flatMap(({ node, key }) => effectsOnMember(flows.of(node), key))
+        .map((effect) => (isInOneFunction(ts, effect) ? effect : { ...effect, isDirect: false }));
       // An alias of an instance may reach a use that was found by its name too.
       const own = new Set(held.length > 0 ? uses : []);
       return [...held.filter(({ node }) => !own.has(node)), ...outside];

@@ -1,10 +1,12 @@
 // Works invariants out on demand, and keeps them for the program. No answer depends on the order of the questions.
+import type TS from 'typescript';
 import { BUDGETS } from '../budgets.js';
 import { unknown } from '../domain/values/make.js';
 import type { Place } from '../graph/place.js';
 import type { Project } from '../graph/project.js';
 import type { Environment } from '../interpret/environment.js';
 import { remembered } from '../memo.js';
+import { isInlineCallback } from '../syntax/nodes.js';
 import type { Approximation } from './approximation.js';
 import { type Solution, solvePlace } from './invariants.js';
 
@@ -100,9 +102,15 @@ export class Inquiry implements Environment {
     return [result, basis.reads];
   }
 
+  /** A callback that is written in place has no other caller, which is worth finding for what it stores. */
+  private knowsCallersOf(unit: TS.Node): boolean {
+    const { mode, depth, project } = this.solver;
+    return mode.knowsCallers || (depth > 0 && isInlineCallback(project.ts, unit));
+  }
+
   invariantOf(place: Place): Solution {
     const { approximation, basis } = this;
-    if (place.home.kind === 'arguments' && !this.solver.mode.knowsCallers)
+    if (place.home.kind === 'arguments' && !this.knowsCallersOf(place.home.unit))
       return ((basis.hasMetParameters = true), TOO_DEEP);
     const isApproximated = approximation?.covers(place) === true;
     const solution = isApproximated

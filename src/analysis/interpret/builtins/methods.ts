@@ -65,11 +65,14 @@ export function callBorrowedMethod(m: Machine, path: string, call: Application):
   return callValueMethod(m, makeArray(m, iterate(m, list, call.site), 'Array'), name, forwarded(m, way, call));
 }
 
-/** What has `map` or `forEach` is a list, for all that matters. */
-function unknownMethod(m: Machine, list: UnknownValue, name: string, call: Application): Value | undefined {
-  if ((name !== 'map' && name !== 'forEach') || argumentAt(call, 0).kind !== 'closure' || !m.budget.hasTensors)
-    return undefined;
-  return ARRAY_CALLBACKS[name]!(m, makeArray(m, iterate(m, list, call.site), undefined), call);
+/** What has `map` or `forEach` is a list, and what has `then` a promise, for all that matters. */
+function unknownMethod(m: Machine, self: UnknownValue, name: string, call: Application): Value | undefined {
+  const { hasTensors } = m.budget;
+  if (argumentAt(call, 0).kind !== 'closure') return undefined;
+  if (name === 'then' && (hasTensors || m.purpose === 'values'))
+    return callValueMethod(m, promise(unknown(self.reason)), name, call);
+  if ((name !== 'map' && name !== 'forEach') || !hasTensors) return undefined;
+  return ARRAY_CALLBACKS[name]!(m, makeArray(m, iterate(m, self, call.site), undefined), call);
 }
 
 export function callValueMethod(m: Machine, self: Value, name: string, call: Application): Value | undefined {

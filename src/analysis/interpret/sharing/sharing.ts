@@ -1,6 +1,6 @@
 import type TS from 'typescript';
 import type { Copier } from '../../domain/state/copier.js';
-import type { Scope, Value, Variable } from '../../contract/value.js';
+import type { Scope, Source, Value, Variable } from '../../contract/value.js';
 import type { Summary } from '../../graph/effects.js';
 import type { Place } from '../../graph/place.js';
 import type { Binding } from '../../syntax/file-index.js';
@@ -43,6 +43,8 @@ export class Sharing {
   /** The imports that stand for a library or a host, which never change. */
   readonly libraries = new Map<Binding, Value>();
   readonly deferrals: Deferral[] = [];
+  /** The invariants that are being copied into it. */
+  readonly reading: Source[] = [];
   /** One for all constants, so that those which share an object still do. */
   constants: Copier | undefined;
   hasMetPersistent = false;

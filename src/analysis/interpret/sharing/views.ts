@@ -4,7 +4,7 @@ import { VARIABLE } from '../../domain/state/join.js';
 import { elementOf, stateOf } from '../../domain/values/arrays.js';
 import { awaited, isNullish, present, UNDEFINED, unknown } from '../../domain/values/make.js';
 import { anyField, ownField } from '../../domain/values/objects.js';
-import { refreshed, REPLACED, staled, staleOf } from '../../domain/values/stale.js';
+import { refreshed, REPLACED, sameSource, staled, staleOf } from '../../domain/values/stale.js';
 import type { Source, Value, Variable } from '../../contract/value.js';
 import { ANY } from '../../graph/effects.js';
 import type { Place } from '../../graph/place.js';
@@ -57,7 +57,17 @@ function partOf(m: Machine, given: Value, key: string): Value | undefined {
   return field ?? (value.cell.content.open || key === ANY ? unknown(REPLACED) : UNDEFINED);
 }
 
+/** An invariant may name places whose values it holds too. One that leads back to itself has nothing to add. */
 export function invariantAt(m: Machine, source: Source): Value | undefined {
+  const { reading } = m.sharing;
+  if (reading.some((other) => sameSource(other, source))) return undefined;
+  reading.push(source);
+  const value = copyOfInvariant(m, source);
+  reading.pop();
+  return value;
+}
+
+function copyOfInvariant(m: Machine, source: Source): Value | undefined {
   const place = source.place as Place;
   let { value } = m.environment.invariantOf(place);
   let { path } = source;
