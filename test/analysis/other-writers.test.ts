@@ -85,7 +85,6 @@ it.for([
 });
 
 it.for([
-  ['a guard that is not modelled', 'const x = tf.zeros([4]); if (new Set([6]).has(x.size)) x.reshape([6]);'],
   ['a loop that may run once', 'let x = tf.zeros([6]); for (const _ of allowed) x = x.reshape([6]).slice(1);'],
   [
     'a try that stops halfway',
@@ -105,4 +104,29 @@ it.for([
   ],
 ])('is quiet on %s', ([, body]) => {
   expectJs(`export async function run(allowed) { ${body} }`);
+});
+
+describe('behind a guard that is not modelled', () => {
+  const guarded = (guard: string, comment = '') => `
+    import { isEqual, isMultiple } from 'helpers';
+    const N = 4, MODE = 'four', SIZES = new Set([6, 12]);
+    export function run(keys) {
+      const x = tf.zeros([N]);
+      if (${guard}) x.reshape([6]);${comment}
+    }`;
+
+  it.for([
+    'SIZES.has(N)',
+    'SIZES.has(x.size)',
+    '/^six/.test(MODE)',
+    'MODE.match(/six/)',
+    'isMultiple(N, 6)',
+    'isEqual(x.shape, [6])',
+    'x instanceof tf.Variable',
+  ])('there is no error if known values decide it: %s', (guard) => void expectJs(guarded(guard)));
+
+  it.for(["keys.has('Enter')", 'Math.random() < 0.5', "confirm('Run?')", 'isMultiple(keys, 6)'])(
+    'the error stands if an input does: %s',
+    (guard) => void expectJs(guarded(guard, ' // error: shape')),
+  );
 });

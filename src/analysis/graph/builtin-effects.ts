@@ -13,10 +13,13 @@ export interface MethodEffects {
   /** Its arguments become items of the receiver, or of the result. */
   readonly stores?: 'receiver' | 'result';
   readonly mutates?: true;
+  /** It tells whether, or where, the receiver has its argument. */
+  readonly looksUp?: true;
 }
 
 const EACH = ['item', undefined, 'self'] as const;
 const READS: MethodEffects = {};
+const LOOKS_UP: MethodEffects = { looksUp: true };
 const VISITS: MethodEffects = { passes: EACH };
 const FINDS: MethodEffects = { passes: EACH, gives: 'item' };
 const REDUCES: MethodEffects = { passes: ['item', ...EACH], gives: 'item', stores: 'result' };
@@ -24,12 +27,13 @@ const COPIES: MethodEffects = { gives: 'items' };
 const INSERTS: MethodEffects = { stores: 'receiver', mutates: true };
 const REMOVES: MethodEffects = { gives: 'item', mutates: true };
 
-/** Those of lists, maps, sets and promises. A promise stands for the value that it holds. */
+/** Those of lists, maps, sets, patterns and promises. A promise stands for the value that it holds. */
 const METHODS: Readonly<Record<string, MethodEffects>> = {
-  includes: READS,
-  indexOf: READS,
-  lastIndexOf: READS,
-  has: READS,
+  includes: LOOKS_UP,
+  indexOf: LOOKS_UP,
+  lastIndexOf: LOOKS_UP,
+  has: LOOKS_UP,
+  test: LOOKS_UP,
   hasOwnProperty: READS,
   join: READS,
   keys: READS,

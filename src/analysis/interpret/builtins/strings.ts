@@ -86,6 +86,7 @@ export function callStringMethod(m: Machine, self: StringValue, name: string, ca
     return boolean(others.every((other) => other === first) ? first : undefined);
   }
   if (name === 'split') return splitResult(m, compute(m, self, name, call) as string[][] | undefined);
-  if (!GIVES_STRING.test(name)) return unknown('it is computed from a string');
-  return oneOf((compute(m, self, name, call) ?? []) as string[]);
+  if (GIVES_STRING.test(name)) return oneOf((compute(m, self, name, call) ?? []) as string[]);
+  m.guards.computedOnlyFrom([{ value: self }]);
+  return unknown('it is computed from a string');
 }

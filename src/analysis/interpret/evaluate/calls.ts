@@ -13,6 +13,7 @@ import {
   outermost,
   unwrap,
 } from '../../syntax/nodes.js';
+import { builtinMethod } from '../../graph/builtin-effects.js';
 import { isCommonMethod } from '../../graph/vocabulary.js';
 import { escape, isMutable } from '../../domain/state/escape.js';
 import { fork, presuming } from '../../domain/state/paths.js';
@@ -83,6 +84,13 @@ function isInert(
   );
 }
 
+/** An unknown receiver is an input, unless it only serves to look a named value up in, as a set or a pattern does. */
+function noteOpaque({ ts, guards }: Machine, { self, args, site }: Application): void {
+  if (self?.kind !== 'unknown') return guards.computedFrom(args);
+  const looksUp = ts.isCallExpression(site) && builtinMethod(calleeName(ts, site.expression))?.looksUp;
+  if (looksUp) guards.computedOnlyFrom(args.filter(({ node }) => !node || !ts.isLiteralExpression(node)));
+}
+
 /** A call of code that is not followed: it may keep and change whatever it gets. */
 export function callUnknown(m: Machine, callee: Value | undefined, application: Application): Value {
   const { self, site } = application;
@@ -90,7 +98,7 @@ export function callUnknown(m: Machine, callee: Value | undefined, application: 
   const runsCode = !isInert(m, callee, application, values);
   notePassed(m, values, site);
   loseNamedMember(m, values[0], values[1]);
-  if (self?.kind !== 'unknown') m.guards.computedFrom(values);
+  noteOpaque(m, application);
   if (callee && m.sharing.given.includes(callee)) disturbGiven(m);
   if (callee) escape(m, callee);
   if (self) escape(m, self);
@@ -220,7 +228,7 @@ function callMethod(m: Machine, owner: Value, access: Access, site: TS.CallExpre
   const result = opSite && (self.library === HOST ? tryHost(m, opSite) : runOp(m, opSite));
   if (result) return result;
   m.recorder?.parameters.passedOn(self, site);
-  m.guards.computedFrom([self, ...valuesOf(application)]);
+  m.guards.computedFrom([receiver, ...args]);
   return callUnknown(m, undefined, { site, self, args, rest });
 }
 

@@ -142,7 +142,7 @@ export function inFrame<T>(m: Machine, unit: TS.Node, { site, args }: Applicatio
 /** A call of one of the project's functions that is not followed. What it may do is read off its text. */
 function callUnfollowed(m: Machine, closure: ClosureValue, application: Application): Value {
   notePassed(m, valuesOf(application), application.site);
-  m.guards.computedFrom(valuesOf(application));
+  m.guards.computedFrom(application.args);
   handOver(m, closure, application);
   return unknown(describeCall(m, application.site));
 }

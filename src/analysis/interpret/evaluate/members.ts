@@ -167,7 +167,7 @@ export function readMember(m: Machine, owner: Value, name: string, node?: TS.Nod
       if (op) return runAccessor(m, value.library, op, name, value, node);
       // What it gives may be a way to change the object, as a model's list of layers is.
       if (value.kind === 'instance') escape(m, value);
-      m.guards.computedFrom([value]);
+      m.guards.computedFrom([{ value }]);
       return unknown(`${value.library.title}'s ${name} is not modelled`);
     }
     case 'string':

@@ -148,7 +148,7 @@ export function evaluateBinary(m: Machine, node: TS.BinaryExpression): Value {
   const left = evaluate(m, node.left);
   const right = evaluate(m, node.right);
   if (token === ',') return right;
-  if (token === 'instanceof') return boolean(isInstance(left, right));
+  if (token === 'instanceof') return (m.guards.computedFrom([{ value: left }]), boolean(isInstance(left, right)));
   return token === 'in' ? boolean(hasField(m, right, left)) : applyOperator(m, node, token, left, right);
 }
 

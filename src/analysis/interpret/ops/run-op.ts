@@ -104,7 +104,7 @@ export function runOp(m: Machine, site: OpSite): Value {
   }
   const value = applyOutcome(m, site, outcome);
   if (hasKnownSize(m, value)) m.budget.noteKnownSize();
-  if (role === 'inert' && value.kind === 'unknown') m.guards.computedFrom(outcome.call.args.map((arg) => arg.value));
+  if (role === 'inert' && value.kind === 'unknown') m.guards.computedFrom(outcome.call.args);
   const condition = site.args?.[0]?.value;
   if (role === 'assertion' && condition?.kind === 'boolean') {
     noteCheck(m, condition, true, undefined);
