@@ -59,6 +59,14 @@ function spelledOut(expression: string, own: string, others: readonly string[]):
   return parts.join('\n');
 }
 
+const escaped = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+
+/** `tsconfig.json` is no mention of `config.json`. */
+const mentions = (text: string, name: string): boolean => new RegExp(`(?<!\\w)${escaped(name)}`).test(text);
+
+/** Whether a string starts with a name, or has it as a part of a path. A variable of that name says nothing. */
+const quotes = (text: string, name: string): boolean => new RegExp(`['"\`/]${escaped(name)}(?![a-zA-Z])`).test(text);
+
 /** Gives a test of whether some script under `root` may write a file. */
 export function writesUnder(root: string): (file: string) => boolean {
   const sources = sourcesUnder(root);
@@ -68,12 +76,12 @@ export function writesUnder(root: string): (file: string) => boolean {
   return (file) => {
     if (writes.length === 0) return false;
     const { base, name, ext } = path.parse(file);
-    const naming = sources.filter((source) => source.includes(base));
+    const naming = sources.filter((source) => mentions(source, base));
     return writes.some(({ source, target }) => {
       const text = spelledOut(target, source, naming);
-      if (text.includes(base)) return true;
+      if (mentions(text, base)) return true;
       // The name is computed, or comes from a caller.
-      return !FILE_NAME.test(text) && (source.includes(name) || text.includes(ext));
+      return !FILE_NAME.test(text) && (quotes(source, name) || text.includes(ext));
     });
   };
 }

@@ -66,6 +66,15 @@ it.each([
   expectBeside({ ...files, 'scripts/prepare.js': script }, code);
 });
 
+it.each([
+  "fs.writeFileSync('all_sizes.json', text);",
+  'export const save = (file, sizes) => fs.writeFileSync(file, sizes.join());',
+])('takes no other name for that of a written file: %s', (script) => {
+  const code = `${HEAD}tf.ones([JSON.parse(fs.readFileSync('sizes.json', 'utf8')).width]).add(tf.ones([3]));`;
+  const files = { 'sizes.json': '{ "width": 2 }', 'scripts/prepare.js': script };
+  expect(analyseSource(code, beside(files)).findings).toHaveLength(1);
+});
+
 it('claims nothing of imported JSON that another module changes', () => {
   const options = beside({ 'src/labels.json': '["cat", "dog"]' });
   const other = options.fileName.replace('main', 'other');
