@@ -4,7 +4,7 @@ import vm from 'node:vm';
 import { ESLint } from 'eslint';
 import { expect, it } from 'vitest';
 import plugin from '../../src/index.js';
-import { lintedFile } from '../../src/plugin/linted-file.js';
+import { lintedFiles } from '../../src/plugin/linted-file.js';
 import { project } from '../cli/support.js';
 
 v8.setFlagsFromString('--expose-gc');
@@ -25,7 +25,7 @@ function openEditor() {
   const held: WeakRef<object>[] = [];
   const watch = (context) => ({
     Program() {
-      const { analysis, services } = lintedFile(context)!;
+      const [{ analysis, services }] = lintedFiles(context, {})!;
       held.push(new WeakRef(analysis), new WeakRef(services.program));
     },
   });

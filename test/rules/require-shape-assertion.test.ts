@@ -256,7 +256,7 @@ describe('the import', () => {
 
   it('is a require in CommonJS', async () => {
     const code = `'use strict';\nconst tf = require('@tensorflow/tfjs');\n/** @param {import('@tensorflow/tfjs').Tensor} x */\n${body}console.log(forward(tf.ones([1, 3])).shape);`;
-    const output = fixed(code, { settings, fileName: 'main.cjs' });
+    const { output } = lint(code, { settings, fileName: 'main.cjs' })[0].suggestions[0];
     expect(changedLines(code, output)[0]).toBe("const { assertShape } = require('eslint-plugin-tensor/runtime');");
     expect(await run(output)).toEqual([[1, 2]]);
   });

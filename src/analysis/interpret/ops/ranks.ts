@@ -78,17 +78,19 @@ export class RankChoices {
 }
 
 /** The size that every trial has at one place, counted from the operands' first axes or from their last. */
-function commonSize(trials: readonly Outcome[], sizes: readonly Size[]): Size | undefined {
+function commonSize(trials: readonly Outcome[], sizes: readonly Size[], isOneAxis: boolean): Size | undefined {
   if (sizes.every((size) => same(size, sizes[0]!))) return sizes[0];
   const first = trials[0]!.call.choices.fromBack(sizes[0]!);
   if (sizes.every((size, index) => same(trials[index]!.call.choices.fromBack(size), first))) return first;
-  // The name that the code gave it holds at every rank.
-  const [meant, ...others] = sizes.flatMap((size) => soleAtom(size)?.meant ?? []);
-  return meant !== undefined && others.every((other) => same(other, meant)) ? standIn(meant) : undefined;
+  // The name that the code gave an axis holds at every rank.
+  const names = sizes.flatMap((size) => soleAtom(size)?.meant ?? []);
+  const isNamed = isOneAxis ? names.length > 0 : names.length === sizes.length;
+  return isNamed && names.every((name) => same(name, names[0]!)) ? standIn(names[0]!) : undefined;
 }
 
 function mergeShapes(trials: readonly Outcome[], shapes: readonly TensorShape[]): TensorShape {
   const minRank = Math.min(...shapes.map(leastRank));
+  const hasOneRank = shapes.every((shape) => !isOpen(shape) && shape.length === minRank);
   const end = (offset: number): Size[] =>
     Array.from(
       { length: minRank },
@@ -96,9 +98,10 @@ function mergeShapes(trials: readonly Outcome[], shapes: readonly TensorShape[])
         commonSize(
           trials,
           shapes.map((shape) => shape.at(axis - offset)!),
+          hasOneRank,
         ) ?? freshSize(),
     );
-  if (shapes.every((shape) => !isOpen(shape) && shape.length === minRank)) return end(0);
+  if (hasOneRank) return end(0);
   return new OpenShape(trials[0]!.call.choices.made[0]!.open.reason, { front: end(0), back: end(minRank) });
 }
 
