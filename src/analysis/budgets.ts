@@ -45,6 +45,10 @@ export const BUDGETS = {
   unrolledIterations: 32,
   unrolledSteps: 6_000,
   unrolledStepsOfLongLoop: 4_000,
+  /** A stack of like blocks: the least steps of a block, the iterations that may settle it, and its greatest depth. */
+  blockSteps: 100,
+  stackTrials: 3,
+  stackDepth: 512,
   /** Passes over a loop's body in search of what holds in every iteration. */
   wideningPasses: 4,
   /** The highest rank tried for an operand of unknown rank, and the most runs of one op's model. */

@@ -1,4 +1,5 @@
 import { it } from 'vitest';
+import { expectProgram } from '../support/analyse.js';
 import { expectTs } from './support.js';
 
 it('keeps the name of a config field through constructors, fields and destructuring', () => {
@@ -54,5 +55,46 @@ it('shows the best name of sizes that were broadcast, and borrows none from a he
       tf.zeros([tokens]).mul(tf.tensor1d(cos)).add(tf.tensor1d(sin)); // shape: [tokens]
       double(tf.zeros([cos.length, 2])); // shape: [cos.length, 2]
     }
+  `);
+});
+
+it.each([2, 60])('keeps the sizes that a loader asserts, for each of %i blocks', (depth) => {
+  expectProgram(`import { Tensor } from 'eslint-plugin-tensor/runtime';
+    export class Weights {
+      constructor(private readonly tensors: Map<string, Tensor>) {}
+      matrix(name: string, rows: number, columns: number) {
+        return this.find(name, [rows, columns]);
+      }
+      find(name: string, shape: number[]) {
+        return this.tensors.get(name)!.expectShape(shape);
+      }
+    }
+    class Dense {
+      readonly w: Tensor;
+      constructor(weights: Weights, name: string, nIn: number, nOut: number) {
+        this.w = weights.matrix(name + '.weight', nIn, nOut);
+      }
+    }
+    export class Mlp {
+      readonly up: Dense;
+      constructor(weights: Weights, name: string, cfg: { dim: number; hidden: number }) {
+        this.up = new Dense(weights, name + '.up', cfg.dim, cfg.hidden);
+      }
+      weight() {
+        return this.up.w; // shape: [cfg.dim, cfg.hidden]
+      }
+    }
+    export function load(weights: Weights) {
+      const blocks = Array.from({ length: ${depth} }, (_, i) => new Mlp(weights, 'mlp' + i, { dim: 4, hidden: 9 }));
+      return blocks[1].weight(); // shape: [4, 9]
+    }
+  `);
+});
+
+it('does not go by an annotation whose method a subclass overrides', () => {
+  expectTs(`
+    export class Source { weight() { return tf.ones([2, 2]); } }
+    export class Wide extends Source { weight() { return tf.ones([2, 9]); } }
+    export const use = (source: Source) => source.weight().matMul(tf.ones([9, 1]));
   `);
 });

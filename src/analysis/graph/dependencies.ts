@@ -3,6 +3,7 @@ import type { ClassNode } from '../syntax/class-index.js';
 import type { Binding, Mention } from '../syntax/file-index.js';
 import type { Origin } from './origins.js';
 import type { Project } from './project.js';
+import { annotatedClass } from './annotated-class.js';
 import { namesGlobalObject } from './builtin-effects.js';
 import { literalHolding } from './components.js';
 import { isWriteTarget, thisContainerOf } from '../syntax/nodes.js';
@@ -180,6 +181,8 @@ export class Dependencies {
       const receiver = owner?.binding && origins.of(owner.binding);
       const isOnValue = receiver ? receiver.kind === 'variable' : !owner;
       if (isOnValue) this.addCall(receiver, use === 'called' ? text : undefined);
+      const annotated = isOnValue ? annotatedClass(this.project, owner?.binding?.name.parent) : undefined;
+      if (annotated) this.addClassMember(annotated, text);
       const isOnGlobal = owner?.kind === 'name' && !receiver && !/^([A-Z]|console)/.test(owner.text);
       this.hasOp ||= (isOnValue || isOnGlobal) && !isCommonMethod(text) && reach.hasTensorMethod(this.file, text);
       this.hasOp ||= use === 'called' && reach.hasModelCall(this.file, text);

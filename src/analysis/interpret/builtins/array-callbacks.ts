@@ -7,6 +7,8 @@ import { escape, isMutable } from '../../domain/state/escape.js';
 import { joinAll, VARIABLE } from '../../domain/state/join.js';
 import { Target } from '../../domain/state/paths.js';
 import { repeat } from '../evaluate/repetition.js';
+import { listsIndexedBy, type Stack } from '../evaluate/stacks.js';
+import { withFactsApplied } from '../../domain/values/applied-facts.js';
 import { interfere } from '../sharing/interference.js';
 import {
   currentItem,
@@ -24,6 +26,14 @@ import type { ArrayState, ArrayValue, Value } from '../../contract/value.js';
 import { flattenOnce } from './array-readers.js';
 import { argumentAt, type Method } from './builtin.js';
 
+interface Collecting {
+  readonly afterEach?: (result: Value) => void;
+  /** Gives up what `afterEach` keeps. */
+  readonly forget?: () => void;
+  /** Set if its results are not wanted, so that some calls may be left out. */
+  readonly stack?: Stack;
+}
+
 /** Calls `callback` once for each index below `count`, and lists what it returns. */
 export function collect(
   m: Machine,
@@ -31,14 +41,14 @@ export function collect(
   callback: Value,
   call: Application,
   argumentsAt: (index: Size) => Value[],
-  afterEach?: (result: Value) => void,
-  forget?: () => void,
+  { afterEach, forget, stack }: Collecting = {},
 ): ArrayState {
   const floor = nextSymbolId();
   const results: Value[] = [];
   let inOrder = true;
-  repeat(m, count, {
-    iterate(index) {
+  const loop = {
+    iterate(index: Size): void {
+      const time = m.store.mark().time;
       inOrder &&= index === results.length;
       const result = apply(m, callback, {
         site: call.site,
@@ -46,22 +56,35 @@ export function collect(
         args: argumentsAt(index).map((value) => ({ value })),
       });
       if (!m.live) return;
-      results.push(result);
+      // What a rehearsal learns is undone before its result is used.
+      results.push(m.counters.length > 0 ? withFactsApplied(m, result, time) : result);
       afterEach?.(result);
     },
-    skipEffects() {
+    skipEffects(): void {
       inOrder = false;
       forget?.();
       escape(m, callback);
       interfere(m);
     },
-  });
+  };
+  repeat(m, count, loop, stack);
   return inOrder && results.length === count
     ? { items: results }
     : { length: count, element: joinAll(m, results), floor };
 }
 
-function visit(m: Machine, array: ArrayValue, call: Application, afterEach?: (result: Value) => void): ArrayState {
+/** @param position That of the index among the callback's parameters. */
+function stackOf(m: Machine, array: ArrayValue, callback: Value, position: number): Stack | undefined {
+  if (callback.kind !== 'closure' || !m.ts.isArrowFunction(callback.node) || array.hasHoles) return undefined;
+  const { node, scope } = callback;
+  const [index, ...others] = node.parameters.slice(position);
+  const isPlain = others.length === 0 && !node.parameters.some(({ dotDotDotToken }) => dotDotDotToken);
+  const binding = index && m.frame.index.bindings.get(index.name);
+  if (!isPlain || (index && !binding)) return undefined;
+  return { lists: () => m.inScope(scope, () => listsIndexedBy(m, binding, node))?.concat(array) };
+}
+
+function visit(m: Machine, array: ArrayValue, call: Application, options?: Collecting): ArrayState {
   const state = stateOf(m, array);
   // The holes of `new Array(n)` are skipped.
   if (!state.items && !state.element) return state;
@@ -69,7 +92,7 @@ function visit(m: Machine, array: ArrayValue, call: Application, afterEach?: (re
   const callback = argumentAt(call, 0);
   const argumentsAt = (index: Size): Value[] => [currentItem(m, array, state, index), number(index), array];
   const before = array.cell.content;
-  const results = collect(m, array.hasHoles ? freshSize() : length, callback, call, argumentsAt, afterEach);
+  const results = collect(m, array.hasHoles ? freshSize() : length, callback, call, argumentsAt, options);
   if (array.cell.content === before || same(lengthOf(stateOf(m, array)), length)) return results;
   // The list may have shrunk on the way, and then some of these calls are never made.
   escape(m, callback);
@@ -81,7 +104,7 @@ function visit(m: Machine, array: ArrayValue, call: Application, afterEach?: (re
 function search(m: Machine, array: ArrayValue, call: Application, stopOn: boolean): boolean | undefined {
   const found = new Target(m);
   const [stop, goOn] = [(): void => found.jump(boolean(true)), (): void => {}];
-  visit(m, array, call, (answer) => branch(m, answer, stopOn ? stop : goOn, stopOn ? goOn : stop));
+  visit(m, array, call, { afterEach: (answer) => branch(m, answer, stopOn ? stop : goOn, stopOn ? goOn : stop) });
   return truthOf(m, found.arrive(boolean(false)));
 }
 
@@ -98,9 +121,14 @@ function reduction(backwards: boolean): Method<ArrayValue> {
       return [total.content, itemInside(m, state, at), number(at), array];
     };
     const keep = (value: Value): void => m.store.write(total, value);
-    collect(m, subtract(length, skipped), argumentAt(call, 0), call, argumentsAt, keep, () => {
-      escape(m, total.content);
-      keep(unknown('it is built up in a loop that is not followed'));
+    const callback = argumentAt(call, 0);
+    collect(m, subtract(length, skipped), callback, call, argumentsAt, {
+      afterEach: keep,
+      forget() {
+        escape(m, total.content);
+        keep(unknown('it is built up in a loop that is not followed'));
+      },
+      stack: backwards || skipped ? undefined : stackOf(m, array, callback, 2),
     });
     return total.content;
   };
@@ -115,7 +143,7 @@ const findIndex: Method<ArrayValue> = (m, array, call) => {
 };
 
 export const ARRAY_CALLBACKS: Readonly<Record<string, Method<ArrayValue>>> = {
-  forEach: (m, array, call) => (visit(m, array, call), UNDEFINED),
+  forEach: (m, array, call) => (visit(m, array, call, { stack: stackOf(m, array, argumentAt(call, 0), 1) }), UNDEFINED),
   map(m, array, call) {
     const results = visit(m, array, call);
     return makeArray(m, isMutable(array) ? results : someNumbers(lengthOf(results)), array.type);

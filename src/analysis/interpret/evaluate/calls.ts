@@ -28,6 +28,7 @@ import { MODULE_INTEROP } from '../../syntax/imports.js';
 import { updateField } from './updates.js';
 import { callSuper, construct } from './classes.js';
 import { hasField } from './comparisons.js';
+import { declaredMethod } from './declared-methods.js';
 import { evaluate } from './expressions.js';
 import { callClosure } from './functions.js';
 import { iterate } from './iteration.js';
@@ -170,9 +171,12 @@ function identifyReceiver(
   node: TS.Expression,
   { args }: Arguments,
 ): Value {
-  if (!m.project.vocabulary.methods.has(name) || (!m.frame.inRoot && (m.budget.isSpeculative || !m.budget.hasTensors)))
-    return value;
+  if (!m.project.vocabulary.methods.has(name)) return value;
   const isCommon = isCommonMethod(name);
+  const hasShapedArgument = args.some((arg) => ['tensor', 'array'].includes(certainTensor(arg.value).kind));
+  // A loader's `expectShape([rows, columns])` is where a model's sizes begin.
+  const givesSizes = hasShapedArgument && !isCommon;
+  if (!givesSizes && !m.frame.inRoot && (m.budget.isSpeculative || !m.budget.hasTensors)) return value;
   if ((isCommon && !m.budget.hasTensors) || !m.project.reach.hasTensorMethod(m.file, name)) return value;
   const operand = value.views?.tensor;
   if (
@@ -182,7 +186,6 @@ function identifyReceiver(
   )
     return operand;
   // `list.slice(1)` is far more common than the same on a tensor, where nothing would be learned from it.
-  const hasShapedArgument = args.some((arg) => ['tensor', 'array'].includes(certainTensor(arg.value).kind));
   if (isCommon && !operand && !hasShapedArgument && !typeMayTell(m, name)) return value;
   return typedTensor(m, value, node, !isCommon || hasShapedArgument) ?? value;
 }
@@ -214,6 +217,8 @@ function callMethod(m: Machine, owner: Value, access: Access, site: TS.CallExpre
     return callWith(m, readAccess(m, self, access), site, self);
 
   const application = evaluateArguments(m, site, self);
+  const method = self.kind === 'unknown' ? declaredMethod(m, access.expression, name!) : undefined;
+  if (method) return apply(m, method, application);
   if (self.kind === 'unknown') self = identifyReceiver(m, self, name!, access.expression, application);
   if (self.kind === 'unknown' && m.project.vocabulary.modelCalls.has(name!)) m.recorder?.metUnknownModel();
   if (self.kind !== 'tensor' && self.kind !== 'instance')

@@ -2,14 +2,15 @@ import type TS from 'typescript';
 import { add, ceil, divide, floor, same, type Size, subtract } from '../../../shape/index.js';
 import type { JumpTargets, Machine } from '../machine.js';
 import { contains, unwrap } from '../../syntax/nodes.js';
+import type { Binding } from '../../syntax/file-index.js';
 import { VARIABLE } from '../../domain/state/join.js';
 import { Target } from '../../domain/state/paths.js';
 import { isIdle, isPastLastOp, mayBuildData, shouldUnroll } from '../policy.js';
 import { skip, skipEffects } from '../sharing/captures.js';
 import { type Idleness, looping, repeat, widen } from './repetition.js';
 import { currentItem, itemInside, lengthOf, someItems, stateOf } from '../../domain/values/arrays.js';
-import { awaited, present, SOME_STRING, string } from '../../domain/values/make.js';
-import { sizeOf } from '../../domain/values/numbers.js';
+import { awaited, number, present, SOME_STRING, string } from '../../domain/values/make.js';
+import { constantOf, sizeOf } from '../../domain/values/numbers.js';
 import { ownFields } from '../../domain/values/objects.js';
 import { truthOf } from '../../domain/values/truth.js';
 import type { ArrayState, Value } from '../../contract/value.js';
@@ -18,6 +19,7 @@ import { evaluate } from './expressions.js';
 import { suspend } from '../sharing/deferral.js';
 import { iterate } from './iteration.js';
 import { assign, declare } from './patterns.js';
+import { listsIndexedBy, type Progress, runBlock, type Stack } from './stacks.js';
 import { execute, executeDeclarations } from './statements.js';
 import { findVariable } from './variables.js';
 
@@ -64,6 +66,8 @@ interface Counter {
   /** The iterations that are left. */
   remaining(): Size | undefined;
   readonly bound: TS.Expression;
+  /** Its variable, if that goes up by one. */
+  readonly index: Binding | undefined;
 }
 
 function isInvariant(m: Machine, node: TS.Expression, loop: Loop): boolean {
@@ -117,7 +121,8 @@ function findCounter(m: Machine, node: Loop): Counter | undefined {
     const count = isInclusive ? add(floor(divide(distance, step)), 1) : ceil(divide(distance, step));
     return typeof count !== 'number' ? count : Number.isFinite(count) ? Math.max(count, 0) : undefined;
   };
-  return { remaining, bound: condition.right };
+  const isIndex = rises && !ts.isBinaryExpression(update);
+  return { remaining, bound: condition.right, index: isIndex ? m.frame.index.bindings.get(variable) : undefined };
 }
 
 /** Each iteration has its own copy of a `let` in the loop's head, which is the one that its closures see. */
@@ -128,6 +133,11 @@ function copyLoopVariables(m: Machine, node: Loop): void {
       : findVariable(m, m.scope, binding)?.content;
     if (value) m.scope.variables.set(binding, m.store.cell(VARIABLE, value));
   }
+}
+
+function stackOf(m: Machine, node: Loop, index: Binding | undefined): Required<Stack> | undefined {
+  const counter = index && findVariable(m, m.scope, index);
+  return counter && { counter, lists: () => listsIndexedBy(m, index, node.statement) };
 }
 
 export function executeLoop(m: Machine, node: Loop): void {
@@ -161,13 +171,18 @@ export function executeLoop(m: Machine, node: Loop): void {
       const total = counter?.remaining();
       const start = m.budget.steps;
       if (ts.isDoStatement(node)) pass();
+      const stack = stackOf(m, node, counter?.index);
+      let progress: Progress;
       for (let done = 0; m.live; done++) {
         const truth = condition ? truthOf(m, peek(m, condition)) : true;
         const hasLeftBefore = done >= 2 && targets.exit.reached && total === undefined;
-        if (truth === undefined || (truth && (hasLeftBefore || !shouldUnroll(m, done, total, m.budget.steps - start))))
-          break;
+        const goesOn = (): boolean => !!progress || shouldUnroll(m, done, total, m.budget.steps - start);
+        if (truth === undefined || (truth && (hasLeftBefore || !goesOn()))) break;
         leaveIfDone();
-        pass();
+        const index = stack && constantOf(m, stack.counter.content);
+        const left = typeof total === 'number' ? total - done - 1 : undefined;
+        progress = runBlock(m, stack, { index, done, left }, pass);
+        if (progress === 'settled') m.store.write(stack!.counter, number(index! + left! + 1));
       }
       if (!m.live) return;
 
@@ -218,11 +233,13 @@ export function executeForEach(m: Machine, node: TS.ForOfStatement | TS.ForInSta
         initializer.declarations.forEach(({ name }) => declare(m, name, isAsync ? awaited(item) : item));
       else assign(m, initializer, item);
     };
-    repeat(m, lengthOf(list), {
-      iterate: (index) => runIteration(m, targets, () => bind(index)),
+    const loop = {
+      iterate: (index: Size) => runIteration(m, targets, () => bind(index)),
       skipEffects: () => skipEffects(m, node),
       idleness: () => idlenessOf(m, node),
-    });
+    };
+    const isOverItems = source.kind === 'array' && ts.isForOfStatement(node);
+    repeat(m, lengthOf(list), loop, isOverItems ? { lists: () => [source] } : undefined);
   });
   // A list that grows while it is walked, as a queue does, has more iterations than were run.
   const hasChanged = source.kind === 'array' && source.cell.content !== before;

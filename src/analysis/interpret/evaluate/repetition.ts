@@ -5,6 +5,7 @@ import { fork } from '../../domain/state/paths.js';
 import { GeneralState, rehearse } from '../../domain/state/widening.js';
 import type { Machine } from '../machine.js';
 import { shouldUnroll } from '../policy.js';
+import { type Progress, runBlock, type Stack } from './stacks.js';
 
 export interface Idleness {
   /** The body may change a list or an object of which something is known. */
@@ -100,11 +101,15 @@ export function looping<T>(m: Machine, run: () => T): T {
 }
 
 /** Runs `iterate` for each index below `count`. */
-export function repeat(m: Machine, count: Size, loop: Omit<Repetition, 'count'>): void {
+export function repeat(m: Machine, count: Size, loop: Omit<Repetition, 'count'>, stack?: Stack): void {
   looping(m, () => {
     const start = m.budget.steps;
     let done = 0;
-    for (; m.live && done !== count && shouldUnroll(m, done, count, m.budget.steps - start); done++) loop.iterate(done);
+    let progress: Progress;
+    for (; m.live && done !== count && (progress ?? shouldUnroll(m, done, count, m.budget.steps - start)); done++) {
+      progress = runBlock(m, stack, { index: done, done, left: subtract(count, done + 1) }, () => loop.iterate(done));
+      if (progress === 'settled') return;
+    }
     if (!m.live || done === count) return;
     widen(m, { ...loop, count: subtract(count, done), iterate: (index) => loop.iterate(add(index, done)) });
   });
