@@ -1,12 +1,14 @@
 // Which variables of running scopes are within reach of code that is not followed.
 import type TS from 'typescript';
-import { escape } from '../../domain/state/escape.js';
-import { unknown } from '../../domain/values/make.js';
+import { escape, ESCAPED } from '../../domain/state/escape.js';
+import { UNDEFINED, unknown } from '../../domain/values/make.js';
+import { setField } from '../../domain/values/objects.js';
 import { isGeneric } from '../../domain/values/scopes.js';
 import type { Scope, Value } from '../../contract/value.js';
-import { summaryOfEffects } from '../../graph/effects.js';
+import { ANY, summaryOfEffects } from '../../graph/effects.js';
 import { remembered } from '../../memo.js';
 import { indexOf } from '../../syntax/binder.js';
+import type { ClassNode } from '../../syntax/class-index.js';
 import { type Binding, type Mention, mentionsWithin } from '../../syntax/file-index.js';
 import { contains, thisContainerOf } from '../../syntax/nodes.js';
 import { selfInRun } from '../evaluate/self.js';
@@ -52,18 +54,33 @@ function captureOf(m: Machine, scope: Scope, binding: Binding): Capture | undefi
   }));
 }
 
+/** Interference leaves out what a constructor does to its fields, so a part of one that is not run is applied here. */
+function skipConstruction(m: Machine, self: Value | undefined, use: TS.Node): void {
+  if (self?.kind !== 'object' || !m.underConstruction.includes(self)) return;
+  const { callees, classes, flows } = m.project;
+  if (!classes.chainOf(self.class!.node).includes(callees.runningUnitOf(use) as ClassNode)) return;
+  const summary = summaryOfEffects(flows.of(use));
+  const { fields } = self.cell.content;
+  for (const name of new Set([...fields.keys(), ...summary.keys()])) {
+    const member = summary.member(name);
+    disturb(m, fields.get(name) ?? UNDEFINED, member);
+    if (member.has('write') && name !== ANY) setField(m, self, name, unknown(ESCAPED));
+  }
+}
+
 /** Lets the code in `node` run at any time from now on. */
 export function shareCode(m: Machine, node: TS.Node, scope: Scope): void {
   // The variables of a scope that did not run are places already.
   if (isGeneric(scope)) return;
   const share = (binding: Binding, { use, node: name }: Mention): void => {
+    if (m.underConstruction.length > 0) skipConstruction(m, findVariable(m, scope, binding)?.content, name);
     const capture = captureOf(m, scope, binding);
     if (!capture || capture.uses.has(name)) return;
     capture.uses.add(name);
     capture.isAssigned ||= use === 'written' || use === 'declared';
     capture.summary = undefined;
   };
-  forEachOuterUse(m, node, scope, share, (self, use) => lendAt(m, self, use));
+  forEachOuterUse(m, node, scope, share, (self, use) => (skipConstruction(m, self, use), lendAt(m, self, use)));
 }
 
 export function shareEscapedCode(m: Machine): void {
@@ -95,6 +112,7 @@ export function exposeTopLevel(m: Machine, scope: Scope): void {
 export function skipEffects(m: Machine, node: TS.Node): void {
   const { flows } = m.project;
   const skipUse = (value: Value, use: TS.Node): void => {
+    skipConstruction(m, value, use);
     const changeable = changeableIn(value);
     if (!changeable || !('cell' in changeable)) return changeable && escape(m, changeable);
     const effects = flows.of(use);
