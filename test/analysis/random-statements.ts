@@ -15,6 +15,9 @@ export function code(parts: TemplateStringsArray, ...holes: Code[]): Code {
   return fc.tuple(...holes).map((values) => String.raw({ raw: parts }, ...values));
 }
 
+/** The size of the last layer of the model that a program keeps. */
+export const WIDTH = 'net.predict(tf.ones([1, 2])).shape[1]';
+
 const digit = pick('0', '1', '2', '3');
 const variable = pick('a', 'b');
 const array = pick('xs', 'xs', 'xs', 'ys', 'ys', 'o.list', 'o.list', 'grid[0]', 'grid[1]');
@@ -32,6 +35,7 @@ export const reading = fc.oneof(
     'map.size',
     'box.area()',
     'counter.read()',
+    WIDTH,
   ),
 );
 const atom = fc.oneof(digit, reading, reading, pick('p', 'q', 'i', 'list.length'));
@@ -144,6 +148,11 @@ export const change = fc.oneof(
     code`for (const [, item] of ${pick('items.entries()', 'Object.entries({ one: o, two: r })', 'new Map([[1, o]])')}) item.n++;`,
     pick("map.delete('k');", 'map.clear();', 'counter.next();', 'host.keep(counter.next);', 'box = new BigBox(1);'),
   ),
+  fc.oneof(
+    code`net = ${pick('makeNet(2)', 'makeNet(3)', 'makeNet(p + 1)', 'tf.sequential()', 'host.same(net)', 'deepened(net)', 'null')};`,
+    code`${pick('net', 'same(net)', '[net][0]')}.add(tf.layers.dense({ units: ${pick('2', '3', '4')}, inputShape: [2] }));`,
+    pick('net ??= makeNet(3);', 'deepened(net);', 'host.change(net);', 'host.keep(net);'),
+  ),
   pick('f();', 'box.grow();', 'host.runKept();', 'host.mayThrow();'),
 );
 
@@ -210,6 +219,8 @@ class BigBox extends Box {
   grow() { super.grow(); this.n++; }
   height() { return 2; }
 }
+function makeNet(units) { return tf.sequential({ layers: [tf.layers.dense({ units, inputShape: [2] })] }); }
+function deepened(model) { model.add(tf.layers.dense({ units: 5 })); return model; }
 function makeCounter() { let count = 1; return { next: () => ++count, read() { return count; } }; }
 function* upTo(end) { for (let i = 0; i < end; i++) yield i; }
 function appended(list, item = 1) { list.push(item); return list; }
