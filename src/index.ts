@@ -13,6 +13,8 @@ import noRankMismatch from '../rules/no-rank-mismatch.js';
 import noReadbackRoundtrip from '../rules/no-readback-roundtrip.js';
 import noShapeMismatch from '../rules/no-shape-mismatch.js';
 import noSilentFailure from '../rules/no-silent-failure.js';
+import noTensorLeak from '../rules/no-tensor-leak.js';
+import noUseAfterDispose from '../rules/no-use-after-dispose.js';
 import requireShapeAssertion from '../rules/require-shape-assertion.js';
 import validShapeComment from '../rules/valid-shape-comment.js';
 import { scriptsParser } from './plugin/parser.js';
@@ -37,6 +39,8 @@ const rules = {
   'no-readback-roundtrip': noReadbackRoundtrip,
   'no-shape-mismatch': noShapeMismatch,
   'no-silent-failure': noSilentFailure,
+  'no-tensor-leak': noTensorLeak,
+  'no-use-after-dispose': noUseAfterDispose,
   'require-shape-assertion': requireShapeAssertion,
   'valid-shape-comment': validShapeComment,
 };
@@ -54,6 +58,8 @@ const recommended: Linter.RulesRecord = {
   'tensor/no-rank-mismatch': 'error',
   'tensor/no-shape-mismatch': 'error',
   'tensor/no-silent-failure': 'warn',
+  'tensor/no-tensor-leak': 'warn',
+  'tensor/no-use-after-dispose': 'error',
   'tensor/require-shape-assertion': 'warn',
   'tensor/valid-shape-comment': 'warn',
 };

@@ -11,6 +11,7 @@ import { images } from './images/index.js';
 import { node } from './node.js';
 import { parsers } from './parsers.js';
 import { web } from './web.js';
+import { triggers } from './triggers.js';
 
 export const hosts: readonly Host[] = [
   bundlers,
@@ -19,6 +20,7 @@ export const hosts: readonly Host[] = [
   parsers,
   web,
   events,
+  triggers,
   react,
   vue,
   svelte,

@@ -19,7 +19,10 @@ export type FindingKind =
   | 'model'
   /** A fault that holds only if a model's outputs have the shapes that its file declares. */
   | 'model-output'
-  | 'dim-confusion';
+  | 'dim-confusion'
+  /** A use that throws, of a tensor that was disposed, freed by its scope or moved. */
+  | 'use-after-dispose'
+  | 'leak';
 
 /** What a rule needs, beyond the message, to filter or repair a finding. */
 export interface FindingDetails {

@@ -1,5 +1,6 @@
 import type { Library, Op, Ops, Table } from './library.js';
 import type { Page } from './page.js';
+import type { Triggers } from './ownership.js';
 
 /**
  * Something that surrounds tensor code: the DOM, Node, a framework. Its entries are ordinary models. One that gives
@@ -22,6 +23,7 @@ export interface Host {
    */
   readonly imports?: Op;
   readonly throws?: Partial<ThrowNames>;
+  readonly triggers?: Triggers;
   /** Methods that run none of the program's code before they return, though they may keep what they are given. */
   readonly inertMethods?: readonly string[];
   /** Functions that replace a module for the file that calls them: `vi.mock`. */

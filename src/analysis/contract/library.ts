@@ -1,6 +1,7 @@
 import type { Value } from './value.js';
 import type { Arg, Call, Literal } from './call.js';
 import type { Rewrite } from './repair.js';
+import type { Lifetimes } from './ownership.js';
 
 export type LibraryId = 'runtime' | 'tfjs' | 'jax-js' | 'onnxruntime' | 'transformers' | 'ndarray';
 
@@ -151,6 +152,8 @@ export interface Library {
   /** Runs for each call of no library whose second argument is an array. It can only report. */
   readonly foreignCall?: Op;
   readonly spelling: Spelling;
+  /** Without it, its tensors are never freed. */
+  readonly lifetimes?: Lifetimes;
 }
 
 /** An entry of a table. The user's code chooses the name, and `constructor` or `toString` must not find Object's. */

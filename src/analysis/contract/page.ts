@@ -62,6 +62,8 @@ export interface MarkupUse {
    * change it, as with an event handler, an argument or a child's property.
    */
   readonly kind: 'read' | 'assign' | 'call' | 'pass';
+  /** The event whose handler calls or names it. */
+  readonly event?: string;
 }
 
 /** An element with an `id` or a ref, or a `canvas`, `img` or `video`. */

@@ -13,6 +13,13 @@ export type Rewrite =
   /** Replaces an expression by a call or by one of its parts. Comments between the kept parts move to the end. */
   | { readonly kind: 'rebuild'; readonly node: TS.Expression; readonly parts: readonly Part[] }
   | { readonly kind: 'await'; readonly node: TS.Expression }
+  /** Runs statements after this one or, if it is a jump, before it leaves. `isNeeded`: it uses what they free. */
+  | {
+      readonly kind: 'clean-up';
+      readonly node: TS.Statement;
+      readonly statements: readonly string[];
+      readonly isNeeded: boolean;
+    }
   | { readonly kind: 'all'; readonly rewrites: readonly Rewrite[] };
 
 export interface Repair {

@@ -93,6 +93,8 @@ export interface FileAnalysis {
   readonly interruptions: readonly Interruption[];
   /** Those of the functions analysed so far. The three lists above analyse them all; the methods below, one each. */
   interruptionsSoFar(): readonly Interruption[];
+  /** The uses after dispose and the leaks, in source order. They take runs of their own. */
+  lifetimeFindings(): readonly Finding[];
   /** The tensor that an expression gives, or that a variable's or parameter's name is bound to where it is declared. */
   tensorAt(node: TS.Node): InferredTensor | undefined;
   /** The number that a variable or parameter of this name holds, if it is in scope at `node` and never reassigned. */

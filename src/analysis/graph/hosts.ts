@@ -1,6 +1,7 @@
 import type { ComponentOptions, Host, ThrowNames } from '../contract/host.js';
 import { Op, ownMember, type Table } from '../contract/library.js';
 import { memoised } from '../memo.js';
+import type { Triggers } from '../contract/ownership.js';
 
 /** All the hosts' tables as one. */
 export interface HostTables {
@@ -9,6 +10,7 @@ export interface HostTables {
   readonly methods: Table;
   readonly imports: readonly Op[];
   readonly throws: ThrowNames;
+  readonly triggers: Triggers;
   readonly components: readonly ComponentOptions[];
   readonly updaters: ReadonlyMap<string, string>;
   readonly propsFields: readonly string[];
@@ -52,6 +54,11 @@ export const hostTablesOf = memoised((hosts: readonly Host[]): HostTables => ({
   methods: merge(hosts.map(({ methods }) => methods)),
   imports: hosts.flatMap(({ imports }) => imports ?? []),
   throws: throwNamesOf(hosts),
+  triggers: {
+    calls: Object.fromEntries(hosts.flatMap(({ triggers }) => Object.entries(triggers?.calls ?? {}))),
+    members: Object.fromEntries(hosts.flatMap(({ triggers }) => Object.entries(triggers?.members ?? {}))),
+    singleEvents: hosts.flatMap(({ triggers }) => triggers?.singleEvents ?? []),
+  },
   components: hosts.flatMap(({ component }) => component ?? []),
   updaters: new Map(hosts.flatMap(({ classes }) => Object.entries(classes?.updaters ?? {}))),
   propsFields: hosts.flatMap(({ classes }) => classes?.props ?? []),

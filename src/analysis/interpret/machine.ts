@@ -15,6 +15,7 @@ import type { Operand } from './ops/run-op.js';
 import { Budget, type Purpose } from './policy.js';
 import { Sharing } from './sharing/sharing.js';
 import { invariantAt } from './sharing/views.js';
+import type { Tracker } from './lifetimes/tracker.js';
 
 /** Where `break` and `continue` lead. */
 export interface JumpTargets {
@@ -81,6 +82,7 @@ export class Machine extends State {
   recorder: Recorder | undefined;
   watcher: Watcher | undefined;
   probe: Probe | undefined;
+  declare lifetimes: Tracker | undefined;
 
   constructor(
     readonly project: Project,

@@ -18,8 +18,8 @@ import { findVariable, readBinding } from './evaluate/variables.js';
 import type { Machine } from './machine.js';
 import type { Arguments } from './ops/run-op.js';
 
-/** A run looks for faults, in `everything` even where no library is in sight, or for the `values` of a place. */
-export type Purpose = 'faults' | 'everything' | 'values';
+/** A run looks for faults, in `everything` even where no library is in sight, for the `values` of a place, or at `lifetimes`. */
+export type Purpose = 'faults' | 'everything' | 'values' | 'lifetimes';
 
 function sizeOfUnit(ts: typeof TS, unit: TS.Node): number {
   return sizeOfCode(indexOf(ts, unit.getSourceFile()), unit);
@@ -48,6 +48,8 @@ export class Budget {
   /** Work here seldom pays: it is in a call that may not be made with these values, or in a loop of unknown length. */
   get isSpeculative(): boolean {
     const { m } = this;
+    // A tensor can be lost on any path.
+    if (m.lifetimes) return false;
     return this.openEndedLoops > 0 || (m.undecided + m.skipped > 0 && !m.frame.inRoot);
   }
 
@@ -126,6 +128,10 @@ export function shouldFollow(m: Machine, unit: TS.Node, { args, self, site }: Ap
   if (size < BUDGETS.shortFunction) return true;
   const { relevance } = m.project;
   const nearness = relevance.ofUnit(unit);
+  if (m.lifetimes)
+    return (
+      nearness !== 'none' || [self, ...args.map(({ value }) => value)].some((value) => value && mayLeadToOp(value))
+    );
   // Behind an undecided condition only the result counts.
   if (
     budget.isSpeculative &&

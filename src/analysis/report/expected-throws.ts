@@ -28,7 +28,7 @@ const importsOf = memoised((file: TS.SourceFile, ts: typeof TS): string[] =>
   ts.preProcessFile(file.text, true, true).importedFiles.map(({ fileName }) => fileName.replace(/^(node|npm):/, '')),
 );
 
-function isInTest({ ts, hosts: { throws } }: Project, node: TS.Node): boolean {
+export function isInTest({ ts, hosts: { throws } }: Project, node: TS.Node): boolean {
   const file = node.getSourceFile();
   const isCase = ({ parent }: TS.Node): boolean =>
     parent !== undefined &&

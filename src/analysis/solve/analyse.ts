@@ -7,12 +7,14 @@ import { functionsIn, indexOf } from '../syntax/binder.js';
 import { lookUp } from '../syntax/file-index.js';
 import { findingsOf, solutionsOf } from './findings.js';
 import { NOT_RUN, Roots } from './roots.js';
+import { lifetimeFindings } from './lifetimes.js';
 
 const NOTHING: FileAnalysis = {
   findings: [],
   ops: [],
   interruptions: [],
   interruptionsSoFar: () => [],
+  lifetimeFindings: () => [],
   tensorAt: () => undefined,
   sizeNamed: () => undefined,
   functions: () => [],
@@ -63,6 +65,7 @@ export function analyse(input: AnalysisInput): FileAnalysis {
     },
     interruptionsSoFar: () => [roots, observed].flatMap(interruptionsIn),
     models: project.files.factsOf(file, findings),
+    lifetimeFindings: once(() => lifetimeFindings(project, file)),
     tensorAt,
     sizeNamed(name, node) {
       const binding = lookUp(indexOf(ts, file), name, node);

@@ -22,12 +22,15 @@ export function withRelatedLocations(
   scripts: readonly LintedFile[],
 ): Message[] {
   return messages.map((message) => {
+    const isOfLifetime = /no-(tensor-leak|use-after-dispose)$/.test(message.ruleId ?? '');
     const [finding] = scripts.flatMap(({ file, analysis }) =>
-      analysis.findings.filter(({ related, span, message: text }: Finding) => {
-        if (related.length === 0 || !message.message.includes(text)) return false;
-        const { line, character } = file.getLineAndCharacterOfPosition(span.start);
-        return line + 1 === message.line && character + 1 === message.column;
-      }),
+      [...analysis.findings, ...(isOfLifetime ? analysis.lifetimeFindings() : [])].filter(
+        ({ related, span, message: text }: Finding) => {
+          if (related.length === 0 || !message.message.includes(text)) return false;
+          const { line, character } = file.getLineAndCharacterOfPosition(span.start);
+          return line + 1 === message.line && character + 1 === message.column;
+        },
+      ),
     );
     return finding ? { ...message, relatedLocations: finding.related.map(locationOf) } : message;
   });

@@ -19,6 +19,7 @@ import { spelling } from './spelling.js';
 import { transforms } from './transforms.js';
 import { devices, tree } from './trees.js';
 import { vmap } from './vmap.js';
+import { lifetimes } from './lifetimes.js';
 
 const PACKAGE = '@jax-js/jax';
 
@@ -65,5 +66,6 @@ export const jaxJs: Library = {
     packageName === PACKAGE && (name === 'Array' || name === 'Tracer') ? {} : undefined,
   operator,
   missingAwait,
+  lifetimes,
   spelling,
 };

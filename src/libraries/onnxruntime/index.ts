@@ -9,6 +9,7 @@ import { isPacked, STORAGE } from './dtypes.js';
 import { factories } from './factories.js';
 import { countOf, dataOf, dispose, properties, setDims } from './members.js';
 import { inferenceSession, type Platform } from './session.js';
+import { lifetimes } from './lifetimes.js';
 
 const Tensor = op(construct, { members: factories });
 const api = (platform: Platform): Table => ({ Tensor, InferenceSession: inferenceSession(platform) });
@@ -71,5 +72,6 @@ export const onnxruntime: Library = {
     indexRewrite: (_call, { node }) => node && { kind: 'chain', node, text: '.data' },
   }),
   missingAwait,
+  lifetimes,
   spelling: {},
 };

@@ -11,6 +11,7 @@ import { math } from './math.js';
 import { takingOnly } from './parameters.js';
 import { properties, reading } from './reading.js';
 import { loadSafetensors } from './weights.js';
+import { lifetimes } from './lifetimes.js';
 
 const CASTS: Readonly<Record<string, string>> = { float32: '.float()', int32: '.int()', bool: '.bool()' };
 
@@ -57,5 +58,6 @@ export const runtime: Library = {
   }),
   missingAwait,
   foreignCall: foreignFromVec,
+  lifetimes,
   spelling,
 };

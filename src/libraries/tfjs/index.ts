@@ -10,6 +10,7 @@ import { tensor } from './tensor.js';
 import { converter } from './loaded/graph-model.js';
 import { io, nodeIo, reactNative } from './loaded/sources.js';
 import { tflite } from './loaded/tflite.js';
+import { lifetimes } from './lifetimes.js';
 
 /** Many ops let their caller choose the type of the result, so a rank in a type proves nothing. */
 function tensorType({ packageName, name, typeArguments: [rank] }: DeclaredType): TensorType | undefined {
@@ -58,5 +59,6 @@ export const tfjs: Library = {
   tensorType,
   operator,
   missingAwait,
+  lifetimes,
   spelling,
 };

@@ -16,6 +16,7 @@ import { reading } from './reading.js';
 import { reductionFunctions, reductions } from './reductions.js';
 import { sessionOps } from './session-ops.js';
 import { mayBeVersion2 } from './versions.js';
+import { lifetimes } from './lifetimes.js';
 
 const api: Table = {
   ...creation,
@@ -58,6 +59,7 @@ export const transformers: Library = {
     advice: 'Transformers.js cannot combine two tensors: use item() for one value, and map or data for more.',
     index: takeRow,
   }),
+  lifetimes,
   spelling: {
     insertAxis: (_call, { node }, axis, count = 1) =>
       node && { kind: 'chain', node, text: `.unsqueeze(${axis})`.repeat(count) },

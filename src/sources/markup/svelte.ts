@@ -67,11 +67,19 @@ export function readSvelte(text: string): Markup {
     const hands = node.type === 'Attribute' && (owner?.type !== 'RegularElement' || node.name.startsWith('on'));
     const isAssigned = node.type === 'BindDirective' && node.expression.type !== 'SequenceExpression';
     const kind: MarkupUse['kind'] = isAssigned ? 'assign' : READERS.test(node.type) && !handsOver ? 'read' : 'pass';
-    for (const [key, child] of Object.entries(node)) {
-      if (!CODE.includes(key)) visit(child, node, hands);
-      else if (key === 'declaration') uses.handler(codeOf(child));
-      else if (typeof child === 'object' && child !== null) uses.expression(codeOf(child), kind);
-    }
+    const event =
+      node.type === 'OnDirective'
+        ? node.name
+        : node.type === 'Attribute'
+          ? /^on([a-z]+)$/.exec(node.name)?.[1]
+          : undefined;
+    uses.during(event, () => {
+      for (const [key, child] of Object.entries(node)) {
+        if (!CODE.includes(key)) visit(child, node, hands);
+        else if (key === 'declaration') uses.handler(codeOf(child));
+        else if (typeof child === 'object' && child !== null) uses.expression(codeOf(child), kind);
+      }
+    });
   }
 
   let root: Svelte.AST.Root;

@@ -36,7 +36,7 @@ export class Template {
       if (!role) fixed.set(name, value);
       if (role === 'bind') bound.push(target);
       if (role === 'declare' && value === '' && tag !== 'template' && !isComponent) fixed.set('ref', name.slice(1));
-      if (role === 'handler') this.uses.handler(value);
+      if (role === 'handler') this.uses.handler(value, /^(?:on|@|[vx]-on:|\(|x-)([\w-]+)/.exec(name)?.[1]);
       else if (role === 'loop') this.#loop(value);
       else if (role === 'bind')
         this.uses.expression(value || camelCase(target), isComponent || target === 'ref' ? 'pass' : 'read');

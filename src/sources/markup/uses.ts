@@ -23,9 +23,19 @@ export class Uses {
   }
 
   /** Statements, or the name of a function. */
-  handler(code: string): void {
+  handler(code: string, event?: string): void {
     this.resizes ||= /(\.|setAttribute\(\W)(width|height)\b/.test(code);
-    this.#read(code, 'pass');
+    this.during(event, () => this.#read(code, 'pass'));
+  }
+
+  /** What `read` finds to be called or named is so in the handler of `event`. */
+  during(event: string | undefined, read: () => void): void {
+    const before = this.#uses.length;
+    read();
+    if (event)
+      this.#uses.push(
+        ...this.#uses.splice(before).map((use) => (/call|pass/.test(use.kind) ? { ...use, event } : use)),
+      );
   }
 
   /** `pattern` names each item of `list`, or parts of it. */

@@ -130,6 +130,7 @@ export function aliasesOf({ cell }: HeapValue): HeapValue[] {
 
 /** Hands `value` to code that is not followed, which may keep it and change it at any time. */
 export function escape(m: State, value: Value): void {
+  m.lifetimes?.escaped(value);
   if (!isMutable(value)) return;
   switch (value.kind) {
     case 'unknown':

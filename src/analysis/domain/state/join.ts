@@ -136,6 +136,7 @@ function joinCells<V extends HeapValue>(sides: Sides, a: V, b: V): V {
   const content = left.kind.join(inner, contentIn(sides.left, left), contentIn(sides.right, right));
   const cell = sides.m.store.cell(left.kind, content);
   const merged = { ...a, cell };
+  sides.m.lifetimes?.joined(sides, merged, a, b);
   if (a.kind === 'tensor' && !a.library.tensor.mutable) return merged;
   // Changes to an escaped value or a lost field are not tracked, so they would not reach the side that still is.
   if (hasEscaped(merged) || (a.kind === 'object' && (content as ObjectState).lost)) sides.dropped.push(a, b);

@@ -1,3 +1,4 @@
+import type TS from 'typescript';
 import type { State } from './state.js';
 import { UNDEFINED } from '../values/make.js';
 import type { Cell, Value } from '../../contract/value.js';
@@ -90,9 +91,10 @@ export class Target {
     return this.ends.some(({ value }) => value.kind === 'unknown');
   }
 
-  jump(value: Value = UNDEFINED): void {
+  jump(value: Value = UNDEFINED, statement?: TS.Node): void {
     const { m } = this;
     if (!m.live) return;
+    m.lifetimes?.leaving(this, value, statement);
     this.ends.push({ snapshot: m.store.snapshot(this.mark, true), value });
     this.rollbacks = m.store.rollbacks;
     m.live = false;
@@ -105,7 +107,7 @@ export class Target {
   /** Joins the current path, if it is live, with every path that jumped here. */
   arrive(value: Value = UNDEFINED): Value {
     const { m } = this;
-    if (!this.reached) return value;
+    if (!this.reached) return (m.lifetimes?.leaving(this, value, undefined), value);
     this.jump(value);
     m.skipped -= this.undecidedJumps;
     // With one way here, and nothing undone since, the state is already that path's.

@@ -1,10 +1,23 @@
 import type TS from 'typescript';
 import type { Size } from '../../../shape/index.js';
 import { makeObject } from '../values/objects.js';
-import type { Cell, ClassValue, ClosureValue, ObjectValue, Source, Value } from '../../contract/value.js';
+import type { Cell, ClassValue, ClosureValue, ObjectValue, Source, TensorValue, Value } from '../../contract/value.js';
 import { Checks } from './checks.js';
 import { SizeFacts } from './size-facts.js';
 import { Store } from './store.js';
+import type { Sides } from './join.js';
+import type { Target } from './paths.js';
+
+/** Follows which tensor is which, in a run that asks who frees each. */
+export interface HandleListener {
+  /** The run loses sight of a value. */
+  escaped(value: Value): void;
+  joined(sides: Sides, merged: Value, a: Value, b: Value): void;
+  /** `copy` is one of the tensors that `original` stands for. */
+  renewed(copy: TensorValue, original: TensorValue): void;
+  /** The current path comes to a target, by the jump `exit` or by running on to it. */
+  leaving(target: Target, result: Value, exit: TS.Node | undefined): void;
+}
 
 /** The abstract state of one run: its heap, what is known of its symbols, and the path that it is on. */
 export class State {
@@ -26,6 +39,7 @@ export class State {
   readonly escapedInstances = new Set<ObjectValue>();
   /** The cells that other code goes on changing. */
   readonly changing = new Set<Cell<unknown>>();
+  lifetimes: HandleListener | undefined;
   private readonly selves = new Map<TS.Node, ObjectValue>();
 
   constructor(readonly ts: typeof TS) {}

@@ -46,6 +46,7 @@ export function renew(m: State, value: Value, floor: number | undefined): Value 
       const { shape, dtype } = value.cell.content;
       const copy = makeTensor(m, value.library, { shape: renewShape(m, shape, floor), dtype }, value.origin);
       if (value.library.tensor.mutable) copy.cell.aliases = [value];
+      m.lifetimes?.renewed(copy, value);
       return copy;
     }
     case 'array':

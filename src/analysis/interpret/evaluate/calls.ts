@@ -94,6 +94,8 @@ function noteOpaque({ ts, guards }: Machine, { self, args, site }: Application):
 
 /** A call of code that is not followed: it may keep and change whatever it gets. */
 export function callUnknown(m: Machine, callee: Value | undefined, application: Application): Value {
+  const owned = m.lifetimes?.called(application);
+  if (owned) return owned;
   const { self, site } = application;
   const values = valuesOf(application);
   const runsCode = !isInert(m, callee, application, values);

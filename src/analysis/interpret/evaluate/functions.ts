@@ -89,7 +89,7 @@ export function bindParameters(m: Machine, fn: TS.FunctionLikeDeclaration, given
 
 export function runBody(m: Machine, { body }: TS.FunctionLikeDeclaration): Value {
   const exit = (m.frame.exit = new Target(m));
-  if (!m.ts.isBlock(body!)) return evaluate(m, body!);
+  if (!m.ts.isBlock(body!)) return exit.arrive(evaluate(m, body!));
   executeAll(m, body.statements);
   return exit.arrive();
 }
@@ -97,7 +97,7 @@ export function runBody(m: Machine, { body }: TS.FunctionLikeDeclaration): Value
 /** Nothing is reported after an undecided early exit, so the rest of a call is run only for a result worth having. */
 function runCalledBody(m: Machine, fn: TS.FunctionLikeDeclaration): Value {
   const { body } = fn;
-  if (m.frame.inRoot || !m.ts.isBlock(body!)) return runBody(m, fn);
+  if (m.frame.inRoot || m.lifetimes || !m.ts.isBlock(body!)) return runBody(m, fn);
   const exit = (m.frame.exit = new Target(m));
   const { statements } = body;
   for (let index = 0; index < statements.length && m.live; index++) {
@@ -110,7 +110,8 @@ function runCalledBody(m: Machine, fn: TS.FunctionLikeDeclaration): Value {
   return exit.arrive();
 }
 
-export function inFrame<T>(m: Machine, unit: TS.Node, { site, args }: Application, run: (frame: Frame) => T): T {
+export function inFrame<T>(m: Machine, unit: TS.Node, application: Application, run: (frame: Frame) => T): T {
+  const { site, args } = application;
   const caller = m.frame;
   const inRoot =
     caller.inRoot &&
@@ -132,7 +133,7 @@ export function inFrame<T>(m: Machine, unit: TS.Node, { site, args }: Applicatio
   if (inRoot) m.recorder?.ranInPlace.add(unit);
   else if (!m.sharing.isAhead) m.probe?.exposed(unit);
   const { isGuarded } = m.guards;
-  const result = run(m.frame);
+  const result = m.lifetimes ? m.lifetimes.inCall(application, () => run(m.frame)) : run(m.frame);
   m.guards.isGuarded = isGuarded;
   m.frames.pop();
   m.frame = caller;

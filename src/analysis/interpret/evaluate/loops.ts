@@ -41,6 +41,11 @@ function withExit(m: Machine, node: TS.IterationStatement, run: (targets: JumpTa
 
 /** Each iteration has its own scope, so that a closure made in it keeps that iteration's variables. */
 function runIteration(m: Machine, targets: JumpTargets, bind?: () => void): void {
+  if (m.lifetimes) m.lifetimes.inIteration(targets, () => runLoopBody(m, targets, bind));
+  else runLoopBody(m, targets, bind);
+}
+
+function runLoopBody(m: Machine, targets: JumpTargets, bind?: () => void): void {
   const { statement } = targets.node as TS.IterationStatement;
   if (!m.live) return;
   m.budget.spend(1);

@@ -165,6 +165,8 @@ export function readMember(m: Machine, owner: Value, name: string, node?: TS.Nod
     case 'instance': {
       const op = ownMember(membersOf(value).properties, name);
       if (op) return runAccessor(m, value.library, op, name, value, node);
+      const isFreed = m.lifetimes?.readMember(value, name);
+      if (isFreed) return isFreed;
       // What it gives may be a way to change the object, as a model's list of layers is.
       if (value.kind === 'instance') escape(m, value);
       m.guards.computedFrom([{ value }]);
@@ -219,6 +221,7 @@ export function readElement(m: Machine, owner: Value, key: Value, node: Access):
   // The result may be any of its fields, under an identity that is not tracked.
   if (value.kind === 'object') for (const field of fieldsOf(value)) escape(m, field);
   if (value.kind === 'object' && value.class) escape(m, value);
+  m.lifetimes?.escaped(value);
   return unknown('its key is computed');
 }
 

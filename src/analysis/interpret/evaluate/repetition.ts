@@ -56,7 +56,7 @@ function findGeneralState(m: Machine, loop: Repetition, mayFail: boolean): void 
   const state = new GeneralState(m);
   m.counters.push({ index: state.index, count: count ?? freshSize() });
   // Many faults first show in the second iteration, when something has grown.
-  const hasSecond = typeof count === 'number' ? count > 1 : count !== undefined && atLeast(count, 2);
+  const hasSecond = typeof count === 'number' ? count > 1 : !!m.lifetimes || (count !== undefined && atLeast(count, 2));
   const second = mayFail && m.counters.length === 1 && hasSecond ? () => loop.iterate(1) : undefined;
   let after = rehearse(m, () => loop.iterate(0), second);
   let stable = !after;

@@ -27,6 +27,7 @@ export function executeDeclarations(m: Machine, list: TS.VariableDeclarationList
     const value = initializer ? evaluate(m, initializer) : UNDEFINED;
     if (!m.live) return;
     declare(m, name, applyDeclaredType(m, value, declaration));
+    m.lifetimes?.declared(declaration, value);
     if (m.project.pages.all.length > 0 || m.sharing.hasMetPersistent)
       for (const each of namesIn(m.ts, name)) persist(m, each);
   }
@@ -58,7 +59,7 @@ function executeJump(m: Machine, node: TS.BreakOrContinueStatement): void {
   };
   const targets = m.frame.jumps.findLast(matches);
   if (targets) finalise(m, m.frame.jumps.indexOf(targets));
-  (isContinue ? targets?.next : targets?.exit)?.jump();
+  (isContinue ? targets?.next : targets?.exit)?.jump(UNDEFINED, node);
   m.live = false;
 }
 
@@ -130,7 +131,11 @@ function executeNamed(m: Machine, node: TS.ClassDeclaration | TS.EnumDeclaration
 }
 
 const executeExpression = (m: Machine, { expression }: TS.ExpressionStatement): void => void evaluate(m, expression);
-const executeBlock = (m: Machine, { statements }: TS.Block): void => executeAll(m, statements);
+
+function executeBlock(m: Machine, block: TS.Block): void {
+  executeAll(m, block.statements);
+  m.lifetimes?.leftBlock(block);
+}
 
 type Executor = (m: Machine, node: never) => void;
 
@@ -147,7 +152,7 @@ export const executorsFor = memoised((ts: typeof TS) =>
     ReturnStatement(m, node: TS.ReturnStatement) {
       const value = node.expression ? evaluate(m, node.expression) : UNDEFINED;
       finalise(m);
-      m.frame.exit?.jump(value);
+      m.frame.exit?.jump(value, node);
       m.live = false;
     },
     ThrowStatement: executeThrow,

@@ -73,6 +73,7 @@ function applyOutcome(m: Machine, site: OpSite, outcome: Outcome): Value {
   const { call, fault, value, reason } = outcome;
   if (call.reports.length > 0) for (const report of call.reports) m.recorder?.report(report, site.node, false);
   if (fault) {
+    m.lifetimes?.transfers.failed();
     if (!mayBeKeptOut(m, call)) m.recorder?.report(withUnknownOption(call, fault), site.node, true);
     if (THROWING.has(fault.kind)) m.probe?.failed();
   } else {
@@ -92,6 +93,10 @@ function applyOutcome(m: Machine, site: OpSite, outcome: Outcome): Value {
 /** Runs the model of a library's op, reports what it finds, and remembers what its success proves. */
 export function runOp(m: Machine, site: OpSite): Value {
   if (!m.live) return unknown('it is never reached');
+  return m.lifetimes && !site.foreign ? m.lifetimes.transfers.around(site, () => perform(m, site)) : perform(m, site);
+}
+
+function perform(m: Machine, site: OpSite): Value {
   const { role } = site.op.options;
   const isScope = Number(role === 'scope');
   m.scopeDepth += isScope;

@@ -113,6 +113,7 @@ export function skipEffects(m: Machine, node: TS.Node): void {
   const { flows } = m.project;
   const skipUse = (value: Value, use: TS.Node): void => {
     skipConstruction(m, value, use);
+    m.lifetimes?.skipped(value, use);
     const changeable = changeableIn(value);
     if (!changeable || !('cell' in changeable)) return changeable && escape(m, changeable);
     const effects = flows.of(use);

@@ -72,6 +72,7 @@ export function suspend(m: Machine): void {
     deferral.hasBegun = true;
     skipWhatFollows(m, deferral.site, deferral.scope, deferral.depth, deferral.repeats);
   }
+  m.lifetimes?.scopes.suspend();
   disturbGiven(m);
   interfere(m);
 }

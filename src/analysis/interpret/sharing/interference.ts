@@ -97,6 +97,7 @@ export function generalise(m: Machine, value: Value, summary: Summary): void {
 
 /** Lets code that is not followed do this to a value, at any time from now on. */
 export function lend(m: Machine, value: Value, summaryOf: () => Summary): void {
+  m.lifetimes?.escaped(value);
   const changeable = changeableIn(value);
   if (changeable?.kind === 'array' || changeable?.kind === 'object' || changeable?.kind === 'instance') {
     const summary = summaryOf();
@@ -184,6 +185,7 @@ export function interfere(m: Machine): void {
   if (!m.live) return;
   shareEscapedCode(m);
   if (!m.sharing.isAhead) m.probe?.exposed();
+  m.lifetimes?.interfered();
   disturbShared(m);
 }
 

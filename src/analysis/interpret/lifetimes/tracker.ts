@@ -1,0 +1,273 @@
+// Follows who owns each tensor through one run. The interpreter tells it of ops, calls, loops and code that it skips.
+import type TS from 'typescript';
+import type { Cell, Value } from '../../contract/value.js';
+import { escape } from '../../domain/state/escape.js';
+import type { Sides } from '../../domain/state/join.js';
+import type { Target } from '../../domain/state/paths.js';
+import type { HandleListener } from '../../domain/state/state.js';
+import type { CellKind } from '../../domain/state/store.js';
+import { boolean, present, UNDEFINED, unknown } from '../../domain/values/make.js';
+import { isBorrowedByAll, onlyBorrows } from '../../graph/borrowing.js';
+import type { Place } from '../../graph/place.js';
+import { calleeName, isAsync, isInvocation, namesIn } from '../../syntax/nodes.js';
+import { type Application, valuesOf } from '../evaluate/calls.js';
+import { findVariable } from '../evaluate/variables.js';
+import type { Frame, JumpTargets, Machine } from '../machine.js';
+import { shareEscapedCode } from '../sharing/captures.js';
+import { isOwned, Reachable } from './contents.js';
+import { type Death, type Handle, Handles, type Owned } from './handles.js';
+import { type Activation, Losses } from './losses.js';
+import { Scopes } from './scopes.js';
+import { Transfers } from './transfers.js';
+import type { Library } from '../../contract/library.js';
+
+interface Resource {
+  readonly handle: Handle;
+  readonly declaration: TS.VariableDeclaration;
+  readonly activation: Activation;
+}
+
+const RESOURCES: CellKind<readonly Resource[]> = { join: (_, a, b) => a.filter((one) => b.includes(one)) };
+
+export class Tracker implements HandleListener {
+  readonly handles: Handles;
+  readonly scopes: Scopes;
+  readonly losses: Losses = new Losses(this);
+  readonly transfers: Transfers = new Transfers(this);
+  /** Outermost first. */
+  readonly activations: Activation[] = [];
+  /** What `using` has declared on the current path. */
+  private readonly resources: Cell<readonly Resource[]>;
+  private readonly loopStarts = new WeakMap<JumpTargets, number>();
+  /** The tensors from outside the run that it freed under a name that other code can give to another. */
+  readonly borrowedDead: Handle[] = [];
+  private time = 0;
+
+  constructor(readonly m: Machine) {
+    this.handles = new Handles(m.store);
+    this.scopes = new Scopes(this);
+    this.resources = m.store.cell(RESOURCES, [], 0);
+  }
+
+  tick(): number {
+    return ++this.time;
+  }
+
+  death(how: Death['how'], name: string, node: TS.Node): Death {
+    return { how, name, node, frames: this.m.frames.slice(), time: this.tick() };
+  }
+
+  joined(sides: Sides, merged: Value, a: Value, b: Value): void {
+    if (isOwned(merged)) this.handles.joined(sides, merged, a as Owned, b as Owned);
+  }
+
+  renewed(copy: Owned, original: Owned): void {
+    this.handles.derive(copy, [[original, undefined]]);
+  }
+
+  private release({ owned }: Reachable): void {
+    for (const value of owned) {
+      const handle = this.handles.find(value);
+      if (handle) this.handles.release(handle);
+    }
+  }
+
+  /** What a function in it uses is given up when that function is shared. */
+  escaped(value: Value): void {
+    if (this.handles.isEmpty) return;
+    const reachable = new Reachable(false).add(value);
+    this.release(reachable);
+    for (const closure of reachable.closures) if (closure !== value && !closure.escaped) escape(this.m, closure);
+  }
+
+  /** Gives up all that a value leads to, through functions too. */
+  releaseAll(value: Value): void {
+    this.release(new Reachable(true).add(value));
+  }
+
+  /** Code that is not run has this use of a value. */
+  skipped(value: Value, use: TS.Node): void {
+    if (this.librariesIn(value).some((library) => !onlyBorrows(this.m.project, library, use))) this.escaped(value);
+  }
+
+  /** Those of the tensors in a value of which something is known. */
+  private librariesIn(value: Value): Library[] {
+    const handles = this.handles.isEmpty
+      ? []
+      : new Reachable(false).add(value).owned.flatMap((one) => [...(this.handles.find(one)?.candidates() ?? [])]);
+    return [...new Set(handles.filter(({ life }) => life.content.kind === 'live').map(({ library }) => library))];
+  }
+
+  /** Gives up what the functions that may run at any time could free or keep. */
+  releaseCaptured(): void {
+    const { m } = this;
+    do {
+      shareEscapedCode(m);
+      for (const captures of m.sharing.captures.values()) {
+        for (const { binding, scope, uses, isExposed } of captures.values()) {
+          const value = findVariable(m, scope, binding)?.content;
+          if (value?.kind === 'closure') escape(m, value);
+          else if (!value || this.librariesIn(value).length === 0) continue;
+          else if (isExposed) this.releaseShared(value, m.project.places.variable(binding));
+          else for (const use of uses) this.skipped(value, use);
+        }
+      }
+    } while (m.escapedCode.length > 0);
+    for (const { value } of m.sharing.loans) this.escaped(value);
+  }
+
+  private releaseShared(value: Value, place: Place): void {
+    if (this.librariesIn(value).some((library) => !isBorrowedByAll(this.m.project, library, place)))
+      this.escaped(value);
+  }
+
+  /** Code that is not followed runs here. */
+  interfered(): void {
+    const { m, handles } = this;
+    if (handles.isEmpty) return;
+    for (const handle of this.borrowedDead) handles.release(handle);
+    this.releaseCaptured();
+    for (const [place, { content }] of m.sharing.views) this.releaseShared(content, place);
+    for (const { cell, class: owner } of m.escapedInstances)
+      for (const [name, field] of cell.content.fields)
+        this.releaseShared(field, m.project.places.field(owner!.node, name));
+  }
+
+  /** A call that is not modelled. Gives its result, if it is one that a library's column speaks of. */
+  called(application: Application): Value | undefined {
+    const { m, scopes } = this;
+    const { site, self } = application;
+    const name = (isInvocation(m.ts, site) && self?.kind === 'unknown' && calleeName(m.ts, site.expression)) || '';
+    const names = m.project.libraries.flatMap(({ lifetimes }) => lifetimes?.manualScope ?? []);
+    if (names.some(({ open }) => open === name)) return (scopes.open('manual', name, site), UNDEFINED);
+    if (names.some(({ close }) => close === name)) {
+      const [result = UNDEFINED] = valuesOf(application);
+      const { current } = scopes;
+      if (current) scopes.close(Object.assign(current, { name }), result, 'objects', site);
+      return UNDEFINED;
+    }
+    return this.transfers.lendToPackage(name, application) ? unknown(`it comes from ${name}()`) : undefined;
+  }
+
+  /** A tensor's member that its library's table lacks. */
+  readMember(value: Owned, name: string): Value | undefined {
+    const handle = this.handles.find(value);
+    if (!handle || value.kind !== 'tensor') return undefined;
+    if (name !== value.library.lifetimes?.isFreed) return void this.handles.release(handle);
+    return boolean(handle.death ? true : handle.life.content.kind === 'live' ? false : undefined);
+  }
+
+  declared(declaration: TS.VariableDeclaration, given: Value): void {
+    const value = present(given);
+    const { m } = this;
+    for (const name of namesIn(m.ts, declaration.name)) {
+      const binding = m.frame.index.bindings.get(name);
+      const held = binding && findVariable(m, m.scope, binding)?.content;
+      if (held?.kind === 'tensor') this.handles.find(held)?.names.push(name);
+    }
+    if (!(declaration.parent.flags & this.m.ts.NodeFlags.Using)) return;
+    if (given.kind !== 'tensor' || !given.library.lifetimes?.isDisposable) return this.escaped(value);
+    const resource = { handle: this.handles.of(given), declaration, activation: this.activations.at(-1)! };
+    this.m.store.write(this.resources, [...this.resources.content, resource]);
+  }
+
+  private freeResources(ends: (resource: Resource) => boolean): void {
+    const { content } = this.resources;
+    if (!content.some(ends)) return;
+    for (const { handle, declaration } of content.filter(ends))
+      this.handles.free(handle, this.death('using', 'using', declaration));
+    this.m.store.write(
+      this.resources,
+      content.filter((one) => !ends(one)),
+    );
+  }
+
+  leftBlock(block: TS.Node): void {
+    if (this.m.live) this.freeResources(({ declaration }) => declaration.parent.parent.parent === block);
+  }
+
+  private leave(activation: Activation, result: Value | undefined, exit?: TS.Node): void {
+    const { ts, live } = this.m;
+    if (!live) return;
+    this.freeResources((resource) => resource.activation.time >= activation.time);
+    // Only an exception takes such a path.
+    const isExceptional =
+      exit && ts.findAncestor(exit, (node) => ts.isCatchClause(node) || (ts.isFunctionLike(node) && 'quit'));
+    if (!isExceptional) this.losses.check(activation, result, exit);
+    else for (const handle of this.handles.made) if (handle.birth!.time >= activation.since) this.forgive(handle);
+  }
+
+  private forgive(handle: Handle): void {
+    const life = handle.life.content;
+    if (life.kind === 'live' && !life.isConditional) this.handles.set(handle, { ...life, isConditional: true });
+  }
+
+  /** The current path ends a function or an iteration, at `exit` or by coming to its end. */
+  leaving(target: Target, result: Value, exit: TS.Node | undefined): void {
+    const { frame } = this.m;
+    // What a `break` leaves behind is left once for the whole loop.
+    const loop = frame.jumps.find(({ next }) => next === target);
+    const isLeft = (activation: Activation): boolean =>
+      activation.frame === frame && (loop ? activation.repeatedBy === loop.node : !activation.outer);
+    const activation = loop || target === frame.exit ? this.activations.findLast(isLeft) : undefined;
+    if (activation) this.leave(activation, result, exit);
+  }
+
+  private activate<T>(activation: Pick<Activation, 'repeatedBy' | 'outer'> & { since?: number }, run: () => T): T {
+    const { frame, conditions } = this.m;
+    const time = this.tick();
+    this.activations.push({ ...activation, frame, time, since: activation.since ?? time, conditions });
+    const result = run();
+    this.activations.pop();
+    return result;
+  }
+
+  inIteration(loop: JumpTargets, run: () => void): void {
+    const since = this.loopStarts.get(loop) ?? this.tick();
+    this.loopStarts.set(loop, since);
+    this.activate({ repeatedBy: loop.node, outer: this.m.scope, since }, run);
+  }
+
+  /** Runs the current frame. */
+  inCall<T>(application: Application | undefined, run: () => T): T {
+    const { m } = this;
+    const { frame, frames } = m;
+    const isAgain = isAsync(m.ts, frame.unit) && frames.some((other) => other !== frame && other.unit === frame.unit);
+    const repeatedBy = application?.repeats || isAgain ? frame.site : undefined;
+    if (application) this.transfers.entered(application);
+    const since = this.tick();
+    const result = this.activate({ repeatedBy, outer: undefined }, run);
+    const instance = m.ts.isClassLike(frame.unit) ? m.underConstruction.at(-1) : undefined;
+    if (frame.site) this.handOut(instance ?? (result as Value | undefined), frame, since);
+    return result;
+  }
+
+  /** What a call returns is its caller's to free. */
+  private handOut(result: Value | undefined, { site }: Frame, since: number): void {
+    const depth = this.m.frames.length;
+    for (const value of new Reachable(false).add(result).owned) {
+      for (const handle of this.handles.find(value)?.candidates() ?? []) {
+        if (!handle.birth || handle.birth.time < since || handle.depth < depth) continue;
+        handle.site = site;
+        handle.depth = depth - 1;
+      }
+    }
+  }
+
+  /** Runs the root, and then again if it has left a tensor where its next run may replace it. */
+  runRoot(run: () => Value, repeats: boolean): void {
+    const { m } = this;
+    const { scope } = m;
+    this.activate({ repeatedBy: undefined, outer: scope }, () => {
+      this.inCall(undefined, run);
+      const isPending = (): boolean => this.handles.made.some(({ life }) => life.content.kind === 'live');
+      if (!repeats || !m.live || !isPending()) return;
+      m.scope = scope;
+      this.interfered();
+      if (!isPending()) return;
+      this.inCall(undefined, run);
+      m.scope = scope;
+      if (m.live) this.losses.check(this.activations[0]!, undefined);
+    });
+  }
+}

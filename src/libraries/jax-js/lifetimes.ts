@@ -1,0 +1,28 @@
+import { type Lifetimes, owning } from '../../analysis/index.js';
+import { random } from './random.js';
+
+/** Where they have nothing to change, these give the very array that they were given. */
+const MAY_GIVE_BACK = `array astype positive identity stopGradient`;
+
+export const lifetimes: Lifetimes = {
+  usual: { takes: 'consumes', gives: 'new' },
+  ops: {
+    ...owning(Object.keys(random).join(' '), { wantsUnique: true }),
+    ...owning(MAY_GIVE_BACK, { gives: 'new-or-argument' }),
+    ...owning('#data #jsAsync', { isLate: true }),
+
+    ref: { takes: 'references', gives: 'argument', walksObjects: true },
+    dispose: { takes: 'frees', walksObjects: true },
+    ...owning('leaves flatten blockUntilReady', { takes: 'inspects', gives: 'argument' }),
+    '#flatten': { takes: 'consumes', gives: 'new-or-argument' },
+    devicePut: { takes: 'holds', gives: 'variable' },
+    map: { takes: 'inspects', gives: 'argument', runs: 'plainly' },
+
+    ...owning('jit grad valueAndGrad vmap jacfwd jacobian jacrev hessian', { takes: 'inspects' }),
+    'jit()': { runs: 'traced', walksObjects: true },
+    ...owning('grad() valueAndGrad()', { runs: 'on-stand-ins', walksObjects: true }),
+    'vmap()': { runs: 'on-arguments', walksObjects: true },
+    ...owning('jvp vjp linearize', { takes: 'holds', runs: 'traced' }),
+  },
+  reference: 'ref',
+};
