@@ -101,7 +101,6 @@ export default defineRule<Options>({
   },
   create(context, linted, options) {
     if (!options.exported && !options.functions.some((name) => linted.file.text.includes(name))) return;
-    const compiler = { ts, program: linted.services.program };
     const asksAll = options.report === 'all';
     for (const fn of entryFunctions(ts, linted.file, options, linted.analysis.functions())) {
       if (!asksAll && isPrivate(fn)) continue;
@@ -110,6 +109,7 @@ export default defineRule<Options>({
       const unchecked = parameters
         .filter(({ uncheckedUse }) => uncheckedUse)
         .map((parameter): Unchecked => {
+          const compiler = { ts, program: linted.services.program };
           const pattern = patternOf(compiler, parameter, parameter.mayBeOther ? [] : doubtful);
           return { ...parameter, pattern, isUseful: addsToType(pattern, parameter.declaredRank) };
         });

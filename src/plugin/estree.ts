@@ -37,7 +37,8 @@ function setParents(node: TSESTree.Node, keys: Readonly<Record<string, readonly 
   }
 }
 
-function convert({ program, file }: Script, outer: SourceCode): Tree {
+function convert({ typed, file }: Script, outer: SourceCode): Tree {
+  const program = typed();
   // A page's scripts all have its name, so the parser could not look one up.
   const holder = { getSourceFile: () => file, getTypeChecker: () => program.getTypeChecker() };
   const { ast, scopeManager, visitorKeys, ...result } = loadParser().parseForESLint(file.text, {
@@ -71,6 +72,13 @@ export function treeOf(script: Script, outer: SourceCode): Tree {
   const places = { text: script.file.text, getLocFromIndex: (index: number) => outer.getLocFromIndex(index) };
   return {
     sourceCode: deferred<SourceCode>(places, () => tree().sourceCode),
-    services: deferred({ program: script.program }, () => tree().services),
+    services: deferred(
+      {
+        get program() {
+          return script.typed();
+        },
+      },
+      () => tree().services,
+    ),
   };
 }

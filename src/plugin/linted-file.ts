@@ -43,12 +43,12 @@ export function endPass({ sourceCode }: AnyContext): void {
 }
 
 export function analyseScript(
-  { program, file, pages }: Script,
+  { program, typed, file, pages }: Script,
   settings: TensorSettings,
   options: Pick<AnalysisInput, 'force' | 'observes'> = {},
 ): FileAnalysis {
   useCompilerOf(file);
-  return analyse({ ts, program, file, pages, libraries, hosts, assets: openAssets, settings, ...options });
+  return analyse({ ts, program, typed, file, pages, libraries, hosts, assets: openAssets, settings, ...options });
 }
 
 /** Analyses the file's scripts once, for all rules. Call it from a listener, not from `create`. Undefined without types. */

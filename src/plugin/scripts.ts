@@ -24,5 +24,5 @@ export function scriptsOf(context: AnyContext, settings: TensorSettings, force: 
   const file = services.esTreeNodeToTSNodeMap?.get(sourceCode.ast);
   // A parser for some other kind of markup has given TypeScript other text, in which no offset is ESLint's.
   if (file?.text?.length !== sourceCode.text.length) return [];
-  return [{ program, file, sourceCode, services: services as ParserServicesWithTypeInformation }];
+  return [{ program, typed: () => program, file, sourceCode, services: services as ParserServicesWithTypeInformation }];
 }

@@ -66,6 +66,11 @@ test('the whole project, and each file alone, gets the messages of a run that le
 
   vi.spyOn(Project.prototype, 'mayHaveTensors').mockReturnValue(true);
   vi.spyOn(ImportGraph.prototype, 'connectedTo').mockImplementation(() => new Set(listSources(dir, dir).files));
+  const { build } = ProgramBuilder.prototype;
+  vi.spyOn(ProgramBuilder.prototype, 'build').mockImplementation(function (files) {
+    const { typed } = build.call(this, files);
+    return { program: typed(), typed };
+  });
   const full = await results();
   expect(whole).toEqual(full);
   expect(alone).toEqual(full);
@@ -87,6 +92,21 @@ test('a file that cannot reach a tensor gets no program, and is not given to ESL
   expect(check).toHaveBeenCalledOnce();
 });
 
+test.each([
+  ['no type is asked for', 'tf.ones([2, 3]).reshape([5]);', false],
+  ['a parameter is a tensor by its type', 'export const f = (x: tf.Tensor) => x.reshape([2, 3]).reshape([5]);', true],
+])('declarations are read only if needed: %s', async (_, code, isNeeded) => {
+  const { build } = ProgramBuilder.prototype;
+  let isTyped = false;
+  vi.spyOn(ProgramBuilder.prototype, 'build').mockImplementation(function (files) {
+    const { program, typed } = build.call(this, files);
+    expect(program.getSourceFiles().map(({ text }) => text)).toEqual(['export {}', TF + code]);
+    return { program, typed: () => ((isTyped = true), typed()) };
+  });
+  expect(await project({ 'a.ts': TF + code }).findings()).toEqual(['a.ts:2 tensor/no-shape-mismatch']);
+  expect(isTyped).toBe(isNeeded);
+});
+
 test('packages that import one file share its syntax tree, and each gets its own findings', async () => {
   const config = (target: string) => JSON.stringify({ compilerOptions: { module: 'preserve', types: [], target } });
   const user = (width: number) => `import { project, row } from '../lib/ops';\nproject(row(${width}));\n`;
@@ -101,7 +121,7 @@ test('packages that import one file share its syntax tree, and each gets its own
     'c/main.ts': user(3),
   });
   expect(await findings('a', 'b', 'c')).toEqual(['b/main.ts:2 tensor/no-shape-mismatch']);
-  const [a, b, c] = build.mock.results.map(({ value }) => value.getSourceFile(path.join(dir, 'lib/ops.ts')));
+  const [a, b, c] = build.mock.results.map(({ value }) => value.program.getSourceFile(path.join(dir, 'lib/ops.ts')));
   expect([a === b, b === c]).toEqual([true, false]);
 });
 

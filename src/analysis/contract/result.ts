@@ -107,6 +107,8 @@ export interface FileAnalysis {
 export interface AnalysisInput {
   readonly ts: typeof TS;
   readonly program: TS.Program;
+  /** If `program` lacks the declarations of packages and of JavaScript itself: the same syntax trees, with those. */
+  readonly typed?: () => TS.Program;
   readonly file: TS.SourceFile;
   readonly libraries: readonly Library[];
   readonly hosts: readonly Host[];

@@ -39,16 +39,22 @@ function pathFrom(fileName: string, specifier: string): string {
 }
 
 export class Checker {
-  private readonly checker: TS.TypeChecker;
+  /** It may know no types, and is asked only where an import leads. */
+  private readonly linker: TS.TypeChecker;
   private readonly types = new Map<TS.Node, TypeFacts>();
   private readonly modules = new Map<TS.Node | string, TS.SourceFile | undefined>();
 
   constructor(
     private readonly ts: typeof TS,
     private readonly program: TS.Program,
+    private readonly typed: () => TS.Program = () => program,
   ) {
     // Making the checker also binds every file, which gives each node its parent.
-    this.checker = program.getTypeChecker();
+    this.linker = program.getTypeChecker();
+  }
+
+  private get checker(): TS.TypeChecker {
+    return this.typed().getTypeChecker();
   }
 
   /** The file that an import or `require` leads to. */
@@ -65,7 +71,7 @@ export class Checker {
 
   private findModule(specifier: TS.StringLiteralLike): TS.SourceFile | undefined {
     const { ts, program } = this;
-    const file = this.checker.getSymbolAtLocation(specifier)?.declarations?.find(ts.isSourceFile);
+    const file = this.linker.getSymbolAtLocation(specifier)?.declarations?.find(ts.isSourceFile);
     if (file || !ts.isCallExpression(specifier.parent) || !specifier.text.startsWith('.')) return file;
     // The checker ignores `require` in TypeScript files.
     const host = { fileExists: (name: string) => program.getSourceFile(name) !== undefined, readFile: () => undefined };

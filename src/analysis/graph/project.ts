@@ -46,14 +46,14 @@ export class Project {
   private readonly modules = new Map<string, LibraryModule | undefined>();
   private readonly configured: ReadonlyMap<string, Library | undefined>;
 
-  constructor({ ts, program, libraries, hosts, settings, assets, pages = [] }: AnalysisInput) {
+  constructor({ ts, program, typed, libraries, hosts, settings, assets, pages = [] }: AnalysisInput) {
     this.ts = withFastMembers(ts);
     this.program = program;
     this.libraries = libraries;
     this.hosts = hostTablesOf(hosts);
     this.settings = settings;
     this.vocabulary = vocabularyOf(libraries);
-    this.checker = new Checker(this.ts, program);
+    this.checker = new Checker(this.ts, program, typed);
     this.pages = new Pages(this, pages);
     this.manifests = new Manifests(this.ts);
     this.files = new Files(this, assets?.());

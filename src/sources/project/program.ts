@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type TS from 'typescript';
-import { libraryOfSpecifier } from '../../analysis/index.js';
+import { libraryOfSpecifier, once, remembered } from '../../analysis/index.js';
 import { isDeclarationFile, isDependency, markupKindOf } from '../kinds.js';
 import { parse } from '../parse.js';
 import type { InlineScript, Sources } from '../source.js';
@@ -20,6 +20,26 @@ export type ParsedFiles = Map<string, TS.SourceFile | undefined>;
 
 /** The declarations of TypeScript and of libraries are most of each program, so all projects share them. */
 const dependencies: ParsedFiles = new Map();
+
+const keyOf = (fileName: string, options: ParseOptions): string =>
+  `${typeof options === 'object' ? options.impliedNodeFormat : ''} ${fileName}`;
+
+function readDeclarations(fileName: string, options: ParseOptions): TS.SourceFile | undefined {
+  return remembered(dependencies, keyOf(fileName, options), () => {
+    const text = ts.sys.readFile(fileName);
+    return text === undefined ? undefined : ts.createSourceFile(fileName, text, options);
+  });
+}
+
+const isDependencyDeclaration = (fileName: string): boolean => isDependency(fileName) && isDeclarationFile(fileName);
+
+/** Reading declarations takes longer than all else in a small run, and much code is checked without asking for a type. */
+export interface Programs {
+  /** The project's own code. In it, a dependency may be an empty module, and no type can be trusted. */
+  readonly program: TS.Program;
+  /** The same syntax trees, with all declarations. */
+  readonly typed: () => TS.Program;
+}
 
 /** Builds a project's programs, in which a page or component is its scripts. */
 export class ProgramBuilder {
@@ -44,7 +64,6 @@ export class ProgramBuilder {
       jsDocParsingMode: ts.JSDocParsingMode.ParseForTypeInfo,
       useSourceOfProjectReferenceRedirect: () => true,
       getParsedCommandLine: (configPath) => parseConfig(configPath).parsed,
-      getSourceFile: (fileName, options) => this.#sourceFile(fileName, options),
       resolveModuleNameLiterals: (literals, from, redirect, options, file) =>
         literals.map((literal) => {
           const format = ts.getModeForUsageLocation(file, literal, redirect?.commandLine.options ?? options);
@@ -59,36 +78,45 @@ export class ProgramBuilder {
     };
   }
 
-  build(files: Iterable<string>): TS.Program {
+  build(files: Iterable<string>): Programs {
     const rootNames = [...files].sort().flatMap((page) => {
       if (markupKindOf(page) !== 'html') return page;
       const scripts = this.sources.get(page)?.inlineScripts() ?? [];
       for (const script of scripts) this.#inline.set(script.key, { page, script });
       return scripts.map(({ key }) => key);
     });
-    const { options, references } = this.layout;
-    const program = ts.createProgram({ rootNames, options, projectReferences: references, host: this.#host });
-    const used = new Set<TS.SourceFile | undefined>(program.getSourceFiles());
+    // Both programs hold the same trees, even if a file is edited between their making.
+    const own: ParsedFiles = new Map();
+    const create = (overrides: TS.CompilerOptions, declarations: typeof readDeclarations): TS.Program => {
+      // TypeScript patches the host to follow references, and the resolver must see that, so it cannot be copied.
+      this.#host.getSourceFile = (fileName, options) =>
+        isDependencyDeclaration(fileName)
+          ? declarations(fileName, options)
+          : remembered(own, fileName, () => this.#sourceFile(fileName, options));
+      const { options, references: projectReferences } = this.layout;
+      return ts.createProgram({
+        rootNames,
+        options: { ...options, ...overrides },
+        projectReferences,
+        host: this.#host,
+      });
+    };
+    const program = create({ noLib: true, types: [] }, (name, options) =>
+      ts.createSourceFile(name, 'export {}', options),
+    );
+    const used = new Set(own.values());
     for (const [key, file] of this.parsed) if (!used.has(file)) this.parsed.delete(key);
-    return program;
+    return { program, typed: once(() => create({}, readDeclarations)) };
   }
 
   #sourceFile(fileName: string, options: ParseOptions): TS.SourceFile | undefined {
-    const key = `${typeof options === 'object' ? options.impliedNodeFormat : ''} ${fileName}`;
-    if (isDependency(fileName) && isDeclarationFile(fileName)) {
-      if (!dependencies.has(key)) {
-        const text = ts.sys.readFile(fileName);
-        dependencies.set(key, text === undefined ? undefined : ts.createSourceFile(fileName, text, options));
-      }
-      return dependencies.get(key);
-    }
     const file = path.resolve(fileName);
     const inline = this.#inline.get(file);
     const source = this.sources.get(inline?.page ?? file);
     const script = inline?.script ?? source?.inlineScripts()[0];
     if (!source || script?.fault || (!script && markupKindOf(file))) return undefined;
     const { text } = script ?? source;
-    const ownKey = `${this.#dialect} ${key}`;
+    const ownKey = `${this.#dialect} ${keyOf(fileName, options)}`;
     if (this.parsed.get(ownKey)?.text !== text) {
       const name = inline ? inline.page.replaceAll(path.sep, '/') : fileName;
       const isIsolated = script !== undefined || /\.jsx?$/i.test(fileName);

@@ -7,11 +7,10 @@ import type { Libraries } from './bundles.js';
 import { ImportGraph } from './graph.js';
 import type { Layout } from './layout.js';
 import { PageReader } from './pages.js';
-import { type ParsedFiles, ProgramBuilder } from './program.js';
+import { type ParsedFiles, ProgramBuilder, type Programs } from './program.js';
 
 /** Code that can be analysed: a file, a component's blocks, or one script of a page. Its offsets are the file's. */
-export interface Script {
-  readonly program: TS.Program;
+export interface Script extends Programs {
   readonly file: TS.SourceFile;
   /** All those of the program. */
   readonly pages?: readonly Page[];
@@ -19,8 +18,7 @@ export interface Script {
   readonly tag?: ScriptTag;
 }
 
-interface Built {
-  readonly program: TS.Program;
+interface Built extends Programs {
   readonly pages: readonly Page[];
 }
 
@@ -78,20 +76,20 @@ export class Project {
   /** Those of a file's scripts that can be read. */
   scriptsOf(path: string): Script[] {
     this.include([path]);
-    const { program, pages } = (this.#built ??= this.#build());
+    const { program, typed, pages } = (this.#built ??= this.#build());
     const parts = markupKindOf(path)
       ? (this.sources.get(path)?.inlineScripts() ?? [])
       : [{ key: path, tag: undefined }];
     return parts.flatMap(({ key, tag }) => {
       const file = program.getSourceFile(key);
-      return file ? { program, file, pages, tag } : [];
+      return file ? { program, typed, file, pages, tag } : [];
     });
   }
 
   #build(): Built {
     const implicit = [...this.layout.included.filter(this.#isAmbient), ...this.graph.importersByUrl()];
-    const program = this.#builder.build(new Set([...this.#roots, ...implicit]));
-    return { program, pages: new PageReader(program, this.sources, this.graph, this.known).read(this.#roots) };
+    const { program, typed } = this.#builder.build(new Set([...this.#roots, ...implicit]));
+    return { program, typed, pages: new PageReader(program, this.sources, this.graph, this.known).read(this.#roots) };
   }
 
   /** It may declare types or globals that other files use without importing it. */
