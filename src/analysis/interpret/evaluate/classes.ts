@@ -11,6 +11,7 @@ import { hasBody } from '../../syntax/nodes.js';
 import type { Machine } from '../machine.js';
 import type { Arguments } from '../ops/run-op.js';
 import { canFollow, shouldFollow } from '../policy.js';
+import { disturbAliasedFields } from '../sharing/interference.js';
 import { type Application, apply, callUnknown } from './calls.js';
 import { evaluate } from './expressions.js';
 import { argumentsOfAnyCall, bindParameters, inFrame, runBody } from './functions.js';
@@ -130,5 +131,6 @@ export function constructAlone(m: Machine, owner: ClassValue): ObjectValue {
   return instantiate(m, owner, (self) => {
     self.mayBeSubclass = true;
     runConstructor(m, owner, self, undefined);
+    if (m.purpose === 'values') disturbAliasedFields(m, self);
   });
 }

@@ -156,3 +156,8 @@ export class ChangeFinder {
 export function fieldsOf({ cell: { content } }: ObjectValue): Value[] {
   return [...content.fields.values(), ...(content.rest ? [content.rest] : [])];
 }
+
+/** What a list or an object holds. */
+export function partsOf(value: Value): readonly Value[] {
+  return value.kind === 'array' ? heldValues(value.cell.content) : value.kind === 'object' ? fieldsOf(value) : [];
+}

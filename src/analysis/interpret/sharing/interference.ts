@@ -5,16 +5,16 @@ import { freshSize } from '../../../shape/index.js';
 import { escape, ESCAPED, forgetLength, forgetViews, hasEscaped } from '../../domain/state/escape.js';
 import { joining } from '../../domain/state/join.js';
 import { mutate } from '../../domain/state/mutate.js';
-import { heldValues } from '../../domain/values/arrays.js';
 import { awaited, isNullish, present, UNDEFINED, unknown } from '../../domain/values/make.js';
 import { loseField, setField } from '../../domain/values/objects.js';
 import { staled } from '../../domain/values/stale.js';
 import type { Cell, HeapValue, ObjectValue, Source, Value, Variable } from '../../contract/value.js';
 import { Summary, summaryOfEffects } from '../../graph/effects.js';
 import type { Place } from '../../graph/place.js';
+import { remembered } from '../../memo.js';
 import { findVariable } from '../evaluate/variables.js';
 import type { Machine } from '../machine.js';
-import { type Change, changeableIn, ChangeFinder, fieldsOf, isData } from './changes.js';
+import { type Change, changeableIn, ChangeFinder, isData, partsOf } from './changes.js';
 import { shareEscapedCode } from './captures.js';
 import type { Capture } from './sharing.js';
 import { sourceOf } from './views.js';
@@ -63,12 +63,10 @@ function markField(m: Machine, object: ObjectValue, name: string, source: Source
 
 function holdsLibraryValue(given: Value, depth: number = 0): boolean {
   const value = present(awaited(given));
-  const parts =
-    value.kind === 'array' ? heldValues(value.cell.content) : value.kind === 'object' ? fieldsOf(value) : [];
   return (
     value.kind === 'tensor' ||
     value.kind === 'instance' ||
-    (depth < 3 && parts.some((part) => holdsLibraryValue(part, depth + 1)))
+    (depth < 3 && partsOf(value).some((part) => holdsLibraryValue(part, depth + 1)))
   );
 }
 
@@ -158,6 +156,21 @@ function disturbInstance(m: Machine, instance: ObjectValue, skips: (place: Place
     if (isUnfinished && place.writes().length > 1) setField(m, instance, name, unknown(ESCAPED));
     else if (place.isAssignedAfterConstruction()) markField(m, instance, name, sourceOf(place));
   }
+}
+
+/** Once an instance is built, what is done to one of its fields shows in the others that hold the same object. */
+export function disturbAliasedFields(m: Machine, instance: ObjectValue): void {
+  const holders = new Map<object, Set<string>>();
+  const visit = (given: Value, name: string): void => {
+    const value = changeableIn(given);
+    const names = value && 'cell' in value && isData(value) && remembered(holders, value.cell, () => new Set<string>());
+    if (!names || names.size === names.add(name).size) return;
+    for (const part of partsOf(value)) visit(part, name);
+  };
+  for (const [name, field] of instance.cell.content.fields) visit(field, name);
+  const aliased = new Set([...holders.values()].flatMap((names) => (names.size > 1 ? [...names] : [])));
+  if (aliased.size > 0)
+    disturbInstance(m, instance, (place) => !aliased.has(place.name) || m.probe?.solves(place) === true);
 }
 
 /** Applies all that other code may have done, but to the places that `skips` names. */

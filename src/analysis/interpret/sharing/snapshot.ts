@@ -1,12 +1,11 @@
 import { Copier } from '../../domain/state/copier.js';
 import { escape } from '../../domain/state/escape.js';
-import { heldValues } from '../../domain/values/arrays.js';
 import { awaited, present } from '../../domain/values/make.js';
 import { lastSeen } from '../../domain/values/stale.js';
 import type { Scope, Value } from '../../contract/value.js';
 import type { Place } from '../../graph/place.js';
 import type { Machine } from '../machine.js';
-import { changeableIn, fieldsOf } from './changes.js';
+import { changeableIn, partsOf } from './changes.js';
 import { disturbShared } from './interference.js';
 
 /** Lets the functions and instances in a value escape. Gives whether anything in it could change. */
@@ -17,14 +16,7 @@ function release(m: Machine, given: Value, seen: Set<Value>): boolean {
   seen.add(value);
   const isChangeable = changeableIn(value) !== undefined;
   if (value.kind === 'closure' || value.kind === 'class' || (value.kind === 'object' && value.class)) escape(m, value);
-  const parts =
-    value.kind === 'array'
-      ? heldValues(value.cell.content)
-      : value.kind === 'object'
-        ? fieldsOf(value)
-        : value.kind === 'closure'
-          ? capturedBy(value.scope)
-          : [];
+  const parts = value.kind === 'closure' ? capturedBy(value.scope) : partsOf(value);
   return (
     parts.filter((part) => release(m, part, seen)).length > 0 ||
     isChangeable ||
