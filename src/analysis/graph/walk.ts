@@ -2,6 +2,7 @@
 import type TS from 'typescript';
 import { BUDGETS } from '../budgets.js';
 import type { Flow } from '../contract/library.js';
+import { remembered } from '../memo.js';
 import { indexOf } from '../syntax/binder.js';
 import { type ClassNode } from '../syntax/class-index.js';
 import { isModuleExports } from '../syntax/exports.js';
@@ -40,6 +41,10 @@ export interface Link {
 const SELF: Link = { wrap: [], path: [], isDirect: true };
 const MAX_PATH = 5;
 
+function keyOf({ wrap, path, isDirect }: Link): string {
+  return `${wrap.join()} ${path.join()} ${isDirect}`;
+}
+
 /** The link of a member, if the value can be reached through it. */
 export function select(link: Link | undefined, key: string): Link | undefined {
   if (!link) return undefined;
@@ -70,7 +75,7 @@ export class Walk {
   readonly ts: typeof TS;
   private readonly effects: Effect[] = [];
   private readonly queue: (readonly [TS.Node, Link])[] = [];
-  private readonly seen = new Map<TS.Node, Set<string>>();
+  private readonly seen = new Map<TS.Node | Place, Set<string>>();
 
   constructor(
     readonly project: Project,
@@ -103,7 +108,7 @@ export class Walk {
   private finish(): Effect[] {
     for (let index = 0; index < this.queue.length; index++) {
       const [node, link] = this.queue[index]!;
-      if (index > BUDGETS.walkSteps) this.emit('escape', node, kept(link));
+      if (index + this.effects.length > BUDGETS.walkSteps) this.emit('escape', node, kept(link));
       else this.step(node, link);
     }
     return this.effects;
@@ -112,16 +117,21 @@ export class Walk {
   /** A write or a call concerns the value only if it is not on something that merely holds it. */
   emit(kind: Effect['kind'], node: TS.Node, link: Link | undefined): void {
     if (!link || (link.wrap.length > 0 && (kind === 'write' || kind === 'call'))) return;
-    this.effects.push({ kind, node, path: link.path, use: this.use, isDirect: link.isDirect });
+    const { path, isDirect } = link;
+    if (this.isNew(node, `${kind} ${path.join()} ${isDirect}`))
+      this.effects.push({ kind, node, path, use: this.use, isDirect });
+  }
+
+  private isNew(at: TS.Node | Place, key: string): boolean {
+    const seen = remembered(this.seen, at, () => new Set<string>());
+    return seen.size < seen.add(key).size;
   }
 
   /** Notes that `node` evaluates to something with this link. */
   follow(node: TS.Node, link: Link | undefined): void {
     if (!link) return;
     if (link.path.length > MAX_PATH || link.wrap.length > MAX_PATH) return this.emit('escape', node, link);
-    const key = `${link.wrap.join()} ${link.path.join()} ${link.isDirect}`;
-    const seen = this.seen.get(node) ?? this.seen.set(node, new Set()).get(node)!;
-    if (seen.size < seen.add(key).size) this.queue.push([node, link]);
+    if (this.isNew(node, keyOf(link))) this.queue.push([node, link]);
   }
 
   private step(node: TS.Node, link: Link): void {
@@ -337,6 +347,7 @@ export class Walk {
   /** Only the uses in `unit` meet the value in the same run. */
   private putIn(place: Place, link: Link, unit?: TS.Node): void {
     const { ts, inner } = this;
+    if (!this.isNew(place, `${keyOf(link)} ${unit?.pos}`)) return;
     const { uses, holders, outside } = place.users();
     for (const use of uses)
       if (!isDeclared(ts, use))
