@@ -170,6 +170,11 @@ describe('silence is explained', () => {
     expect(stderr).toMatch(/^note: Cannot resolve .*'@tensorflow\/tfjs-core' \(imported by a\.js and 1 more\).*\n$/);
   });
 
+  test("but a library's file that a bundler gives as text has no types to miss", async () => {
+    const code = `import types from '@tensorflow/tfjs-core/dist/index.d.ts?raw';\n${programs.clean}`;
+    expect((await project({ 'a.js': code }).run()).stderr).toBe('');
+  });
+
   test('when every file is skipped, as in a commit of one bundle', async () => {
     expect(await project({ 'a.min.js': '' }).run('a.min.js')).toEqual({
       status: 0,
@@ -283,12 +288,12 @@ describe('shapes', () => {
     const calls = (callee: string) => Array.from({ length: 30 }, (_, i) => `x = ${callee}(x, ${i});`).join(' ');
     const helpers = [1, 2, 3, 4].map((i) => `function f${i}(x) { ${calls(`f${i - 1}`)} return x; }\n`);
     const heavy = `${TFJS}export const g = () => f4(tf.ones([1]));\nconst f0 = (x) => tf.pad(x, [[0, 1]]);\n`;
-    const { run } = project({ 'a.js': heavy + helpers.join('') });
+    const { run } = project({ 'a.js': heavy + helpers.join(''), 'b.js': heavy + helpers.join('') });
     expect((await run('shapes', 'a.js')).stdout).toMatch(/^2 .*ran out of steps/m);
     expect(JSON.parse((await run('shapes', '--json', 'a.js')).stdout).interruptions).toContainEqual(
       expect.objectContaining({ line: 2, cause: 'budget' }),
     );
-    expect((await run()).stderr).toMatch(/stopped early in \d+ functions? of a\.js/);
+    expect((await run()).stderr).toMatch(/^note: .*stopped early in \d+ functions of a\.js, b\.js;.*\n$/);
   });
 
   test('says why it shows nothing', async () => {

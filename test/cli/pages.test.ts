@@ -192,3 +192,19 @@ test('calls are followed from a component into the files that it imports by an a
   });
   expect(await findings()).toEqual([`src/A.vue:3 ${MISMATCH}`, `src/B.svelte:3 ${MISMATCH}`]);
 });
+
+test.each([
+  ['no type is asked for', ''],
+  ['a type is', '/** @param {import("@tensorflow/tfjs").Tensor} x */ function id(x) { return x.relu(); }'],
+])('messages and notes name a page by its own name, where %s', async (_, extra) => {
+  const { run } = bare({
+    'index.html': `${TAG}<script>${extra}
+      function project(x) { return x.matMul(tf.ones([3, 2])); }
+      tf.loadLayersModel('gone/model.json');</script>
+      <script src="main.js"></script>`,
+    'main.js': 'project(tf.ones([1, 4]));',
+  });
+  const { stdout, stderr } = await run();
+  expect(stdout).toMatch(/^main\.js:1:.*\bindex\.html:2\b.*\n {2}index\.html:2:/);
+  expect(stderr).toMatch(/^note: index\.html:3: /m);
+});

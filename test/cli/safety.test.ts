@@ -71,7 +71,7 @@ describe('the rest is checked, with a note', () => {
     ['tsconfig.json', '{\n"compilerOptions": { "strict" true } }', /tsconfig\.json:2: /],
     ['tsconfig.json', '[', /tsconfig\.json/],
     ['tsconfig.json', '{ "extends": "expo/tsconfig.base" }', /expo\/tsconfig\.base/],
-    ['jsconfig.json', '{ "extends": "./.svelte-kit/tsconfig.json" }', /\.svelte-kit/],
+    ['jsconfig.json', '{ "extends": "./.svelte-kit/tsconfig.json" }', / '\.\/\.svelte-kit\/tsconfig\.json'/],
     ['jsconfig.json', '{ "compilerOptions": { "lib": ["es2099"] } }', /--lib/],
     ['jsconfig.json', '{ "references": [{ "path": "./gone" }] }', /reference to \.\/gone is missing/],
     ['stream.ts', Buffer.from([0x47, 0x40, 0, 0x10, 0xff, 0xff]), /stream\.ts: it is not text/],

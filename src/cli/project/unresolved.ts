@@ -9,7 +9,8 @@ export function unresolvedLibraries({ graph: { resolver } }: Project, { file }: 
   return [...new Set(specifiers)].filter((specifier) => {
     // What comes from a URL, a vendored file or a module named in the settings has no package to install.
     if (settings.modules?.[specifier] || !/^@?[\w-]+(\/|$)/.test(specifier)) return false;
-    if (!libraryOfSpecifier(specifier, libraries, {})) return false;
+    // A bundler gives `?raw` or `?url` as text, and a binary as an asset.
+    if (/\?|\.wasm$/.test(specifier) || !libraryOfSpecifier(specifier, libraries, {})) return false;
     const resolved = resolver.module(specifier, file.fileName, { format: file.impliedNodeFormat });
     return !/tsx?$/.test(resolved?.extension ?? '') && !resolver.mapped(specifier, file.fileName);
   });

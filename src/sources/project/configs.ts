@@ -100,9 +100,13 @@ export class Configs {
     if (fault) {
       const { file, start, messageText } = fault;
       const line = file && start !== undefined ? file.getLineAndCharacterOfPosition(start).line + 1 : undefined;
-      // A wrong value's message goes on to list all the right ones.
-      const reason = ts.flattenDiagnosticMessageText(messageText, ' ').replace(/(?<=^.{120}).+/, '...');
-      this.note({ file: file?.fileName ?? configPath, line, text: `Part of this config was left out: ${reason}` });
+      const faulty = file?.fileName ?? configPath;
+      const reason = ts
+        .flattenDiagnosticMessageText(messageText, ' ')
+        .replaceAll(`${path.dirname(faulty).replaceAll(path.sep, '/')}/`, './')
+        // A wrong value's message goes on to list all the right ones.
+        .replace(/(?<=^.{120}).+/, '...');
+      this.note({ file: faulty, line, text: `Part of this config was left out: ${reason}` });
     }
     const references = (parsed?.projectReferences ?? []).filter((reference) => {
       const exists = ts.sys.fileExists(ts.resolveProjectReferencePath(reference));

@@ -94,12 +94,16 @@ export class ProgramBuilder {
           ? declarations(fileName, options)
           : remembered(own, fileName, () => this.#sourceFile(fileName, options));
       const { options, references: projectReferences } = this.layout;
-      return ts.createProgram({
+      const program = ts.createProgram({
         rootNames,
         options: { ...options, ...overrides },
         projectReferences,
         host: this.#host,
       });
+      // A program names each file by its key, but messages must name the page.
+      for (const file of program.getSourceFiles())
+        file.fileName = this.#inline.get(path.resolve(file.fileName))?.page.replaceAll(path.sep, '/') ?? file.fileName;
+      return program;
     };
     const program = create({ noLib: true, types: [] }, (name, options) =>
       ts.createSourceFile(name, 'export {}', options),
@@ -118,9 +122,8 @@ export class ProgramBuilder {
     const { text } = script ?? source;
     const ownKey = `${this.#dialect} ${keyOf(fileName, options)}`;
     if (this.parsed.get(ownKey)?.text !== text) {
-      const name = inline ? inline.page.replaceAll(path.sep, '/') : fileName;
       const isIsolated = script !== undefined || /\.jsx?$/i.test(fileName);
-      this.parsed.set(ownKey, parse(name, text, isIsolated ? asModule(options) : options, script?.tag.language));
+      this.parsed.set(ownKey, parse(fileName, text, isIsolated ? asModule(options) : options, script?.tag.language));
     }
     return this.parsed.get(ownKey);
   }
