@@ -39,10 +39,8 @@ function isOwning({ lifetimes }: Library, name: string, on: 'namespace' | 'tenso
   return (own !== undefined && mayOwn(own)) || others.some(([, ownership]) => mayOwn(ownership));
 }
 
-/** The names of the methods of the project's classes and objects. */
-const declaresMethod = memoised(({ ts, importers }: Project) => {
-  const units = importers.files().flatMap((file) => indexOf(ts, file).units);
-  const members = units.map((unit) => (ts.isExpression(unit) ? unit.parent : unit));
+const methodNamesOf = memoised((file: TS.SourceFile, ts: typeof TS) => {
+  const members = indexOf(ts, file).units.map((unit) => (ts.isExpression(unit) ? unit.parent : unit));
   return new Set(
     members.flatMap((one) =>
       ts.isClassElement(one) || ts.isObjectLiteralElement(one) ? [memberName(ts, one.name)] : [],
@@ -50,16 +48,23 @@ const declaresMethod = memoised(({ ts, importers }: Project) => {
   );
 });
 
+/** Whether a class or an object of the application has a method of this name. */
+function mayBeOwnMethod({ ts, globals }: Project, call: Invocation, name: string): boolean {
+  return globals
+    .filesAround(call.getSourceFile())
+    .some((file) => file.text.includes(name) && methodNamesOf(file, ts).has(name));
+}
+
 /** Whether a method of this name is that of a package which the project uses, and which only borrows. */
 export function isPackageBorrower(project: Project, { lifetimes }: Library, call: Invocation, name: string): boolean {
-  const { ts, importers, pages } = project;
+  const { ts, globals, pages } = project;
   const prefixes = Object.entries(lifetimes?.borrowers ?? {}).flatMap(([prefix, methods]) =>
     methods.test(name) ? prefix : [],
   );
-  if (prefixes.length === 0 || !isAccess(ts, unwrap(ts, call.expression)) || declaresMethod(project).has(name))
+  if (prefixes.length === 0 || !isAccess(ts, unwrap(ts, call.expression)) || mayBeOwnMethod(project, call, name))
     return false;
   const sources = [
-    ...importers.files().flatMap((file) => importsOf(file, ts).names),
+    ...globals.filesAround(call.getSourceFile()).flatMap((file) => importsOf(file, ts).names),
     ...pages.of(call.getSourceFile()).flatMap(({ scripts }) => scripts.flatMap(({ src }) => src ?? [])),
   ];
   return sources.some((source) => prefixes.some((prefix) => source.includes(prefix)));
@@ -142,7 +147,7 @@ class Borrowing {
     // The receiver may be a set, a list, or an object of the project's.
     const mayBeOther =
       name in Array.prototype || (name in Set.prototype && indexOf(ts, call.getSourceFile()).unbound.has('Set'));
-    return !mayBeOther && !isOwning(library, name, 'any') && !declaresMethod(project).has(name);
+    return !mayBeOther && !isOwning(library, name, 'any') && !mayBeOwnMethod(project, call, name);
   }
 
   private ofParameter(parameter: TS.ParameterDeclaration | undefined, depth: number): boolean {

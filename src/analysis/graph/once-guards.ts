@@ -102,8 +102,25 @@ function isContainerTest(ts: typeof TS, { parent }: TS.Node): boolean {
   );
 }
 
+/** Whether a loop is left soon after `site`, whatever happens in between. */
+function endsLoop(ts: typeof TS, site: TS.Node, loop: TS.Node): boolean {
+  for (let node = site; node !== loop && !isContainer(ts, node); node = node.parent) {
+    const last = ts.isBlock(node.parent) ? node.parent.statements.at(-1)! : node;
+    const broken =
+      ts.isBreakStatement(last) &&
+      ts.findAncestor(last, (one) => ts.isIterationStatement(one, false) || ts.isSwitchStatement(one));
+    if (
+      broken === loop ||
+      (ts.isReturnStatement(last) && containerOf(ts, last) === containerOf(ts, loop) && contains(loop, last))
+    )
+      return true;
+  }
+  return false;
+}
+
 /** Whether the way through these sites, each in the function that the one before calls, is closed once it is taken. */
 export function runsOnce({ ts }: Project, sites: readonly TS.Node[], loop?: TS.Node): boolean {
+  if (loop && endsLoop(ts, sites[0]!, loop)) return true;
   const units = sites.map((site) => containerOf(ts, site));
   return sites.some((site, index) =>
     conditionsOf(site, ts)

@@ -128,10 +128,12 @@ export function shouldFollow(m: Machine, unit: TS.Node, { args, self, site }: Ap
   if (size < BUDGETS.shortFunction) return true;
   const { relevance } = m.project;
   const nearness = relevance.ofUnit(unit);
-  if (m.lifetimes)
-    return (
-      nearness !== 'none' || [self, ...args.map(({ value }) => value)].some((value) => value && mayLeadToOp(value))
-    );
+  // Whatever is known of its sizes, a tensor can be made, freed or lost there.
+  if (
+    m.lifetimes &&
+    (nearness !== 'none' || [self, ...args.map(({ value }) => value)].some((value) => value && mayLeadToOp(value)))
+  )
+    return true;
   // Behind an undecided condition only the result counts.
   if (
     budget.isSpeculative &&

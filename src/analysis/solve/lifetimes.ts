@@ -12,7 +12,6 @@ import { isInTest } from '../report/expected-throws.js';
 import { findingOfDeadUse } from '../report/lifetimes/dead-uses.js';
 import { findingsOfLeaks } from '../report/lifetimes/leaks.js';
 import { indexOf } from '../syntax/binder.js';
-import { isAccess } from '../syntax/nodes.js';
 import { solutionsOf } from './findings.js';
 
 /** A finding, with the node that it is reported at. */
@@ -41,7 +40,7 @@ class Runs {
     const leaks = isUnscoped ? findingsOfLeaks(tracker, recurrence) : [];
     return [
       ...tracker.transfers.deadUses.map((use) => findingOfDeadUse(tracker, use)).filter((one) => one !== undefined),
-      ...(leaks.length > 0 && leavesScopeOpen(project) ? [] : leaks),
+      ...(leaks.length > 0 && leavesScopeOpen(project, m.file) ? [] : leaks),
     ];
   }
 }
@@ -49,19 +48,18 @@ class Runs {
 const runsOf = memoised((project: Project) => new Runs(project));
 
 /** Whether a function opens a scope by hand and leaves it to another to close, so that it may be open anywhere. */
-const leavesScopeOpen = memoised(({ ts, libraries, importers, callees }: Project): boolean =>
-  libraries
-    .flatMap(({ lifetimes }) => lifetimes?.manualScope ?? [])
-    .some(({ open, close }) =>
-      importers.files().some((file) => {
-        const unitsWith = (name: string): TS.Node[] =>
-          (indexOf(ts, file).accesses.get(name) ?? [])
-            .filter((use) => isAccess(ts, use))
-            .map((use) => callees.runningUnitOf(use));
-        return file.text.includes(open) && unitsWith(open).some((unit) => !unitsWith(close).includes(unit));
-      }),
-    ),
-);
+function leavesScopeOpen({ ts, libraries, globals, callees }: Project, near: TS.SourceFile): boolean {
+  const scopes = libraries.flatMap(({ lifetimes }) => lifetimes?.manualScope ?? []);
+  return globals.filesAround(near).some((file) => {
+    const unitsWith = (name: string): TS.Node[] =>
+      (file.text.includes(name) &&
+        indexOf(ts, file)
+          .accesses.get(name)
+          ?.map((use) => callees.runningUnitOf(use))) ||
+      [];
+    return scopes.some(({ open, close }) => unitsWith(open).some((unit) => !unitsWith(close).includes(unit)));
+  });
+}
 
 /** The uses after dispose and the leaks in a file, in source order. */
 export function lifetimeFindings(project: Project, file: TS.SourceFile): Finding[] {

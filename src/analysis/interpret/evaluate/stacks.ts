@@ -139,7 +139,7 @@ export function runBlock(
   { index, done, left }: { readonly index: Size | undefined; readonly done: number; readonly left: Size | undefined },
   iterate: () => void,
 ): Progress {
-  const isWorthTrying = done < BUDGETS.stackTrials && m.budget.hasTensors;
+  const isWorthTrying = done < BUDGETS.stackTrials && m.budget.hasTensors && !m.lifetimes;
   if (!stack || !isWorthTrying || typeof index !== 'number' || typeof left !== 'number' || left < 1)
     return void iterate();
   const { store, conditions, budget } = m;

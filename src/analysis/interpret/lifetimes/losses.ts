@@ -24,8 +24,10 @@ export interface Loss {
   readonly handle: Handle;
   /** The expression that gave the tensor to the function that lost it. */
   readonly site: TS.Node;
-  /** The innermost loop or call that repeats it. Undefined if it happens once in the run. */
-  readonly repeatedBy: TS.Node | undefined;
+  /** The loops and the repeated calls that it lies in, innermost first. */
+  readonly repetitions: readonly TS.Node[];
+  /** Its iteration, or its call in a recursion, stands for many. */
+  readonly isSummarised: boolean;
   /** The `return`, `continue` or `break` at which it is lost. */
   readonly exit: TS.Node | undefined;
   /** The same for the tensors that are lost together. */
@@ -83,14 +85,19 @@ export class Losses {
     const reachable = this.reachable(activation, result);
     const held = this.held.get(activation) ?? this.held.set(activation, new Set()).get(activation)!;
     const { activations } = tracker;
-    const { repeatedBy } =
-      activations.slice(0, activations.indexOf(activation) + 1).findLast((one) => one.repeatedBy) ?? {};
+    const repetitions = activations
+      .slice(0, activations.indexOf(activation) + 1)
+      .flatMap(({ repeatedBy }) => repeatedBy ?? [])
+      .reverse();
+    const { counters, budget, frames } = tracker.m;
+    const isRecursive = new Set(frames.map(({ unit }) => unit)).size < frames.length;
+    const isSummarised = isRecursive || counters.length + budget.openEndedLoops > 0;
     const occasion = {};
     for (const handle of this.candidates(activation)) {
       const life = handle.life.content;
       if (reachable.has(handle)) held.add(handle);
       else {
-        const loss = { handle, site: handle.site!, repeatedBy, exit, occasion };
+        const loss = { handle, site: handle.site!, repetitions, isSummarised, exit, occasion };
         if (life.kind === 'live' && life.isConditional) this.doubtful.push([loss, held]);
         else this.certain.push(loss);
         tracker.handles.set(handle, ABSENT);

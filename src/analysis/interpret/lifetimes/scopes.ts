@@ -6,20 +6,25 @@ import { type Depth, leavesOf } from './contents.js';
 import type { Death, Handle, TensorScope } from './handles.js';
 import type { Tracker } from './tracker.js';
 
+interface Current {
+  readonly scope: TensorScope | undefined;
+}
+
 /** Where two paths have different scopes open, whatever is made has an owner that is not known. */
-const CURRENT: CellKind<TensorScope | undefined> = {
-  join: (_, a, b) => (a === b ? a : { ...(a ?? b)!, kind: 'opaque', parent: undefined, handles: [] }),
+const CURRENT: CellKind<Current> = {
+  join: (_, a, b) =>
+    a.scope === b.scope ? a : { scope: { ...(a.scope ?? b.scope)!, kind: 'opaque', parent: undefined, handles: [] } },
 };
 
 export class Scopes {
-  private readonly cell: Cell<TensorScope | undefined>;
+  private readonly cell: Cell<Current>;
 
   constructor(private readonly tracker: Tracker) {
-    this.cell = tracker.m.store.cell(CURRENT, undefined, 0);
+    this.cell = tracker.m.store.cell(CURRENT, { scope: undefined }, 0);
   }
 
   get current(): TensorScope | undefined {
-    return this.cell.content;
+    return this.cell.content.scope;
   }
 
   /** Innermost first. */
@@ -35,7 +40,7 @@ export class Scopes {
 
   open(kind: TensorScope['kind'], name: string, node: TS.Node, isTaped: boolean = false): TensorScope {
     const scope = { kind, name, node, parent: this.current, isTaped, handles: [] };
-    this.tracker.m.store.write(this.cell, scope);
+    this.tracker.m.store.write(this.cell, { scope });
     return scope;
   }
 
@@ -51,7 +56,7 @@ export class Scopes {
       this.end(scope, this.tracker.death('scope', scope.name, node));
     } else {
       for (const handle of this.ownedBy(scope)) handles.release(handle);
-      if (this.chain.includes(scope)) m.store.write(this.cell, scope.parent);
+      if (this.chain.includes(scope)) m.store.write(this.cell, { scope: scope.parent });
     }
   }
 
@@ -81,7 +86,7 @@ export class Scopes {
   private end(scope: TensorScope, death: Death): void {
     const { handles, m } = this.tracker;
     for (const handle of this.ownedBy(scope)) handles.free(handle, death);
-    m.store.write(this.cell, scope.parent);
+    m.store.write(this.cell, { scope: scope.parent });
   }
 
   /** The callback of a scope returns at its first `await`, with a promise. */

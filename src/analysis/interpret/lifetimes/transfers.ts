@@ -6,7 +6,7 @@ import { OpenShape } from '../../contract/open-shape.js';
 import type { Ownership } from '../../contract/ownership.js';
 import type { TensorValue, Value } from '../../contract/value.js';
 import { escape } from '../../domain/state/escape.js';
-import { heldValues, makeArray } from '../../domain/values/arrays.js';
+import { heldValues, itemsOf, makeArray } from '../../domain/values/arrays.js';
 import { awaited } from '../../domain/values/make.js';
 import { setField } from '../../domain/values/objects.js';
 import { makeTensor } from '../../domain/values/tensors.js';
@@ -307,6 +307,14 @@ export class Transfers {
     // Where nothing changes, a model may give its operand back though the library makes a new handle.
     if (result.kind === 'tensor' && gives !== 'new-or-argument' && operands.some(({ value }) => value === result))
       result = makeTensor(m, result.library, result.cell.content, site.node);
+    // Each item of a short list is a tensor of its own.
+    const items =
+      result.kind === 'array' &&
+      result.cell.content.items === undefined &&
+      result.cell.content.element?.kind === 'tensor'
+        ? itemsOf(m, result.cell.content)
+        : undefined;
+    if (items && result.kind === 'array') m.store.write(result.cell, { items });
     const made = leavesOf(m.ts, awaited(result), 'objects').filter(
       ({ value }) => value.kind === 'tensor' && value.origin === site.node && !handles.find(value),
     );
@@ -314,7 +322,7 @@ export class Transfers {
       gives === 'variable' || (made.length === 0 && gives !== 'new' && site.op.options.role !== 'read-back');
     if (mayHoldData && takes === 'borrows' && !runs) for (const source of sources) source?.openStorage();
     if (gives === 'variable') return result;
-    if (gives === 'new-or-argument' && (first?.kind === 'tensor' || first?.kind === 'unknown'))
+    if (gives === 'new-or-argument' && (sources.length > 0 || first?.kind === 'unknown'))
       return this.mayGiveBack(running, result, made);
 
     for (const [part, { value, isCertain }] of made.entries()) {

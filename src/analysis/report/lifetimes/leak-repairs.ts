@@ -84,7 +84,6 @@ class LeakRepairs {
   disposals(losses: readonly Loss[], onlySafe: boolean): Step[] {
     const { ts, proofs } = this;
     const byEnd = new Map<TS.Statement, TS.Identifier[]>();
-    const sites = new Map<TS.Identifier, TS.Node>();
     for (const loss of losses) {
       const name = loss.handle.names.find(({ parent }) =>
         contains(ts.findAncestor(parent, ts.isVariableDeclaration)!, loss.site),
@@ -92,14 +91,13 @@ class LeakRepairs {
       const end = name && proofs.canDispose(name, loss.site, onlySafe) && this.endOf(name, loss);
       if (!end || byEnd.get(end)?.includes(name)) continue;
       append(byEnd, end, name);
-      sites.set(name, loss.site);
     }
     return [...byEnd].flatMap(([end, names]) => {
       const [first] = names as [TS.Identifier];
       const free = this.nameOf('free', end);
       const list = names.length > 1 ? `[${names.map(({ text }) => text).join(', ')}]` : first.text;
       const statements =
-        names.every((name) => proofs.isOneTensor(sites.get(name)!)) && (names.length === 1 || !free)
+        names.every((name) => proofs.isOneTensor(name)) && (names.length === 1 || !free)
           ? names.map(({ text }) => `${text}.${this.library.lifetimes!.names!.free}()`)
           : free && [`${free}(${list})`];
       if (!statements) return [];

@@ -9,6 +9,7 @@ import { append } from '../../memo.js';
 import { calleeName, contains, isInvocation, lastName, lineOf } from '../../syntax/nodes.js';
 import { repairsOfLeak } from './leak-repairs.js';
 import { placeFrom, relatedAt, spanOf } from './places.js';
+import type { Project } from '../../graph/project.js';
 
 /** Why the run's root recurs, and the sites on the way to it. */
 export type RootRecurrence = readonly [Recurrence, ...TS.Node[]];
@@ -16,15 +17,28 @@ export type RootRecurrence = readonly [Recurrence, ...TS.Node[]];
 /** A longer expression is underlined by its name alone. */
 const MAX_LINES = 6;
 
-function repeats({ m: { project } }: Tracker, { handle, repeatedBy }: Loss, root: RootRecurrence | undefined): boolean {
-  const { frames, node } = handle.birth!;
-  const sites = [...frames.flatMap(({ site }) => site ?? []), node];
-  if (!repeatedBy) return root !== undefined && !runsOnce(project, [...(root.slice(1) as TS.Node[]), ...sites]);
-  // A guard around a whole loop does not keep the loop from repeating.
-  const start = sites.findLastIndex(
-    (site) => site.getSourceFile() === repeatedBy.getSourceFile() && contains(repeatedBy, site),
-  );
-  return !runsOnce(project, sites.slice(Math.max(start, 0)), repeatedBy);
+/** A loss that happens again and again. Without a loop or a call that makes it so, the root does. */
+interface Leak extends Loss {
+  readonly repeatedBy: TS.Node | undefined;
+}
+
+function leaksAmong(project: Project, losses: readonly Loss[], root: RootRecurrence | undefined): Leak[] {
+  const byBirth = new Map<string, Loss[]>();
+  for (const loss of losses) append(byBirth, loss.handle.birth!.key, loss);
+  return losses.flatMap((loss): Leak[] => {
+    const { frames, node, key } = loss.handle.birth!;
+    const sites = [...frames.flatMap(({ site }) => site ?? []), node];
+    const repeats = (loop: TS.Node): boolean => {
+      const start = sites.findLastIndex(
+        (site) => site.getSourceFile() === loop.getSourceFile() && contains(loop, site),
+      );
+      return start < 0 || !runsOnce(project, sites.slice(start), loop);
+    };
+    const isSeenAgain = loss.isSummarised || new Set(byBirth.get(key)!.map(({ handle }) => handle)).size > 1;
+    const repeatedBy = isSeenAgain ? loss.repetitions.find(repeats) : undefined;
+    const recurs = repeatedBy ?? (root && !runsOnce(project, [...(root.slice(1) as TS.Node[]), ...sites]));
+    return recurs ? [{ ...loss, repeatedBy }] : [];
+  });
 }
 
 function recurrenceOf(ts: typeof TS, node: TS.Node): Recurrence {
@@ -42,9 +56,9 @@ function underline(ts: typeof TS, sites: readonly TS.Node[]): Span {
   return spanOf(widest ?? (isInvocation(ts, first) ? lastName(ts, first.expression) : first));
 }
 
-function findingOf(tracker: Tracker, losses: readonly Loss[], root: RootRecurrence | undefined): [TS.Node, Finding] {
+function findingOf(tracker: Tracker, losses: readonly Leak[], root: RootRecurrence | undefined): [TS.Node, Finding] {
   const { ts } = tracker.m;
-  const [first] = losses as [Loss];
+  const [first] = losses as [Leak];
   const { site, repeatedBy, exit } = first;
   const together = new Map<object, Loss[]>();
   for (const loss of losses) if (loss.repeatedBy === repeatedBy) append(together, loss.occasion, loss);
@@ -84,8 +98,8 @@ function findingOf(tracker: Tracker, losses: readonly Loss[], root: RootRecurren
 
 export function findingsOfLeaks(tracker: Tracker, root: RootRecurrence | undefined): [TS.Node, Finding][] {
   const { callees } = tracker.m.project;
-  const byFunction = new Map<TS.Node, Loss[]>();
-  const losses = tracker.losses.all().filter((loss) => repeats(tracker, loss, root));
+  const byFunction = new Map<TS.Node, Leak[]>();
+  const losses = leaksAmong(tracker.m.project, tracker.losses.all(), root);
   for (const loss of losses.sort((a, b) => a.site.end - b.site.end))
     append(byFunction, callees.runningUnitOf(loss.site), loss);
   return [...byFunction.values()].map((own) => findingOf(tracker, own, root));

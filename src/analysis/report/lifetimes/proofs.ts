@@ -16,6 +16,7 @@ import {
   isAccess,
   isAssignment,
   isAsync,
+  isCallee,
   isInvocation,
   outermost,
   unwrap,
@@ -50,9 +51,11 @@ export class Proofs {
     return this.seen.get(call)?.column.takes === 'frees';
   }
 
-  isOneTensor(site: TS.Node): boolean {
-    const op = this.seen.get(site);
-    return op !== undefined && op.givesTensor && op.column.gives !== 'outputs' && !op.column.runs;
+  /** Whether a variable holds one tensor, and no list of them. */
+  isOneTensor({ parent }: TS.Identifier): boolean {
+    const isOne = ({ givesTensor, column }: SeenOp): boolean =>
+      givesTensor && column.gives !== 'outputs' && !column.runs;
+    return this.ts.isVariableDeclaration(parent) && this.isFresh(parent.initializer!, isOne);
   }
 
   /** An op that is done with its operands when it returns, and whose result a scope can hand on. */
@@ -71,7 +74,7 @@ export class Proofs {
     const { ts, project } = this;
     const isAssigned = indexOf(ts, node.getSourceFile()).bindings.get(node)?.writes.length;
     if (node.flags & ts.NodeFlags.JavaScriptFile || !(ts.isPropertyAccessExpression(node) || isAssigned)) return false;
-    if (this.seen.has(node) || this.seen.has(node.parent) || ts.isNonNullExpression(node.parent)) return false;
+    if (this.seen.has(node) || isCallee(ts, node) || ts.isNonNullExpression(node.parent)) return false;
     const { name } = (project.checker.valueDeclarationOf(ts.isPropertyAccessExpression(node) ? node.name : node) ??
       {}) as TS.NamedDeclaration;
     const [here, declared] = [node, name].map((one) => one && project.checker.describe(one));
@@ -85,8 +88,8 @@ export class Proofs {
   canScope(whole: TS.Node): boolean {
     const { ts, project } = this;
     const isGetter = (name: string): boolean =>
-      project.importers
-        .files()
+      project.globals
+        .filesAround(whole.getSourceFile())
         .some(
           ({ text }) =>
             text.includes(name) && new RegExp(String.raw`\bget\s+${name.replaceAll('$', '\\$')}\b`).test(text),
@@ -118,12 +121,12 @@ export class Proofs {
   }
 
   /** Whether no other code has the tensors that an expression gives. */
-  private isFresh(given: TS.Expression, depth: number = 0): boolean {
+  private isFresh(given: TS.Expression, accepts: (op: SeenOp) => boolean = () => true, depth: number = 0): boolean {
     const { ts, project } = this;
     const node = unwrap(ts, given);
     const areFresh = (nodes: readonly TS.Expression[] | undefined): boolean =>
-      depth < MAX_DEPTH && nodes !== undefined && nodes.every((one) => this.isFresh(one, depth + 1));
-    if (ts.isAwaitExpression(node)) return this.isFresh(node.expression, depth);
+      depth < MAX_DEPTH && nodes !== undefined && nodes.every((one) => this.isFresh(one, accepts, depth + 1));
+    if (ts.isAwaitExpression(node)) return this.isFresh(node.expression, accepts, depth);
     if (ts.isConditionalExpression(node)) return areFresh([node.whenTrue, node.whenFalse]);
     if (ts.isIdentifier(node)) {
       const binding = indexOf(ts, node.getSourceFile()).bindings.get(node);
@@ -139,7 +142,7 @@ export class Proofs {
     if (!ts.isCallExpression(node) || ts.isOptionalChain(node)) return false;
     const column = this.seen.get(node)?.column;
     if (column?.runs === 'scoped') return areFresh(this.resultsOf(unwrap(ts, node.arguments.at(-1)!)));
-    if (column) return FRESH.includes(column.gives) && column.takes !== 'holds';
+    if (column) return FRESH.includes(column.gives) && column.takes !== 'holds' && accepts(this.seen.get(node)!);
     return project.callees.functionsCalledBy(node.expression)?.every((fn) => areFresh(this.resultsOf(fn))) === true;
   }
 
