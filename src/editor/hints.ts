@@ -19,10 +19,11 @@ export function shapeHints(
     if (!holder) continue;
     const position = (holder.type ?? holder.name).end;
     if (!ts.textSpanIntersectsWithPosition(span, position)) continue;
-    const tensor = analysis.tensorAt(holder.value);
+    const passed = analysis.tensorFromCallers(holder.value);
+    const tensor = passed ?? analysis.tensorAt(holder.value);
     if (!tensor || tensor.text === '[...]') continue;
     hints.push({
-      text: tensor.text,
+      text: passed ? `${tensor.text} as called` : tensor.text,
       position,
       kind: ts.InlayHintKind.Type,
       whitespaceBefore: true,

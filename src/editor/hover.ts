@@ -33,6 +33,11 @@ export function shapeHover(
   if (!ts.isMemberName(name)) return undefined;
   const value = valueOf(ts, name);
   const call = callOf(ts, value);
-  const tensor = analysis.tensorAt(call ?? value);
-  return tensor && describe(call ? 'result' : 'shape', tensor);
+  const label = call ? 'result' : 'shape';
+  const [own, passed] = [analysis.tensorAt(call ?? value), analysis.tensorFromCallers(call ?? value)];
+  const lines = [
+    own && describe(label, own),
+    passed && describe(`${label} as called`, { ...passed, reason: undefined }),
+  ];
+  return lines.filter(Boolean).join('\n') || undefined;
 }

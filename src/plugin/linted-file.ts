@@ -4,6 +4,7 @@ import { openAssets } from '../assets/index.js';
 import { hosts } from '../hosts/index.js';
 import { libraries } from '../libraries/index.js';
 import type { Script } from '../sources/project/project.js';
+import { isCheckedWith } from './checked-files.js';
 import { keepAlive } from './own-reading.js';
 import { type ParsedScript, scriptsOf } from './scripts.js';
 import type { TensorSettings } from './settings.js';
@@ -48,7 +49,20 @@ export function analyseScript(
   options: Pick<AnalysisInput, 'force' | 'observes'> = {},
 ): FileAnalysis {
   useCompilerOf(file);
-  return analyse({ ts, program, typed, file, pages, libraries, hosts, assets: openAssets, settings, ...options });
+  const isChecked = isCheckedWith(program, file);
+  return analyse({
+    isChecked,
+    ts,
+    program,
+    typed,
+    file,
+    pages,
+    libraries,
+    hosts,
+    assets: openAssets,
+    settings,
+    ...options,
+  });
 }
 
 /** Analyses the file's scripts once, for all rules. Call it from a listener, not from `create`. Undefined without types. */

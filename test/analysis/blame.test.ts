@@ -79,3 +79,50 @@ it('is quiet on an error that is kept for a check, but not on one that is only l
     }
   `);
 });
+
+const MLP = `
+  export class Mlp {
+    up: tf.Tensor;
+    down: tf.Tensor;
+    constructor(dim: number, hidden: number) {
+      this.up = tf.ones([dim, hidden]);
+      this.down = tf.ones([hidden, DOWN]);
+    }
+    run(x: tf.Tensor) {
+      return x.add(x.matMul(this.up).matMul(this.down).matMul(tf.ones([4, 4])));
+    }
+    score(values: number[]) {
+      return this.run(tf.tensor2d([values]));
+    }
+  }`;
+
+it('reports on the op where a caller supplies only sizes, and the weights contradict each other', () => {
+  const sized = MLP.replace('DOWN', 'hidden').replace(
+    '4])));',
+    '4]))); // error: shape The sizes come from main.ts:16',
+  );
+  const { findings } = expectTs(`${sized}
+    new Mlp(4, 16).run(tf.ones([1, 4]));
+    new Mlp(4, 32).run(tf.ones([1, 4]));
+  `);
+  expect(findings).toMatchObject([{ atCaller: false, related: [{ message: 'The sizes come from this call.' }] }]);
+});
+
+it('leaves the report with a caller that passes a model a wrong tensor, or wrong data', () => {
+  expectTs(`${MLP.replace('DOWN', 'dim')}
+    const input = () => tf.ones([1, 5]);
+    new Mlp(4, 16).run(tf.ones([1, 5])); // error: shape main.ts:10
+    new Mlp(4, 16).run(input()); // error: shape main.ts:10
+    new Mlp(4, 16).score([1, 2, 3]); // error: shape main.ts:10
+  `);
+});
+
+it('turns a warning of two names into an error where a caller gives them two values', () => {
+  expectTs(`
+    function attend(tokens: number, width: number) {
+      const q = tf.ones([tokens, width]);
+      return q.matMul(q); // error: shape The sizes come from main.ts:6
+    }
+    attend(4, 8);
+  `);
+});

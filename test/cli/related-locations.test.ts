@@ -21,3 +21,22 @@ it('marks the op of a fault that shows at a caller, in each format that can', as
     { physicalLocation: { artifactLocation: { uri: 'layer.ts' }, region: { startLine: 2, startColumn: 45 } } },
   ]);
 });
+
+const MODEL = {
+  'model.ts': `${TF}export class Mlp {
+  w: tf.Tensor;
+  constructor(dim: number) { this.w = tf.ones([2, dim]); }
+  run(x: tf.Tensor) { return tf.matMul(tf.matMul(x, this.w), this.w); }
+}\n`,
+  'main.ts': `${TF}import { Mlp } from './model.js';\nnew Mlp(5).run(tf.ones([1, 2]));\n`,
+};
+
+it("puts a contradiction of a model's own on the op, and marks the caller", async () => {
+  const { stdout } = await project(MODEL).run();
+  expect(stdout).toMatch(/^model\.ts:5:33 .*\[1, 5\].*\[2, 5\] \(model\.ts:4\).*\n {2}main\.ts:3:12 {2}The sizes come/);
+  expect(stdout).toContain('1 error');
+});
+
+it("keeps it at the caller if the model's file is not checked", async () => {
+  expect((await project(MODEL).run('main.ts')).stdout).toMatch(/^main\.ts:3:12 .*This call fails at model\.ts:5/);
+});

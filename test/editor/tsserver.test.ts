@@ -56,6 +56,23 @@ async function hintsIn(file: string, text: string) {
 
 const hintTexts = async (file: string) => (await server.hints(file)).map(({ text }) => text);
 
+it('shows what the callers agree on, marked as such, where a function alone knows less', async () => {
+  const layer = `${TF}export function scale(x: tf.Tensor, rows: number) {
+  const doubled = tf.mul(x, 2);
+  const own = tf.ones([rows, 2]);
+  return [doubled, own];
+}\n`;
+  const main = `${TF}import { scale } from './layer.js';\nscale(tf.ones([2, 64]), 3);\nscale(tf.ones([5, 64]), 3);\n`;
+  const file = await open({ 'layer.ts': layer, 'main.ts': main });
+  expect(await hintsIn(file, layer)).toEqual([
+    'tf.Tensor [?, 64] as called',
+    'doubled [?, 64] as called',
+    'own [rows, 2]',
+  ]);
+  const { displayString } = await server.ask('quickinfo', { file, line: 3, offset: 9 });
+  expect(displayString).toMatch(/\/\/ shape: \[\.\.\.\].*\/\/ shape as called: \[\?, 64\] float32$/s);
+});
+
 describe('in a model', () => {
   let file: string;
   beforeAll(async () => void (file = await open({ 'model.ts': MODEL })));

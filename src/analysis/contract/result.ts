@@ -97,6 +97,8 @@ export interface FileAnalysis {
   lifetimeFindings(): readonly Finding[];
   /** The tensor that an expression gives, or that a variable's or parameter's name is bound to where it is declared. */
   tensorAt(node: TS.Node): InferredTensor | undefined;
+  /** The same with what the function's callers in the program agree on, if that tells more. It is no proof. */
+  tensorFromCallers(node: TS.Node): InferredTensor | undefined;
   /** The number that a variable or parameter of this name holds, if it is in scope at `node` and never reassigned. */
   sizeNamed(name: string, node: TS.Node): Size | undefined;
   /** The functions that may have something to do with tensors. */
@@ -117,6 +119,8 @@ export interface AnalysisInput {
   readonly assets?: () => Assets;
   /** The pages and components whose scripts are in the program. They are the same for each of its files. */
   readonly pages?: readonly Page[];
+  /** Whether another file is checked too, with this one in its program, so that a finding may be left to it. */
+  readonly isChecked?: (file: TS.SourceFile) => boolean;
   /** Analyses every function, even if nothing in it leads to a tensor library. */
   readonly force?: boolean;
   /** Notes inferred shapes while it looks for findings. Otherwise a function is run again when one is asked for. */

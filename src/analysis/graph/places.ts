@@ -22,6 +22,7 @@ import { callersAmong } from './flows.js';
 import type { ExportUses } from './importers.js';
 import { markupEffects } from './markup.js';
 import { Place, type Users } from './place.js';
+import { ownCallersOf } from './own-callers.js';
 import type { Project } from './project.js';
 
 /** The field in which an instance keeps the library's object that its class extends. */
@@ -371,7 +372,7 @@ export class Places {
   }
 
   argumentsOf(unit: TS.Node): Place {
-    const callers = once(() => this.project.flows.callersOf(unit));
+    const callers = once(() => ownCallersOf(this.project, unit));
     return this.member(
       unit,
       'the arguments',

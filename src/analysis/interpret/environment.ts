@@ -3,6 +3,7 @@ import type TS from 'typescript';
 import type { Value, Variable } from '../contract/value.js';
 import type { Place } from '../graph/place.js';
 import type { Binding } from '../syntax/file-index.js';
+import type { Application } from './evaluate/calls.js';
 import type { Arguments } from './ops/run-op.js';
 
 /** What a place holds wherever other code may have run. */
@@ -17,6 +18,8 @@ export interface Environment {
   /** Whether shapes that a model file only declares are taken to be true. Asking is noted. */
   trustsClaims(): boolean;
   invariantOf(place: Place): Invariant;
+  /** What the project's functions and classes get, when the root calls them. Without it, what the root passes. */
+  handOn?(application: Application): Application;
 }
 
 /** Follows a run that is made for what it leaves in a place. */

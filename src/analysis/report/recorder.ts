@@ -1,6 +1,6 @@
 import type TS from 'typescript';
 import { type Atom, countOfAxes, formatShape, keyOf, type Shape, type Size, soleAtom } from '../../shape/index.js';
-import type { Finding, RelatedPlace, Span } from '../contract/finding.js';
+import type { Finding } from '../contract/finding.js';
 import type { Library } from '../contract/library.js';
 import type { OpUse } from '../contract/result.js';
 import type { Recorder as Listener } from '../interpret/listeners.js';
@@ -11,8 +11,9 @@ import type { OpSite } from '../interpret/ops/run-op.js';
 import { fileAndLine } from '../interpret/ops/wording.js';
 import { remembered } from '../memo.js';
 import { throwIsExpected } from './expected-throws.js';
-import { containerOf, isInlineCallback, isInvocation, lastName, unitOf } from '../syntax/nodes.js';
+import { containerOf, isInlineCallback, isInvocation, unitOf } from '../syntax/nodes.js';
 import { Parameters } from './parameters.js';
+import { relatedPlace, spanOf } from './places.js';
 
 /** A finding, with what is needed to tell whether a function that was called on the way is to blame instead. */
 export interface Candidate {
@@ -20,6 +21,10 @@ export interface Candidate {
   readonly anchor: TS.Node;
   /** The functions between the anchor and the op. */
   readonly callees: readonly TS.Node[];
+  /** The op, and the calls between it and the anchor, innermost first. */
+  readonly path: readonly TS.Node[];
+  /** What is wrong at the op. */
+  readonly text: string;
 }
 
 export type OpRun = Omit<OpUse, 'result'>;
@@ -30,24 +35,6 @@ interface Entry extends Candidate {
   times: number;
   /** Every time had the same repairs. */
   consistent: boolean;
-}
-
-/** The name of a method or function, or an operator. */
-function spanOf(ts: typeof TS, node: TS.Node): Span {
-  const target = isInvocation(ts, node)
-    ? lastName(ts, node.expression)
-    : ts.isBinaryExpression(node)
-      ? node.operatorToken
-      : ts.isPropertyAccessExpression(node)
-        ? node.name
-        : ts.isClassLike(node)
-          ? (node.name ?? node)
-          : node;
-  return { start: target.getStart(), end: target.end };
-}
-
-function placeOf(ts: typeof TS, node: TS.Node, message: string): RelatedPlace {
-  return { file: node.getSourceFile(), span: spanOf(ts, node), message };
 }
 
 function titlesOf({ repairs }: Pick<Report, 'repairs'>): string {
@@ -115,6 +102,7 @@ export class Recorder implements Listener {
 
     const atCaller = anchor !== node;
     const { kind, library, details, at } = report;
+    const text = report.message();
     const finding: Finding = {
       kind,
       library,
@@ -122,15 +110,14 @@ export class Recorder implements Listener {
       node,
       atCaller,
       span: at && !atCaller ? { start: at.getStart(), end: at.end } : spanOf(ts, anchor),
-      message: atCaller
-        ? `This call ${fails ? 'fails at' : 'leads to'} ${fileAndLine(node)}: ${report.message()}`
-        : report.message(),
-      related: atCaller ? [placeOf(ts, at ?? node, fails ? 'It fails here.' : 'It leads here.')] : [],
+      message: atCaller ? `This call ${fails ? 'fails at' : 'leads to'} ${fileAndLine(node)}: ${text}` : text,
+      related: atCaller ? [relatedPlace(ts, at ?? node, fails ? 'It fails here.' : 'It leads here.')] : [],
       repairs: frame.inRoot ? report.repairs : [],
     };
     const callees = frames.filter(({ inRoot }) => !inRoot).map(({ unit }) => unit);
     const tentative = m.conditionsAtLoop !== undefined && m.conditions > m.conditionsAtLoop;
-    this.entries.push({ finding, anchor, callees, tentative, times: 1, consistent: true });
+    const path = sites.slice(0, sites.indexOf(anchor));
+    this.entries.push({ finding, anchor, callees, path, text, tentative, times: 1, consistent: true });
   }
 
   rankClaimed(type: TS.TypeNode, library: Library, shape: Shape, claimed: number): void {

@@ -6,6 +6,7 @@ import { inferredTensor } from '../report/observations.js';
 import { functionsIn, indexOf } from '../syntax/binder.js';
 import { lookUp } from '../syntax/file-index.js';
 import { findingsOf, solutionsOf } from './findings.js';
+import { tensorFromCallers } from './from-callers.js';
 import { NOT_RUN, Roots } from './roots.js';
 import { lifetimeFindings } from './lifetimes.js';
 
@@ -16,6 +17,7 @@ const NOTHING: FileAnalysis = {
   interruptionsSoFar: () => [],
   lifetimeFindings: () => [],
   tensorAt: () => undefined,
+  tensorFromCallers: () => undefined,
   sizeNamed: () => undefined,
   functions: () => [],
   tensorParameters: () => [],
@@ -31,9 +33,10 @@ export function analyse(input: AnalysisInput): FileAnalysis {
   const forced = force ? file : undefined;
   const roots = solutions.rootsOf({ trustsClaims: false, knowsCallers: false }, forced);
   const observed = new Roots(solutions.solver({ trustsClaims: true, knowsCallers: false }), { forced, observes: true });
+  const informed = new Roots(solutions.solver({ trustsClaims: true, knowsCallers: true }), { forced, observes: true });
   const units = (): TS.Node[] => [file, ...indexOf(ts, file).units];
   const results = once(() => [...new Set(units().map((unit) => roots.covering(unit)))]);
-  const findings = once(() => findingsOf(project, results(), forced));
+  const findings = once(() => findingsOf(project, results(), input));
   const interruptionsIn = (from: Roots): Interruption[] =>
     units().flatMap((unit) => from.known(unit)?.interruption ?? []);
 
@@ -67,6 +70,7 @@ export function analyse(input: AnalysisInput): FileAnalysis {
     models: project.files.factsOf(file, findings),
     lifetimeFindings: once(() => lifetimeFindings(project, file)),
     tensorAt,
+    tensorFromCallers: (node) => tensorFromCallers(informed, tensorAt(node), node),
     sizeNamed(name, node) {
       const binding = lookUp(indexOf(ts, file), name, node);
       const root = binding?.writes.length === 0 ? observed.around(binding.name) : undefined;

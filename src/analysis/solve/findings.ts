@@ -1,10 +1,12 @@
 // Which findings of the analyses of functions alone stand, and with what certainty.
 import type TS from 'typescript';
 import type { Finding } from '../contract/finding.js';
+import type { AnalysisInput } from '../contract/result.js';
 import type { Project } from '../graph/project.js';
 import { memoised, remembered } from '../memo.js';
 import type { Candidate } from '../report/recorder.js';
 import { containerOf, unitOf } from '../syntax/nodes.js';
+import { Blame, type Contradiction } from './blame.js';
 import { Liveness } from './liveness.js';
 import { type RootResult, Roots } from './roots.js';
 import { type Mode, Solver } from './solver.js';
@@ -17,9 +19,11 @@ class Solutions {
   private readonly solvers = new Map<string, Solver>();
   private readonly roots = new Map<Solver, Map<TS.SourceFile | undefined, Roots>>();
   readonly liveness: Liveness;
+  readonly blame: Blame;
 
   constructor(private readonly project: Project) {
     this.liveness = new Liveness(this.solver({ trustsClaims: false, knowsCallers: false }));
+    this.blame = new Blame(this.rootsOf({ trustsClaims: false, knowsCallers: false }, undefined), this.liveness);
   }
 
   solver(mode: Mode): Solver {
@@ -90,12 +94,25 @@ function findingsIn(
   return [[...findings, ...unsure], own.hasMetClaims || result.hasMetClaims];
 }
 
+const isSameFault = (a: Finding, b: Finding): boolean =>
+  a.node === b.node && a.kind === b.kind && a.span.start === b.span.start;
+
+/** Whether a warning says no more than that a model may contradict itself as it does. */
+function isBorneOut({ kind, node }: Finding, contradictions: readonly Contradiction[]): boolean {
+  return kind === 'dim-confusion' && contradictions.some(({ finding }) => finding.node === node);
+}
+
 export function findingsOf(
   project: Project,
   results: readonly RootResult[],
-  forced: TS.SourceFile | undefined,
+  { file, force, isChecked = () => true }: AnalysisInput,
 ): Finding[] {
+  const forced = force ? file : undefined;
+  const { blame } = solutionsOf(project);
+  const contradictions = blame.belongingTo(file, results);
   const findings = new Map<string, Finding>();
+  const add = (finding: Finding): void =>
+    void remembered(findings, `${finding.span.start} ${finding.kind} ${finding.details.local}`, () => finding);
   for (const result of results) {
     if (!result.unit) continue;
     const [proven, hasMetClaims] = findingsIn(project, result, false, forced);
@@ -104,10 +121,14 @@ export function findingsOf(
       .map((finding): Finding => ({ ...finding, kind: 'model-output' }));
     const all = [...proven, ...claimed];
     const isDead = all.some(({ details }) => !details.local) && !solutionsOf(project).liveness.isLive(result.unit);
-    for (const finding of all) {
-      const key = `${finding.span.start} ${finding.kind} ${finding.details.local}`;
-      if (!findings.has(key) && (finding.details.local || !isDead)) findings.set(key, finding);
-    }
+    const isMoved = (finding: Finding): boolean =>
+      finding.atCaller &&
+      blame
+        .shownBy(result.unit!)
+        .some((one) => isSameFault(one.candidate.finding, finding) && (one.file === file || isChecked(one.file)));
+    for (const finding of all)
+      if ((finding.details.local || !isDead) && !isMoved(finding) && !isBorneOut(finding, contradictions)) add(finding);
   }
+  for (const { finding, isKnockOn } of contradictions) if (!isKnockOn) add(finding);
   return [...findings.values()].sort((a, b) => a.span.start - b.span.start);
 }

@@ -2,12 +2,15 @@
 import type TS from 'typescript';
 import type { Finding } from '../contract/finding.js';
 import type { Interruption, TensorParameter } from '../contract/result.js';
+import type { Environment } from '../interpret/environment.js';
 import { runUnit } from '../interpret/evaluate/units.js';
 import { Machine } from '../interpret/machine.js';
 import { remembered } from '../memo.js';
 import { Observations, type Observed } from '../report/observations.js';
 import { type Candidate, type OpRun, Recorder } from '../report/recorder.js';
+import { isClassNode } from '../syntax/class-index.js';
 import { containerOf, isInlineCallback, unitOf } from '../syntax/nodes.js';
+import { holdsWeights, withSizesOnly } from './sizes-only.js';
 import type { Solver } from './solver.js';
 
 /** What analysing one function, class or file alone gave. */
@@ -24,6 +27,8 @@ export interface RootResult {
   readonly hasMetClaims: boolean;
   /** Knowing what callers pass could tell more of a model that it runs. */
   readonly wantsCallers: boolean;
+  /** It is a class that makes weights of the sizes which its caller states. */
+  readonly isModel: boolean;
 }
 
 export const NOT_RUN: RootResult = {
@@ -36,6 +41,7 @@ export const NOT_RUN: RootResult = {
   interruption: undefined,
   hasMetClaims: false,
   wantsCallers: false,
+  isModel: false,
 };
 
 export interface RootOptions {
@@ -43,6 +49,8 @@ export interface RootOptions {
   readonly forced?: TS.SourceFile;
   /** Notes the tensor that each expression gives, which findings have no need of. */
   readonly observes?: boolean;
+  /** The functions that a root calls get none of its tensors. */
+  readonly passesSizesOnly?: boolean;
 }
 
 /** The analyses of functions alone, each done once and only when it is asked for. */
@@ -96,14 +104,24 @@ export class Roots {
   private interpret(unit: TS.Node, namesLibrary: boolean, isForced: boolean): RootResult {
     const { project } = this.solver;
     const inquiry = this.solver.inquire();
-    const m = new Machine(project, inquiry, unit, isForced ? 'everything' : 'faults');
+    const environment: Environment = this.options.passesSizesOnly
+      ? {
+          trustsClaims: () => inquiry.trustsClaims(),
+          invariantOf: (place) => inquiry.invariantOf(place),
+          handOn: (application) => withSizesOnly(m, application),
+        }
+      : inquiry;
+    const m: Machine = new Machine(project, environment, unit, isForced ? 'everything' : 'faults');
     const recorder = (m.recorder = new Recorder(m, unit));
     const watcher = (m.watcher = this.options.observes ? new Observations(m) : undefined);
     let interruption: Interruption | undefined;
     let parameters: TensorParameter[] = [];
+    let isModel = false;
     try {
       if (namesLibrary || project.ts.isSourceFile(unit)) m.budget.expectTensors();
-      runUnit(m);
+      const value = runUnit(m);
+      const takesSizes = isClassNode(project.ts, unit) && project.classes.indexOf(unit).construct?.parameters.length;
+      isModel = !!takesSizes && holdsWeights(m, value);
       parameters = recorder.parameters.summarise();
       if (m.budget.left < 0 && m.budget.hasTensors) interruption = { node: unit, error: undefined };
     } catch (error) {
@@ -120,6 +138,7 @@ export class Roots {
       ranInPlace: recorder.ranInPlace,
       interruption,
       hasMetClaims,
+      isModel,
       wantsCallers: hasMetParameters && recorder.runsModel,
     };
   }

@@ -1,5 +1,6 @@
 import type { Linter } from 'eslint';
 import { libraries } from '../../libraries/index.js';
+import { listCheckedFiles } from '../../plugin/checked-files.js';
 import { readSettings, type TensorSettings } from '../../plugin/settings.js';
 import { markupKindOf } from '../../sources/kinds.js';
 import { faultIn } from '../../sources/parse.js';
@@ -66,7 +67,9 @@ export class Run {
     if (relevant.length === 0) return;
     this.#showProgress('Loading the project of', relevant[0]!);
     project.include(relevant);
-    const checkAll = (): void => relevant.forEach((file) => this.#attempt(file, () => this.#check(project, file)));
+    const checked = new Set(relevant);
+    const checkAll = (): void =>
+      relevant.forEach((file) => this.#attempt(file, () => this.#check(project, file, checked)));
     checkAll();
     if (!this.flags.fix && !this.flags.diff) return;
 
@@ -110,10 +113,12 @@ export class Run {
     return false;
   }
 
-  #check(project: Project, file: string): void {
+  #check(project: Project, file: string, checked: ReadonlySet<string>): void {
     this.#showProgress('Checking', file);
     const { text, notices } = this.#workspace.sources.get(file)!;
-    const { scripts, messages } = this.#linter.check(file, text, project.scriptsOf(file));
+    const given = project.scriptsOf(file);
+    for (const { program } of given) listCheckedFiles(program, checked);
+    const { scripts, messages } = this.#linter.check(file, text, given);
     // A bug of ours is no fault in the user's code.
     const isOurs = ({ messageId }: Linter.LintMessage): boolean => messageId === 'internalError';
     const failures = messages.filter(isOurs).map(({ line, message }) => ({ file, line, text: message }));

@@ -15,9 +15,10 @@ const WIDEST_CODE_COLUMN = 72;
 export function renderSource({ text: source, tensors, interruptions }: Listing, colors: Colors): string {
   const remarks = new Map<number, string[]>();
   const remark = (line: number, text: string): unknown => remarks.set(line, [...(remarks.get(line) ?? []), text]);
-  for (const { line, name, tensor } of tensors) {
-    const reason = reasonOf(tensor);
-    const known = [`${name}:`, tensor.text, tensor.dtype].filter(Boolean).join(' ');
+  for (const { line, name, tensor, asCalled } of tensors) {
+    const { text, dtype } = (asCalled ?? tensor)!;
+    const reason = asCalled ? 'as called' : reasonOf(tensor!);
+    const known = [`${name}:`, text, dtype].filter(Boolean).join(' ');
     remark(line, colors.cyan(oneLine(known)) + (reason ? colors.dim(` (${oneLine(reason)})`) : ''));
   }
   for (const interruption of interruptions) {
@@ -39,15 +40,14 @@ export function renderSource({ text: source, tensors, interruptions }: Listing, 
 export function renderJson({ tensors, interruptions }: Listing, filePath: string): string {
   const document = {
     filePath,
-    tensors: tensors.map(({ line, column, name, tensor }) => ({
+    tensors: tensors.map(({ line, column, name, tensor, asCalled }) => ({
       line,
       column,
       name,
-      library: tensor.library.id,
-      shape: tensor.shape?.map(sizeAsJson) ?? null,
-      text: tensor.text,
-      dtype: tensor.dtype ?? null,
-      reason: reasonOf(tensor) ?? null,
+      library: (tensor ?? asCalled)!.library.id,
+      ...(tensor ? shapeAsJson(tensor) : { shape: null, text: '[...]', dtype: null }),
+      reason: (tensor ? reasonOf(tensor) : 'only its callers show that it is a tensor') ?? null,
+      asCalled: asCalled && shapeAsJson(asCalled),
     })),
     interruptions: interruptions.map((interruption) => ({
       line: lineOf(interruption),
@@ -56,6 +56,10 @@ export function renderJson({ tensors, interruptions }: Listing, filePath: string
     })),
   };
   return `${JSON.stringify(document, undefined, 2)}\n`;
+}
+
+function shapeAsJson({ shape, text, dtype }: InferredTensor): object {
+  return { shape: shape?.map(sizeAsJson) ?? null, text, dtype: dtype ?? null };
 }
 
 function sizeAsJson(size: Size): number | string | null {

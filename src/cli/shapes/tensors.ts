@@ -9,28 +9,31 @@ export interface PlacedTensor {
   readonly column: number;
   /** The variable, parameter or property that holds it, `return`, or the call that gives it: `relu()`. */
   readonly name: string;
-  readonly tensor: InferredTensor;
+  /** What holds whoever calls the function. At least one of these two is there. */
+  readonly tensor: InferredTensor | undefined;
+  /** What holds for the callers in the project, if that is more. */
+  readonly asCalled: InferredTensor | undefined;
 }
 
 /** Each named tensor, and on lines that name none, the last call that ends there: a step in a chain, say. */
 export function placeTensors(file: TS.SourceFile, analysis: FileAnalysis): PlacedTensor[] {
   const named: PlacedTensor[] = [];
   const lastCalls = new Map<number, PlacedTensor>();
-  const place = (offset: number, name: string, tensor: InferredTensor): PlacedTensor => {
+  const place = (offset: number, name: string, node: TS.Node): PlacedTensor | undefined => {
+    const [tensor, asCalled] = [analysis.tensorAt(node), analysis.tensorFromCallers(node)];
+    if (!tensor && !asCalled) return undefined;
     const { line, character } = file.getLineAndCharacterOfPosition(offset);
-    return { line: line + 1, column: character + 1, name, tensor };
+    return { line: line + 1, column: character + 1, name, tensor, asCalled };
   };
 
   function visit(node: TS.Node): void {
     ts.forEachChild(node, visit);
     const holder = namedValueAt(node);
-    const held = holder && analysis.tensorAt(holder.value);
-    if (held) named.push(place(node.getStart(), holder.name, held));
+    const held = holder && place(node.getStart(), holder.name, holder.value);
+    if (held) named.push(held);
     if (!ts.isCallExpression(node) && !ts.isNewExpression(node)) return;
-    const result = analysis.tensorAt(node);
-    if (!result) return;
-    const placed = place(node.end - 1, `${calleeName(ts, node.expression) ?? '...'}()`, result);
-    lastCalls.set(placed.line, placed);
+    const placed = place(node.end - 1, `${calleeName(ts, node.expression) ?? '...'}()`, node);
+    if (placed) lastCalls.set(placed.line, placed);
   }
   visit(file);
 

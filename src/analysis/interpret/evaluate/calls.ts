@@ -10,6 +10,7 @@ import {
   calleeName,
   type Invocation,
   isAccess,
+  isInlineCallback,
   outermost,
   unwrap,
 } from '../../syntax/nodes.js';
@@ -121,11 +122,18 @@ function callHost(m: Machine, op: Op, name: string, { site: node, args, rest }: 
   return result;
 }
 
+function handedOn(m: Machine, callee: TS.Node, application: Application): Application {
+  const { environment, frame } = m;
+  return environment.handOn && frame.inRoot && !isInlineCallback(m.ts, callee)
+    ? environment.handOn(application)
+    : application;
+}
+
 export function apply(m: Machine, given: Value, application: Application): Value {
   const callee = present(given);
   if (m.live) m.probe?.called(application.site, callee, application);
   if (!m.live) return unknown('it is never reached');
-  if (callee.kind === 'closure') return callClosure(m, callee, application);
+  if (callee.kind === 'closure') return callClosure(m, callee, handedOn(m, callee.node, application));
   if (callee.kind === 'native' && callee.op) {
     const { args, rest, site: node } = application;
     if (callee.library === HOST)
@@ -320,6 +328,6 @@ export function evaluateNew(m: Machine, node: TS.NewExpression): Value {
     if (namespace !== callee) callee = readAccess(m, namespace, target);
   }
   const application = evaluateArguments(m, node);
-  if (callee.kind === 'class' && m.live) return construct(m, callee, application);
+  if (callee.kind === 'class' && m.live) return construct(m, callee, handedOn(m, callee.node, application));
   return callee.kind === 'closure' ? callUnknown(m, callee, application) : apply(m, callee, application);
 }

@@ -11,7 +11,9 @@ export function fileAndLine(node: TS.Node): string {
 }
 
 export function placeOf(m: Machine, node: TS.Node): string {
-  return node.getSourceFile() === m.file ? `line ${lineOf(node)}` : fileAndLine(node);
+  // What is said of an op in another file may be shown in either.
+  const isAtHome = node.getSourceFile() === m.file && m.frame.unit.getSourceFile() === m.file;
+  return isAtHome ? `line ${lineOf(node)}` : fileAndLine(node);
 }
 
 function describeOperand(m: Machine, operand: Arg, kind: FindingKind, at: TS.Node, claim: string): string | undefined {
