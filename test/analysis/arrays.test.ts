@@ -141,3 +141,13 @@ it('knows the buffer of a typed array that spans it, and of no view', () => {
     tf.tensor1d(new Uint8Array(new Uint8Array(pixels.buffer, 4, 4).buffer)); // shape: [?]
   `);
 });
+
+it('takes what an operator gives for no list, however deep it flattens', () => {
+  expectJs(`
+    export function f(points, scale) {
+      tf.ones([1]);
+      tf.ones([points.map((p) => [p.x * scale.x, p.y + scale.y]).flat(Infinity).length]); // shape: [2 * points.length]
+      tf.ones([points.map((p) => [p.x * scale.x, p.y]).flat(Infinity).length]); // shape: [?]
+    }
+  `);
+});

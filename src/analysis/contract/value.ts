@@ -27,6 +27,8 @@ export interface UnknownValue {
   views?: Views;
   identity?: Identity;
   stale?: Stale;
+  /** An operator gave it, so it is no list or object. */
+  isPrimitive?: boolean;
 }
 
 /** The symbols that every copy of a constant's unknown value has, made on demand. */

@@ -231,5 +231,10 @@ export function joinValues(sides: Sides, a: Value, b: Value): Value {
   const joined = sides.depth < MAX_DEPTH ? joinAlike(sides, a, b) : undefined;
   if (joined) return joined;
   sides.dropped.push(a, b);
-  return unknown(a.kind === 'unknown' ? a.reason : b.kind === 'unknown' ? b.reason : DIFFERS_BY_PATH);
+  const isPrimitive = [a, b].every((one) => one.kind === 'number' || (one.kind === 'unknown' && one.isPrimitive));
+  return unknown(
+    a.kind === 'unknown' ? a.reason : b.kind === 'unknown' ? b.reason : DIFFERS_BY_PATH,
+    undefined,
+    isPrimitive,
+  );
 }

@@ -6,8 +6,8 @@ export const NULL: Value = { kind: 'null' };
 export const SOME_STRING: StringValue = string(undefined);
 export const SOME_BOOLEAN: Value = boolean(undefined);
 
-export function unknown(reason: string, name?: string): UnknownValue {
-  return { kind: 'unknown', reason, name, views: undefined, identity: undefined, stale: undefined };
+export function unknown(reason: string, name?: string, isPrimitive?: boolean): UnknownValue {
+  return { kind: 'unknown', reason, name, views: undefined, identity: undefined, stale: undefined, isPrimitive };
 }
 
 /** All views have one layout, which keeps reading them quick. */

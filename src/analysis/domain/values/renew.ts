@@ -34,7 +34,7 @@ export function renew(m: State, value: Value, floor: number | undefined): Value 
     case 'unknown':
       return value.stale
         ? staled(value.stale.local && renew(m, value.stale.local, floor), value.stale.source)
-        : unknown(value.reason);
+        : unknown(value.reason, undefined, value.isPrimitive);
     case 'number':
       return typeof value.size === 'number' ? value : number(renewSize(m, value.size, floor));
     case 'boolean':

@@ -78,7 +78,8 @@ export function sliceState(
 function flattened(m: Machine, given: Value): ArrayState {
   const value = present(given);
   if (value.kind === 'array' && value.type === 'Array') return stateOf(m, value);
-  if (value.kind !== 'unknown' && !(value.kind === 'array' && value.type === undefined)) return { items: [given] };
+  const mayBeList = value.kind === 'unknown' ? !value.isPrimitive : value.kind === 'array' && value.type === undefined;
+  if (!mayBeList) return { items: [given] };
   escape(m, value);
   return someItems('it may be an item of an unknown list');
 }

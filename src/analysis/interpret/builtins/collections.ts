@@ -128,8 +128,9 @@ export const COLLECTION_FUNCTIONS: Readonly<Record<string, Builtin>> = {
 };
 
 /** What a promise's executor resolves it with. That code runs whenever it likes. */
-function resolvedBy(m: Machine, { parameters: [resolve] }: TS.FunctionLikeDeclaration): Value | undefined {
-  const isWanted = resolve && (m.budget.hasTensors || m.purpose === 'values');
+function resolvedBy(m: Machine, executor: TS.FunctionLikeDeclaration): Value | undefined {
+  const [resolve] = executor.parameters;
+  const isWanted = resolve && (m.budget.hasTensors || m.purpose === 'values' || m.project.relevance.hasOwnOp(executor));
   const value = isWanted ? m.invariantAt({ place: m.project.places.resolution(resolve), path: [] }) : undefined;
   return value && awaited(value);
 }

@@ -7,6 +7,7 @@ import { assume, negate, testOf, truthOf } from '../../domain/values/truth.js';
 import type { Test, Value } from '../../contract/value.js';
 import { compare, typeOf } from './comparisons.js';
 import { evaluate } from './expressions.js';
+import { reportFailedCheck } from './shape-checks.js';
 import { execute, executeAll } from './statements.js';
 
 type Arm = () => Value | void;
@@ -97,9 +98,11 @@ export function executeIf(m: Machine, node: TS.IfStatement): void {
   const { expression, thenStatement, elseStatement } = node;
   const since = m.recorder?.parameters.position;
   const condition = evaluate(m, expression);
-  if (alwaysThrows(m.ts, thenStatement)) noteCheck(m, condition, false, since);
-  else if (elseStatement ? alwaysThrows(m.ts, elseStatement) : isFollowedByThrow(m.ts, node))
-    noteCheck(m, condition, true, since);
+  const throwsIfTrue = alwaysThrows(m.ts, thenStatement);
+  if (throwsIfTrue || (elseStatement ? alwaysThrows(m.ts, elseStatement) : isFollowedByThrow(m.ts, node))) {
+    noteCheck(m, condition, !throwsIfTrue, since);
+    if (truthOf(m, condition) === throwsIfTrue) reportFailedCheck(m, expression);
+  }
   const before = m.recorder?.parameters.assertions ?? 0;
   branch(
     m,

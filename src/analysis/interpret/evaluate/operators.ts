@@ -73,7 +73,7 @@ function arithmetic(m: Machine, operator: string, left: Value, right: Value): Va
   const mayBeOther =
     operator === '+' ? first !== 'number' || second !== 'number' : first === 'unknown' && second === 'unknown';
   if (!mayBeOther) return number(size);
-  const result = unknown('it is computed from an unknown value');
+  const result = unknown('it is computed from an unknown value', undefined, true);
   viewsOf(result).number = size;
   return result;
 }
