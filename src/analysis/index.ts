@@ -6,7 +6,7 @@ export type * from './contract/finding.js';
 export type { Host } from './contract/host.js';
 export * from './contract/library.js';
 export * from './contract/ownership.js';
-export type * from './contract/page.js';
+export * from './contract/page.js';
 export type * from './contract/repair.js';
 export type * from './contract/result.js';
 export { functionsIn } from './syntax/binder.js';

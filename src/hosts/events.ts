@@ -25,6 +25,7 @@ export const events: Host = {
     cancelAnimationFrame: canceller,
     postMessage,
   },
+  coroutineRunners: ['co', 'redux-saga', 'mobx', 'mobx-state-tree', 'ember-concurrency'],
   inertMethods: [
     ...['getElementById', 'getElementsByClassName', 'getElementsByTagName', 'querySelector', 'querySelectorAll'],
     ...['createElement', 'createTextNode', 'getAttribute', 'getBoundingClientRect', 'preventDefault'],

@@ -55,7 +55,8 @@ export const vue: Host = {
     data: 'data',
     methods: 'methods',
     getters: 'computed',
-    inherits: ['mixins', 'extends', 'setup'],
+    setup: 'setup',
+    inherits: ['mixins', 'extends'],
     plugins: ['prototype', 'globalProperties'],
   },
 };

@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import { once } from '../analysis/index.js';
+import { inlineScriptName, once } from '../analysis/index.js';
 import { openDisk } from './disk.js';
 import { hasMinifiedName, looksMinified, markupKindOf } from './kinds.js';
 import { statsOf } from './listing.js';
@@ -81,7 +81,7 @@ export class Source {
     this.markup.scripts.flatMap((tag, index) => {
       if (tag.blocks.length === 0) return [];
       const text = keepOnly(this.text, tag.blocks);
-      const key = markupKindOf(this.path) === 'html' ? `${this.path}.script-${index}.js` : this.path;
+      const key = markupKindOf(this.path) === 'html' ? inlineScriptName(this.path, index, 'js') : this.path;
       return { tag, key, text, fault: looksMinified(text) ? 'minified' : faultIn(this.path, text, tag.language) };
     }),
   );

@@ -220,6 +220,10 @@ export interface Call {
   keep(arg: Arg): void;
   /** The state that this call makes, by the `slot` of the op's `flow`: all that it may hold, and the function that sets it. */
   slot(initial: Value | Literal): { readonly value: Value; readonly setter: Value };
+  /** Any instance of a class of the program. */
+  instanceOf(type: Arg): Value;
+  /** All that the store may hold which this call of a host's op makes. */
+  contentOfStore(made: TS.Node): Value;
   /** As the field of a record, a function that runs whenever that field is read. */
   getter(callback: Arg): Value;
   /** A value that may also be null or undefined. */

@@ -1,4 +1,5 @@
-import type { Library, Op, Ops, Table } from './library.js';
+import type TS from 'typescript';
+import type { Library, Op, Ops, StoreNames, Table } from './library.js';
 import type { Page } from './page.js';
 import type { Triggers } from './ownership.js';
 
@@ -30,6 +31,18 @@ export interface Host {
   readonly mocks?: readonly string[];
   /** The kind of page whose top-level variables are state: what is derived from them is computed again when they change. */
   readonly reactivePage?: Page['kind'];
+  /** On such a page, a variable's name with this before it reads and sets the store that the variable holds. */
+  readonly storeShorthand?: { readonly page: Page['kind']; readonly prefix: string; readonly names: StoreNames };
+  /** The decorators of classes whose constructors get an instance of each parameter's class. */
+  readonly injectors?: readonly string[];
+  /** Packages that run a generator as an async function: each promise that it yields is awaited. */
+  readonly coroutineRunners?: readonly string[];
+  /** The expressions of a file that the host gives a value, each with an op that runs if nothing else is known of it. */
+  readonly references?: (
+    ts: typeof TS,
+    file: TS.SourceFile,
+    pages: readonly Page[],
+  ) => readonly (readonly [TS.Node, Op])[];
   readonly component?: ComponentOptions;
   /** For components that are written as classes. */
   readonly classes?: {
@@ -49,6 +62,8 @@ export interface ComponentOptions {
   readonly data: string;
   readonly methods: string;
   readonly getters: string;
+  /** The option whose function returns more members. */
+  readonly setup: string;
   /** The options that bring in other code with the same `this`. */
   readonly inherits: readonly string[];
   /** The objects whose members every component has. */

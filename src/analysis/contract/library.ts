@@ -24,6 +24,19 @@ export interface Flow {
   readonly persists?: true;
   /** It makes a slot. That is set by calling this member of its result, or by this attribute of an element made of it. */
   readonly slot?: { readonly setter: string; readonly attribute?: string };
+  /** It makes a store that holds the argument. Calling the store itself gives what it holds. */
+  readonly store?: StoreNames;
+}
+
+/** The members of a store. Any other may set it to anything. */
+export interface StoreNames {
+  readonly setter: string;
+  /** It takes a callback, which gets each value. */
+  readonly observer?: string;
+  /** These give other ways to the value, but none to set it. */
+  readonly readers: readonly string[];
+  /** Stands for the value, in the path of a flow that unwraps it. */
+  readonly content: string;
 }
 
 export interface OpOptions {
@@ -129,6 +142,8 @@ export interface Library {
   readonly bundle?: { readonly global: string; readonly fileName: RegExp };
   /** The names of its methods whose role is `model-call`. */
   readonly modelCalls?: readonly string[];
+  /** The names of its functions and classes that build or load a model. */
+  readonly modelMakers?: readonly string[];
   /** The members of its namespace that make no tensor, such as `ready`. */
   readonly housekeeping?: RegExp;
   /** The methods of its classes' subclasses that may be given a list, whatever their types say. */

@@ -77,3 +77,13 @@ export interface PageElement {
   readonly width: number | undefined;
   readonly height: number | undefined;
 }
+
+/** A page may have several inline scripts, so a program knows each by a name of its own. */
+export function inlineScriptName(page: string, index: number, extension: string): string {
+  return `${page}.script-${index}.${extension}`;
+}
+
+/** The file on disk that holds a source's text. */
+export function writtenPathOf({ fileName }: TS.SourceFile): string {
+  return fileName.replace(/(?<=\.(html?|vue|svelte))\.script-\d+\.\w+$/i, '');
+}

@@ -2,12 +2,13 @@
 import type TS from 'typescript';
 import { BUDGETS } from '../budgets.js';
 import { fillerAt } from './builtin-effects.js';
-import { remembered } from '../memo.js';
+import { memoised, remembered } from '../memo.js';
 import { indexOf } from '../syntax/binder.js';
 import { type ClassIndex, type ClassNode, declaredClassOf, indexOfDeclaredClass } from '../syntax/class-index.js';
 import { hasModifier, isDecorated, thisContainerOf } from '../syntax/nodes.js';
 import { componentOf, indexOfComponent } from './components.js';
 import { ANY, type Effect, effectsOnMember } from './effects.js';
+import type { Flows } from './flows.js';
 import type { Project } from './project.js';
 
 interface MemberSources {
@@ -16,13 +17,14 @@ interface MemberSources {
   readonly isFunction: boolean;
 }
 
+const patchesSeenBy = memoised((_flows: Flows) => new Map<ClassNode, ReadonlySet<string>>());
+const instancesSeenBy = memoised((_flows: Flows) => new Map<ClassNode, readonly TS.Node[]>());
+
 export class Classes {
   private readonly chains = new Map<ClassNode, readonly ClassNode[]>();
   private readonly subclasses = new Map<ClassNode, readonly ClassNode[]>();
-  private readonly patches = new Map<ClassNode, ReadonlySet<string>>();
   private readonly sources = new Map<ClassNode, Map<string | undefined, MemberSources>>();
   private readonly components = new Map<ClassNode, ClassIndex>();
-  private readonly instances = new Map<ClassNode, readonly TS.Node[]>();
 
   constructor(private readonly project: Project) {}
 
@@ -88,16 +90,16 @@ export class Classes {
   }
 
   /** What the program does with the class itself. */
-  effectsOn(node: ClassNode): readonly Effect[] {
-    return this.project.ts.isObjectLiteralExpression(node) ? [] : this.project.flows.ofDeclaration(node);
+  private effectsOn(node: ClassNode, flows: Flows): readonly Effect[] {
+    return this.project.ts.isObjectLiteralExpression(node) ? [] : flows.ofDeclaration(node);
   }
 
   /** The members that code outside a class's text may give its instances. `ANY` stands for all. */
-  patchedMembersOf(node: ClassNode): ReadonlySet<string> {
-    return remembered(this.patches, node, () => {
+  private patchedMembersOf(node: ClassNode, flows: Flows): ReadonlySet<string> {
+    return remembered(patchesSeenBy(flows), node, () => {
       const { ts } = this.project;
       const { definitions, members, isOpen } = this.indexOf(node);
-      const effects = this.effectsOn(node);
+      const effects = this.effectsOn(node, flows);
       const patches = effectsOnMember(effects, 'prototype')
         .filter(({ kind, path, node: target }) =>
           kind === 'write' ? !definitions.includes(target) : kind === 'escape' && path.length === 0,
@@ -125,8 +127,8 @@ export class Classes {
     return !isClosed;
   }
 
-  isPatched(node: ClassNode, name: string): boolean {
-    const patched = this.patchedMembersOf(node);
+  isPatched(node: ClassNode, name: string, flows: Flows = this.project.flows): boolean {
+    const patched = this.patchedMembersOf(node, flows);
     return patched.has(name) || patched.has(ANY);
   }
 
@@ -151,12 +153,12 @@ export class Classes {
   }
 
   /** The expressions that give an instance: `new`, and `this` where no member is taken from it by name. */
-  instancesOf(node: ClassNode): readonly TS.Node[] {
+  instancesOf(node: ClassNode, flows: Flows): readonly TS.Node[] {
     const isNew = ({ kind, path, node: site }: Effect): boolean =>
       kind === 'call' && path.length === 0 && this.project.ts.isNewExpression(site);
-    return remembered(this.instances, node, () => [
+    return remembered(instancesSeenBy(flows), node, () => [
       ...this.indexOf(node).selves,
-      ...this.effectsOn(node)
+      ...this.effectsOn(node, flows)
         .filter(isNew)
         .map((effect) => effect.node),
     ]);

@@ -3,9 +3,20 @@ import type TS from 'typescript';
 import type { ComponentOptions } from '../contract/host.js';
 import { append } from '../memo.js';
 import { indexOf } from '../syntax/binder.js';
-import { type ClassIndex, sortSelves } from '../syntax/class-index.js';
+import { type ClassIndex, type ClassNode, sortSelves } from '../syntax/class-index.js';
 import { mentionsWithin } from '../syntax/file-index.js';
-import { calleeName, hasBody, isInvocation, memberName, outermost, thisContainerOf, unwrap } from '../syntax/nodes.js';
+import {
+  calleeName,
+  hasBody,
+  isInvocation,
+  isNullishLiteral,
+  memberName,
+  outermost,
+  thisContainerOf,
+  unwrap,
+} from '../syntax/nodes.js';
+import { ANY, type Effect } from './effects.js';
+import { markupEffects } from './markup.js';
 import type { Project } from './project.js';
 
 export function optionsOfComponent(
@@ -15,10 +26,10 @@ export function optionsOfComponent(
   const { parent } = outermost(ts, literal);
   const maker = isInvocation(ts, parent) ? calleeName(ts, parent.expression) : undefined;
   const names = literal.properties.map(({ name }) => memberName(ts, name));
-  return hosts.components.find(({ page, makers, data, methods }) =>
+  return hosts.components.find(({ page, makers, data, methods, setup }) =>
     maker === undefined
       ? ts.isExportAssignment(parent) && pages.of(literal.getSourceFile()).some(({ kind }) => kind === page)
-      : makers.includes(maker) && (names.includes(data) || names.includes(methods)),
+      : makers.includes(maker) && [data, methods, setup].some((name) => names.includes(name)),
   );
 }
 
@@ -73,6 +84,27 @@ export function indexOfComponent(project: Project, literal: TS.ObjectLiteralExpr
     getters: new Set(getters.map((property) => valueOf(ts, property))),
     declarations: new Map(fields.map((field) => [memberName(ts, field.name), field])),
     definitions: [],
-    isOpen: names.inherits.some(option),
+    isOpen: [names.setup, ...names.inherits].some(option),
   };
+}
+
+/** What is done to one member of a function's result, if that function sets a component up and only markup sees it. */
+export function effectsOnSetUp(project: Project, fn: TS.Node, name: string | undefined): Effect[] | undefined {
+  const { ts, classes, pages } = project;
+  const literal = literalHolding(ts, fn);
+  const names = literal && optionsOfComponent(project, literal);
+  if (!names || name === undefined || name === ANY) return undefined;
+  const options = new Map(literal.properties.map((one) => [memberName(ts, one.name), valueOf(ts, one)]));
+  const { accesses, selves } = classes.indexOf(literal);
+  const file = literal.getSourceFile();
+  const isShared = accesses.has(name) || selves.length > 0 || names.inherits.some((one) => options.has(one));
+  const isKnown = options.get(names.setup) === fn && !isShared && pages.of(file).length > 0;
+  return isKnown ? markupEffects(project, file, name, literal) : undefined;
+}
+
+/** Whether a template that is not in the program may be bound to a field. None is to one that waits for an object. */
+export function isLeftToTemplate({ ts, classes, pages }: Project, owner: ClassNode, name: string): boolean {
+  if (!ts.isObjectLiteralExpression(owner) || pages.of(owner.getSourceFile()).length > 0) return false;
+  const field = classes.indexOf(owner).declarations.get(name);
+  return field !== undefined && ts.isPropertyAssignment(field) && !isNullishLiteral(ts, field.initializer);
 }

@@ -16,6 +16,8 @@ export interface Effect {
   readonly path: Path;
   /** The target of the write, or the call. */
   readonly node: TS.Node;
+  /** What a write stores, where no assignment shows it. */
+  readonly value?: TS.Expression;
   /** The use of the value that leads to it. */
   readonly use: TS.Node;
   /** It happens while the function around `use` runs, so running that function shows it. Otherwise an alias was kept. */
@@ -25,6 +27,10 @@ export interface Effect {
 /** An effect of code that cannot be run: markup, a decorator, a mock. */
 export function outsideEffect(kind: Effect['kind'], path: Path, node: TS.Node): Effect {
   return { kind, path, node, use: node, isDirect: false };
+}
+
+export function isOutside({ node, use, isDirect }: Effect): boolean {
+  return node === use && !isDirect;
 }
 
 export function keysMatch(a: string, b: string): boolean {

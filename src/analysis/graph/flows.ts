@@ -101,9 +101,9 @@ export class Flows {
           : undefined;
       const named = place
         ? [
-            ...place.users().uses.flatMap((use) => this.ofUse(use)),
-            ...this.ofHolders(place.users().holders),
-            ...place.users().outside,
+            ...place.users(this).uses.flatMap((use) => this.ofUse(use)),
+            ...this.ofHolders(place.users(this).holders),
+            ...place.users(this).outside,
           ]
         : [];
       return [...named, ...selves, ...(ts.isExpression(node) ? this.of(node) : [])];
@@ -122,7 +122,7 @@ export class Flows {
     if (name === undefined) return [outsideEffect('escape', [], method)];
     const { uses, holders, outside } = (
       isStatic(ts, method) ? places.staticField(owner, name) : places.field(owner, name)
-    ).users();
+    ).users(this);
     const throughSuper = classes
       .subclassesOf(owner)
       .flatMap((node) => indexOf(ts, node.getSourceFile()).accesses.get(name) ?? [])

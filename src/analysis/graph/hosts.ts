@@ -16,6 +16,10 @@ export interface HostTables {
   readonly propsFields: readonly string[];
   readonly inertMethods: ReadonlySet<string>;
   readonly reactivePages: readonly string[];
+  readonly storeShorthands: readonly NonNullable<Host['storeShorthand']>[];
+  readonly injectors: readonly string[];
+  readonly coroutineRunners: readonly string[];
+  readonly references: readonly NonNullable<Host['references']>[];
   readonly mocks: readonly string[];
   readonly plugins: readonly string[];
 }
@@ -64,6 +68,10 @@ export const hostTablesOf = memoised((hosts: readonly Host[]): HostTables => ({
   propsFields: hosts.flatMap(({ classes }) => classes?.props ?? []),
   inertMethods: new Set(hosts.flatMap(({ inertMethods }) => inertMethods ?? [])),
   reactivePages: hosts.flatMap(({ reactivePage }) => reactivePage ?? []),
+  storeShorthands: hosts.flatMap(({ storeShorthand }) => storeShorthand ?? []),
+  injectors: hosts.flatMap(({ injectors }) => injectors ?? []),
+  coroutineRunners: hosts.flatMap(({ coroutineRunners }) => coroutineRunners ?? []),
+  references: hosts.flatMap(({ references }) => references ?? []),
   mocks: hosts.flatMap(({ mocks }) => mocks ?? []),
   plugins: hosts.flatMap(({ component }) => component?.plugins ?? []),
 }));

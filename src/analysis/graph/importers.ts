@@ -17,6 +17,8 @@ export interface Holder {
 export interface ExportUses {
   readonly uses: TS.Node[];
   readonly holders: Holder[];
+  /** The names that it is imported under. */
+  readonly names: TS.Identifier[];
 }
 
 /** What a specifier must end in to name a file by its path: the file's name, or for an index its folder's. */
@@ -85,7 +87,7 @@ export class Importers {
 
   /** Without a name, it is about what a CommonJS module exports as a whole. */
   usesOfExport(file: TS.SourceFile, name: string | undefined): ExportUses {
-    const found: ExportUses = { uses: [], holders: [] };
+    const found: ExportUses = { uses: [], holders: [], names: [] };
     this.collect(file, name, found, new Set());
     return found;
   }
@@ -97,15 +99,19 @@ export class Importers {
       if (name === undefined) found.uses.push(...nodes);
       else found.holders.push(...nodes.map((node) => ({ node, key: name })));
     };
+    const addName = (local: TS.Identifier | undefined): void => {
+      found.uses.push(...referencesOf(ts, local));
+      if (local) found.names.push(local);
+    };
     for (const { parent } of this.specifiersOf(file)) {
       if (ts.isImportDeclaration(parent)) {
         const { name: main, namedBindings } = parent.importClause ?? {};
-        if (name === 'default') found.uses.push(...referencesOf(ts, main));
+        if (name === 'default') addName(main);
         else if (!exportsOf(file, ts).named.has('default')) addModule(referencesOf(ts, main));
         if (namedBindings && ts.isNamespaceImport(namedBindings)) addModule(referencesOf(ts, namedBindings.name));
         for (const element of namedBindings && ts.isNamedImports(namedBindings) ? namedBindings.elements : []) {
           const imported = (element.propertyName ?? element.name).text;
-          if (imported === name) found.uses.push(...referencesOf(ts, element.name));
+          if (imported === name) addName(element.name);
         }
       } else if (ts.isExportDeclaration(parent)) {
         for (const onward of this.forwardedNames(parent, name))

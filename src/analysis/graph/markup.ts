@@ -6,14 +6,16 @@ import type { Project } from './project.js';
 
 const KINDS = { assign: 'write', call: 'call', pass: 'escape' } as const;
 
-function effectsOf(page: Page, { kind, path }: MarkupUse, at: TS.Node): Effect[] {
+function effectsOf(page: Page['kind'], { kind, path }: MarkupUse, at: TS.Node): Effect[] {
   if (kind === 'read') return [];
   const keys = path.map((key) => key ?? ANY);
-  // Vue's templates unwrap refs, and their arguments are not known, so what they call is as good as handed over.
-  const paths = page.kind === 'vue' ? [keys, ['value', ...keys]] : [keys];
+  // Vue's templates unwrap refs.
+  const paths = page === 'vue' ? [keys, ['value', ...keys]] : [keys];
+  // Its arguments are not known, so a method that markup calls is as good as handed over.
+  const handsOver = (each: readonly string[]): boolean => kind === 'call' && each.length > 0;
   return paths.flatMap((each) => [
     outsideEffect(KINDS[kind], each, at),
-    ...(kind === 'call' ? [outsideEffect('escape', each, at)] : []),
+    ...(handsOver(each) ? [outsideEffect('escape', each, at)] : []),
   ]);
 }
 
@@ -30,16 +32,20 @@ function isProp(ts: typeof TS, { kind }: Page, { parent }: TS.Node): boolean {
 /** What the markup around a file does to a top-level name, or to a member of its component, which `at` declares. */
 export function markupEffects(project: Project, file: TS.SourceFile, name: string, at: TS.Node): Effect[] {
   const { ts, pages, globals } = project;
-  const isMember = ts.isClassLike(at) || ts.isObjectLiteralExpression(at);
+  // A component that is written as options may have its template in the page itself.
+  const hasOptions = ts.isObjectLiteralExpression(at);
+  const isMember = ts.isClassLike(at) || hasOptions;
   const sees = ({ kind }: Page): boolean =>
     kind === 'html'
-      ? !isMember && (ts.isSourceFile(at) || globals.isClassicScript(file))
+      ? hasOptions || (!isMember && (ts.isSourceFile(at) || globals.isClassicScript(file)))
       : isMember || kind !== 'angular';
   return pages
     .of(file)
     .filter(sees)
     .flatMap((page) => [
-      ...page.uses.filter((use) => use.name === name).flatMap((use) => effectsOf(page, use, at)),
+      ...page.uses
+        .filter((use) => use.name === name)
+        .flatMap((use) => effectsOf(hasOptions ? 'vue' : page.kind, use, at)),
       ...(at.parent && isProp(ts, page, at) ? [outsideEffect('write', [], at)] : []),
     ]);
 }

@@ -1,6 +1,6 @@
 // A place is somewhere that a value outlives one run of a function.
 import type TS from 'typescript';
-import { once } from '../memo.js';
+import { once, remembered } from '../memo.js';
 import type { ClassNode } from '../syntax/class-index.js';
 import type { Binding } from '../syntax/file-index.js';
 import {
@@ -15,7 +15,7 @@ import {
 } from '../syntax/nodes.js';
 import { builtinMethod } from './builtin-effects.js';
 import { ANY, type Effect, effectsOnMember, isReplacement, keysMatch, type Path, Summary } from './effects.js';
-import type { Callers } from './flows.js';
+import type { Callers, Flows } from './flows.js';
 import type { Holder } from './importers.js';
 import type { Project } from './project.js';
 
@@ -25,6 +25,8 @@ export type Home =
   /** `value` is the expression of an `export default`. */
   | { readonly kind: 'export'; readonly file: TS.SourceFile; readonly value?: TS.Node }
   | { readonly kind: 'global'; readonly isOnKnownPage: boolean }
+  /** What a host's store holds. `node` is the call that makes it. */
+  | { readonly kind: 'store'; readonly node: TS.Node }
   /** A class's instance as its constructor leaves it. */
   | { readonly kind: 'instance'; readonly owner: ClassNode }
   /** What a declaration takes apart. */
@@ -50,7 +52,7 @@ function isInOneFunction(ts: typeof TS, { node, use }: Effect): boolean {
 }
 
 export class Place {
-  readonly users: () => Users;
+  private readonly found = new Map<Flows, Users>();
   /** All that the program may do to it and to what it holds. */
   readonly effects: () => readonly Effect[];
   /** Only what replaces its value. That is far cheaper to find, and all that matters for a number or a tensor. */
@@ -61,7 +63,7 @@ export class Place {
     private readonly project: Project,
     readonly home: Home,
     readonly name: string,
-    findUsers: () => Users = () => NO_USERS,
+    private readonly findUsers: (flows: Flows) => Users = () => NO_USERS,
     findWriters?: () => Users,
   ) {
     const { ts, flows } = project;
@@ -74,14 +76,18 @@ export class Place {
       const own = new Set(held.length > 0 ? uses : []);
       return [...held.filter(({ node }) => !own.has(node)), ...outside];
     };
-    this.users = once(findUsers);
     this.effects = once(() => [...this.users().uses.flatMap((use) => flows.ofUse(use)), ...indirect(this.users())]);
     this.writes = once(() => {
-      const users = (findWriters ?? this.users)();
+      const users = findWriters?.() ?? this.users();
       const targets = users.uses.filter((use) => isWriteTarget(ts, use) || isDeclared(ts, use));
       const direct = targets.map((use): Effect => ({ kind: 'write', path: [], node: use, use, isDirect: true }));
       return [...direct, ...indirect(users).filter(isReplacement)];
     });
+  }
+
+  /** Finding them may take walks, so a walk that asks gives the flows of the level below it. */
+  users(flows: Flows = this.project.flows): Users {
+    return this.found.get(flows) ?? remembered(this.found, flows, this.findUsers);
   }
 
   /** Whether a use of it changes the length of a list. This is all that is asked where its value is unknown. */

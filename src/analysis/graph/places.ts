@@ -16,14 +16,15 @@ import {
   thisContainerOf,
   unwrap,
 } from '../syntax/nodes.js';
-import { literalHolding } from './components.js';
-import { type Effect, effectsOnMember, outsideEffect } from './effects.js';
-import { callersAmong } from './flows.js';
+import { isLeftToTemplate, literalHolding } from './components.js';
+import { type Effect, effectsOnMember, isReplacement, outsideEffect } from './effects.js';
+import { callersAmong, type Flows } from './flows.js';
 import type { ExportUses } from './importers.js';
 import { markupEffects } from './markup.js';
 import { Place, type Users } from './place.js';
 import { ownCallersOf } from './own-callers.js';
 import type { Project } from './project.js';
+import { shorthandCalls, storeAt, storeVariableOf, usersOfStore } from './stores.js';
 
 /** The field in which an instance keeps the library's object that its class extends. */
 export const LIBRARY_BASE = '#super';
@@ -43,11 +44,20 @@ const parameterPartsOf = memoised((file: TS.SourceFile, ts: typeof TS) => {
   return parts;
 });
 
-function merged(own: Users, imported: readonly ExportUses[]): Users {
+/** What markup does with a top-level name. */
+function effectsOfMarkup(project: Project, name: TS.Identifier): Effect[] {
+  return [...markupEffects(project, name.getSourceFile(), name.text, name), ...shorthandCalls(project, name)];
+}
+
+function merged(project: Project, own: Users, imported: readonly ExportUses[]): Users {
   return {
     uses: [...own.uses, ...imported.flatMap(({ uses }) => uses)],
     holders: [...own.holders, ...imported.flatMap(({ holders }) => holders)],
-    outside: own.outside,
+    outside: own.outside.concat(
+      imported
+        .flatMap(({ names }) => names.flatMap((name) => effectsOfMarkup(project, name)))
+        .filter((effect) => !isReplacement(effect)),
+    ),
   };
 }
 
@@ -100,14 +110,15 @@ export class Places {
   private readonly makeVariable = (binding: Binding): Place => {
     const { ts, importers } = this.project;
     const local = once(() => this.localUsers(binding));
-    const users = (): Users => {
+    const users = once((): Users => {
       const file = binding.name.getSourceFile();
       const names = this.isExported(binding) ? exportedNamesOf(file, ts).get(binding)! : [];
       return merged(
+        this.project,
         local(),
         names.map((name) => importers.usesOfExport(file, name)),
       );
-    };
+    });
     // An import cannot be assigned, but a spy can replace a function.
     const isFunction = ts.isFunctionDeclaration(binding.name.parent);
     return new Place(this.project, { kind: 'variable', binding }, binding.text, users, isFunction ? undefined : local);
@@ -123,7 +134,7 @@ export class Places {
     const uses = [...named, ...this.selvesOf(value)];
     if (ts.isModuleBlock(block)) uses.push(...(indexOf(ts, file).accesses.get(text) ?? []));
     if (block !== file) return { uses, holders: [], outside: [] };
-    const outside = markupEffects(this.project, file, text, name);
+    const outside = effectsOfMarkup(this.project, name);
     if (globals.isClassicScript(file)) {
       const others = globals.usesOf(text, globals.filesAround(file));
       uses.push(...others);
@@ -173,25 +184,29 @@ export class Places {
 
   /** A field of the instances of a class. */
   field(owner: ClassNode, name: string): Place {
-    const users = (): Users => (name === LIBRARY_BASE ? this.usersOfBase(owner) : this.usersOfField(owner, name));
+    const users = (flows: Flows): Users =>
+      name === LIBRARY_BASE ? this.usersOfBase(owner, flows) : this.usersOfField(owner, name, flows);
     return this.member(owner, name, () => new Place(this.project, { kind: 'field', owner }, name, users));
   }
 
-  private usersOfField(owner: ClassNode, name: string): Users {
-    const { ts, classes, hosts, flows } = this.project;
+  private usersOfField(owner: ClassNode, name: string, flows: Flows): Users {
+    const { ts, classes, hosts } = this.project;
     const family = classes.familyOf(owner);
     const indexes = family.map((node) => classes.indexOf(node));
     const accessesOf = (member: string): Access[] => indexes.flatMap(({ accesses }) => accesses.get(member) ?? []);
     const declared = indexes.flatMap(({ declarations }) => declarations.get(name)?.name ?? []);
     const updates = [...hosts.updaters].flatMap(([method, field]) => (field === name ? accessesOf(method) : []));
-    const isOpen = family.some((node) => classes.isPatched(node, name)) || classes.isLeftToSubclass(owner, name);
+    const isOpen =
+      family.some((node) => classes.isPatched(node, name, flows)) ||
+      classes.isLeftToSubclass(owner, name) ||
+      isLeftToTemplate(this.project, owner, name);
     return {
       uses: [
         ...declared,
         ...accessesOf(name),
         ...(ts.isObjectLiteralExpression(owner) ? [] : this.accessesFromOutside(family, name)),
       ],
-      holders: family.flatMap((node) => classes.instancesOf(node)).map((node) => ({ node, key: name })),
+      holders: family.flatMap((node) => classes.instancesOf(node, flows)).map((node) => ({ node, key: name })),
       outside: [
         ...(isOpen ? [outsideEffect('write', [], owner)] : []),
         ...markupEffects(this.project, owner.getSourceFile(), name, owner),
@@ -204,8 +219,8 @@ export class Places {
   }
 
   /** Whatever is done to an instance, but for its own members, is done to the object that it extends. */
-  private usersOfBase(owner: ClassNode): Users {
-    const { ts, classes, flows } = this.project;
+  private usersOfBase(owner: ClassNode, flows: Flows): Users {
+    const { ts, classes } = this.project;
     const family = classes.familyOf(owner);
     const indexes = family.map((node) => classes.indexOf(node));
     const supers = family
@@ -215,7 +230,7 @@ export class Places {
     const isInherited = ({ kind, path: [key] }: Effect): boolean =>
       key === undefined ||
       (kind === 'call' && !indexes.some(({ members, declarations }) => members.has(key) || declarations.has(key)));
-    const effects = [...selves, ...family.flatMap((node) => classes.instancesOf(node))].flatMap((node) =>
+    const effects = [...selves, ...family.flatMap((node) => classes.instancesOf(node, flows))].flatMap((node) =>
       flows.of(node),
     );
     return {
@@ -286,14 +301,21 @@ export class Places {
       const entry = name === undefined ? exportsOf(file, ts).whole : exportsOf(file, ts).named.get(name);
       const given = entry?.kind === 'expression' ? entry.node : undefined;
       const value = given && !ts.isBinaryExpression(given.parent) ? given : undefined;
-      const users = (): Users =>
-        merged(this.usersInModule(file, name, given), [this.project.importers.usesOfExport(file, name)]);
+      const users = (flows: Flows): Users =>
+        merged(this.project, this.usersInModule(file, name, given, flows), [
+          this.project.importers.usesOfExport(file, name),
+        ]);
       return new Place(this.project, { kind: 'export', file, value }, name ?? 'exports', users);
     });
   }
 
-  private usersInModule(file: TS.SourceFile, name: string | undefined, given: TS.Node | undefined): Users {
-    const { ts, importers, flows } = this.project;
+  private usersInModule(
+    file: TS.SourceFile,
+    name: string | undefined,
+    given: TS.Node | undefined,
+    flows: Flows,
+  ): Users {
+    const { ts, importers } = this.project;
     const { accesses, unbound, mentions } = indexOf(ts, file);
     const modules = [...(accesses.get('exports') ?? []), ...(unbound.get('exports') ?? [])].filter((node) =>
       isModuleExports(ts, node),
@@ -322,6 +344,8 @@ export class Places {
   /** A global that no script of the file's pages declares. Undefined unless the program assigns it. */
   global(name: string, file: TS.SourceFile): Place | undefined {
     const { ts, globals, pages } = this.project;
+    const variable = storeVariableOf(this.project, name, file);
+    if (variable) return this.store(variable.name);
     if (!globals.mayBeAssigned(name, file)) return undefined;
     const files = globals.filesAround(file);
     const onPages = pages.of(file).filter(({ kind }) => kind === 'html');
@@ -341,6 +365,19 @@ export class Places {
       () => new Place(this.project, { kind: 'global', isOnKnownPage }, name, users),
     );
     return place.writes().length > 0 ? place : undefined;
+  }
+
+  /** What the store holds that an expression stands for, if it is one. */
+  store(expression: TS.Expression): Place | undefined {
+    const { project } = this;
+    const store = storeAt(project, expression);
+    if (!store) return undefined;
+    const users = (flows: Flows): Users => usersOfStore(project, store, flows);
+    return this.member(
+      store.node,
+      'the store',
+      () => new Place(project, { kind: 'store', node: store.node }, 'the store', users),
+    );
   }
 
   /** What a framework gives every component under this name: `Vue.prototype.$tf`. */

@@ -3,7 +3,7 @@ import type TS from 'typescript';
 import { BUDGETS } from '../budgets.js';
 import { remembered } from '../memo.js';
 import { indexOf } from '../syntax/binder.js';
-import { mentionsWithin } from '../syntax/file-index.js';
+import { type Mention, mentionsWithin } from '../syntax/file-index.js';
 import { Dependencies } from './dependencies.js';
 import { type ClassNode, isClassNode } from '../syntax/class-index.js';
 import type { Project } from './project.js';
@@ -29,7 +29,27 @@ export class Relevance {
       : this.stepsFrom(this.dependenciesOf(code)),
   );
 
+  /** Whether running a function or constructing a class may build or load a model. */
+  private readonly making = new Search<TS.Node>((code) => {
+    const { ts, origins, vocabulary, classes } = this.project;
+    const isMaker = ({ kind, node, text, member = text, use }: Mention): boolean =>
+      kind === 'name' &&
+      use !== 'read' &&
+      vocabulary.modelMakers.has(vocabulary.modelMakers.has(text) ? text : member) &&
+      origins.ofName(node as TS.Identifier).kind === 'library';
+    if (ts.isClassLike(code)) {
+      const { base } = classes.indexOf(code);
+      return [...classes.sourcesOf(code, undefined).code, ...(base ? [base] : [])];
+    }
+    const isOwn = mentionsWithin(indexOf(ts, code.getSourceFile()), code).some(isMaker);
+    return isOwn ? 'goal' : this.dependenciesOf(code).runs.filter((next) => hasBody(ts, next));
+  });
+
   constructor(private readonly project: Project) {}
+
+  makesModel(unit: TS.Node): boolean {
+    return this.making.reaches(unit);
+  }
 
   /** Of a class, only what constructing it runs counts. */
   ofUnit(unit: TS.Node): Nearness {

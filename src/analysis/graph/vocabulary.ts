@@ -11,6 +11,7 @@ export interface Vocabulary {
   readonly allMethods: ReadonlySet<string>;
   /** The libraries whose models are run by a method of this name. */
   readonly modelCalls: ReadonlyMap<string, readonly Library[]>;
+  readonly modelMakers: ReadonlySet<string>;
   /** The functions that run a callback at once, and free the tensors that it makes. */
   readonly scopes: ReadonlySet<string>;
   /** The parts of their namespaces that make no tensor. */
@@ -44,6 +45,7 @@ export const vocabularyOf = memoised((libraries: readonly Library[]): Vocabulary
     lacking,
     allMethods: new Set([...methods.keys(), ...modelCalls.keys()]),
     modelCalls,
+    modelMakers: new Set(libraries.flatMap(({ modelMakers }) => modelMakers ?? [])),
     scopes: new Set(
       exported.filter(([, entry]) => entry instanceof Op && entry.options.role === 'scope').map(([name]) => name),
     ),

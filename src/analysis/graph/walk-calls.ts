@@ -12,6 +12,7 @@ import {
   memberName,
   unwrap,
 } from '../syntax/nodes.js';
+import { storeAt } from './stores.js';
 import { builtinFunction, builtinMethod, onlyReads } from './builtin-effects.js';
 import { ANY } from './effects.js';
 import { kept, type Link, select, type Walk, wrapped, yielded } from './walk.js';
@@ -62,6 +63,7 @@ function followIntoMethod(walk: Walk, call: Invocation, position: number | undef
   const callee = unwrap(ts, call.expression);
   if (!isAccess(ts, callee)) return false;
   const name = calleeName(ts, callee);
+  if (storeAt(project, callee.expression)) return false;
   const method = builtinMethod(name);
   if (method?.stores === 'receiver') walk.store(callee.expression, wrapped(link, ANY)!, call);
   else if (method?.stores) {
@@ -87,6 +89,7 @@ export function followArgument(walk: Walk, call: Invocation, argument: TS.Node, 
   const op = callees.hostOpOf(call);
   if (op || callee?.kind === 'library') {
     const flow = position === 0 ? op?.options.flow : undefined;
+    if (flow?.store) return walk.emit('escape', call, link);
     if (flow?.unwraps) return walk.follow(call, flow.unwraps.reduce(select, link));
     if (flow) walk.wrapIn(call, flow, link);
     return flow?.wraps && !flow.runs ? undefined : walk.emit('lend', call, link);

@@ -28,6 +28,7 @@ import { builtinMethod, type Yield } from './builtin-effects.js';
 import { ANY, type Effect, effectsOnMember, keysMatch, type Path } from './effects.js';
 import type { Flows } from './flows.js';
 import type { Place } from './place.js';
+import { effectsOnSetUp } from './components.js';
 import type { Project } from './project.js';
 import { followArgument, followAttribute } from './walk-calls.js';
 
@@ -348,13 +349,19 @@ export class Walk {
   private putIn(place: Place, link: Link, unit?: TS.Node): void {
     const { ts, inner } = this;
     if (!this.isNew(place, `${keyOf(link)} ${unit?.pos}`)) return;
-    const { uses, holders, outside } = place.users();
+    if (!inner && ['field', 'export', 'store'].includes(place.home.kind))
+      return this.emit('escape', this.use, kept(link));
+    const { uses, holders, outside } = place.users(inner);
     for (const use of uses)
       if (!isDeclared(ts, use))
         this.follow(use, unit && this.project.callees.runningUnitOf(use) === unit ? link : kept(link));
     if (holders.length > 0 && !inner) return this.emit('escape', holders[0]!.node, kept(link));
-    const others = [...holders.flatMap(({ node, key }) => effectsOnMember(inner!.of(node), key)), ...outside];
-    for (const { kind, path, node } of others)
+    this.apply([...holders.flatMap(({ node, key }) => effectsOnMember(inner!.of(node), key)), ...outside], link);
+  }
+
+  /** Lays effects that are known already over an object with this link. */
+  private apply(effects: readonly Effect[], link: Link): void {
+    for (const { kind, path, node } of effects)
       if (kind !== 'write' || path.length > link.wrap.length) this.emit(kind, node, path.reduce(select, kept(link)));
   }
 
@@ -398,6 +405,8 @@ export class Walk {
     const isLent = ts.isExpression(fn) && isInvocation(ts, outermost(ts, fn).parent);
     if (!inner || (fn as TS.FunctionLikeDeclaration).asteriskToken) return this.emit('escape', fn, kept(link));
     if (ts.isGetAccessor(fn) && ts.isObjectLiteralExpression(fn.parent)) return this.putInLiteral(fn, kept(link)!);
+    const exposed = effectsOnSetUp(this.project, fn, link.wrap[0]);
+    if (exposed) return this.apply(exposed, select(link, link.wrap[0]!)!);
     const { sites, escapes } = inner.callersOf(fn);
     if (escapes.length > 0) this.emit('escape', fn, kept(link));
     const result = isLent && callees.runningUnitOf((fn as TS.ArrowFunction).body) !== fn ? link : kept(link);

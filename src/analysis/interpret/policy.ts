@@ -50,7 +50,8 @@ export class Budget {
     const { m } = this;
     // A tensor can be lost on any path.
     if (m.lifetimes) return false;
-    return this.openEndedLoops > 0 || (m.undecided + m.skipped > 0 && !m.frame.inRoot);
+    if (this.openEndedLoops > 0) return true;
+    return m.undecided + m.skipped > 0 && !m.frame.inRoot && !m.project.relevance.makesModel(m.frame.unit);
   }
 
   /** Once it is, calls are no longer followed and loops get one pass, so what is left takes linear time. */
@@ -116,6 +117,10 @@ function resultIsUnused(m: Machine, site: TS.Node): boolean {
 export function canFollow(m: Machine, unit: TS.Node): boolean {
   // A callback written in place is part of its function, and running it once is linear work.
   if (m.budget.isExhausted && !(m.frame.inRoot && isInlineCallback(m.ts, unit))) return false;
+  return hasRoomFor(m, unit);
+}
+
+function hasRoomFor(m: Machine, unit: TS.Node): boolean {
   return (
     m.frames.length <= BUDGETS.callDepth && m.frames.filter((frame) => frame.unit === unit).length < BUDGETS.recursion
   );
@@ -123,6 +128,9 @@ export function canFollow(m: Machine, unit: TS.Node): boolean {
 
 export function shouldFollow(m: Machine, unit: TS.Node, { args, self, site }: Application): boolean {
   const { ts, budget } = m;
+  // What builds or loads a model gives it sizes, whatever it is given.
+  if (budget.openEndedLoops === 0 && !resultIsUnused(m, site) && m.project.relevance.makesModel(unit))
+    return (budget.left >= 0 || !budget.hasTensors) && hasRoomFor(m, unit);
   if (!canFollow(m, unit)) return false;
   const size = isInlineCallback(ts, unit) ? 0 : sizeOfUnit(ts, unit);
   if (size < BUDGETS.shortFunction) return true;
@@ -144,7 +152,6 @@ export function shouldFollow(m: Machine, unit: TS.Node, { args, self, site }: Ap
     args.some(({ value }) => value.kind !== 'string') || (self?.kind === 'object' && self.symbolic === true);
   if (!isSymbolic || isConcrete(m, self) || args.some(({ value }) => isConcrete(m, value))) return true;
   const isWanted = !resultIsUnused(m, site);
-  // What builds a model gives it sizes, whatever it is given.
   if (
     isWanted &&
     m.purpose === 'values' &&

@@ -2,9 +2,10 @@ import type TS from 'typescript';
 import { Copier } from '../domain/state/copier.js';
 import { joinAll } from '../domain/state/join.js';
 import { Fingerprints } from '../domain/values/fingerprint.js';
-import { isNullish, present } from '../domain/values/make.js';
+import { isNullish, present, UNDEFINED } from '../domain/values/make.js';
+import { setField } from '../domain/values/objects.js';
 import type { Value } from '../contract/value.js';
-import { type Effect, Summary } from '../graph/effects.js';
+import { type Effect, type Path, Summary } from '../graph/effects.js';
 import type { Place } from '../graph/place.js';
 import type { Project } from '../graph/project.js';
 import type { Environment } from '../interpret/environment.js';
@@ -78,6 +79,24 @@ export class Approximation {
     // Two values that look alike may still have different symbols.
     if (isNew || /s\d/.test(fingerprint) || snapshot.kind === 'unknown')
       this.set(recombine(this.project, this.file, [this.value, snapshot], (m, copies) => joinAll(m, copies)!));
+  }
+
+  /** Joins a value into the field at `path`. Gives whether there is such an object. */
+  addAt(path: Path, snapshot: Value): boolean {
+    let isFound = false;
+    const change = (m: Machine, [whole, part]: Value[]): Value => {
+      const fieldOf = (owner: Value | undefined, key: string): Value | undefined =>
+        owner?.kind === 'object' ? owner.cell.content.fields.get(key) : undefined;
+      const owner = path
+        .slice(0, -1)
+        .reduce<Value | undefined>((outer, key) => present(fieldOf(outer, key) ?? UNDEFINED), present(whole!));
+      if (owner?.kind !== 'object' || owner.class || owner.isMap || owner.cell.content.open) return whole!;
+      setField(m, owner, path.at(-1)!, joinAll(m, [fieldOf(owner, path.at(-1)!) ?? UNDEFINED, part!])!);
+      isFound = true;
+      return whole!;
+    };
+    if (this.value) this.set(recombine(this.project, this.file, [this.value, snapshot], change));
+    return isFound;
   }
 
   /** Gives up whatever effects that are not run could change. */

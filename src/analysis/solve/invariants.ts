@@ -4,7 +4,7 @@ import { BUDGETS } from '../budgets.js';
 import { Copier } from '../domain/state/copier.js';
 import { isNullish, present, UNDEFINED, unknown } from '../domain/values/make.js';
 import type { Value } from '../contract/value.js';
-import { type Effect, isReplacement, Summary } from '../graph/effects.js';
+import { ANY, type Effect, isOutside, isReplacement, Summary } from '../graph/effects.js';
 import type { Place } from '../graph/place.js';
 import { LIBRARY_BASE } from '../graph/places.js';
 import type { Invariant } from '../interpret/environment.js';
@@ -25,6 +25,7 @@ import {
   type Contribution,
   expressionAlone,
   valueOfDeclaration,
+  valuesOf,
   variableInScope,
   wholeRun,
   writerWhole,
@@ -59,7 +60,7 @@ function groupedByUnit(
 function iterate(
   inquiry: Inquiry,
   approximation: Approximation,
-  writers: Map<TS.Node, Writer>,
+  writers: ReadonlyMap<unknown, Writer>,
   update: () => void = () => {},
 ): boolean {
   const own = inquiry.forWriters(approximation);
@@ -90,7 +91,6 @@ function solveCalls(
   file: TS.SourceFile,
   { sites, escapes }: { sites: readonly Effect[]; escapes: readonly Effect[] },
 ): Solution {
-  const isOutside = ({ node, use, isDirect }: Effect): boolean => node === use && !isDirect;
   if (escapes.length > 0 || sites.some(isOutside)) return open('code that is not followed may set it');
   const approximation = new Approximation(inquiry.project, place, file, NOBODY);
   const writers = new Map<TS.Node, Writer>();
@@ -107,7 +107,7 @@ class PlaceSolver {
   private readonly ts: typeof TS;
   private readonly changers = new Set<TS.Node>();
   private readonly approximation: Approximation;
-  private readonly writers = new Map<TS.Node, Writer>();
+  private readonly writers = new Map<TS.Node | Effect, Writer>();
   /** By unit, the effects that running it shows. */
   private readonly effects = new Map<TS.Node, Effect[]>();
   private readonly weighed = new Set<Effect>();
@@ -132,8 +132,13 @@ class PlaceSolver {
         : undefined;
   }
 
-  private isGiving({ node }: Effect): boolean {
-    const value = assignedValueOf(this.ts, node);
+  private storedBy(effect: Effect): TS.Expression | undefined {
+    const { kind, node, value } = effect;
+    return value ?? (kind === 'write' && !isOutside(effect) ? assignedValueOf(this.ts, node) : undefined);
+  }
+
+  private isGiving(write: Effect): boolean {
+    const value = this.storedBy(write);
     return !value || !isNullishLiteral(this.ts, value);
   }
 
@@ -199,6 +204,31 @@ class PlaceSolver {
     };
   }
 
+  /** A write through another name for the place, or for a part of it, adds whatever it assigns. */
+  private addWriteThroughAlias(effect: Effect): void {
+    const { approximation } = this;
+    const value = this.storedBy(effect)!;
+    this.changers.add(value).add(this.inquiry.project.callees.runningUnitOf(value));
+    this.writers.set(effect, (inquiry, isFirstRound) => {
+      const contribution = valuesOf(inquiry, value, approximation, isFirstRound);
+      if (isReplacement(effect)) return contribution;
+      if (!contribution.values.every((one) => approximation.addAt(effect.path, one))) this.coarse.push(effect);
+      return { values: [], isPartial: contribution.isPartial };
+    });
+  }
+
+  /** Whether running its unit would not show a write: a helper that loads a model stores it after that unit is over. */
+  private isOutOfSight(effect: Effect): boolean {
+    const { callees, relevance } = this.inquiry.project;
+    const value = this.storedBy(effect);
+    const isInHelper = value !== undefined && callees.runningUnitOf(value) !== callees.runningUnitOf(effect.use);
+    return !this.canRun(effect) || (isInHelper && relevance.hasOwnOp(value));
+  }
+
+  private canFollowAlias(effect: Effect): boolean {
+    return this.storedBy(effect) !== undefined && !effect.path.includes(ANY) && this.concernsLibrary(effect);
+  }
+
   private addEffect(effect: Effect): TS.Node {
     const unit = this.inquiry.project.callees.runningUnitOf(effect.use);
     append(this.effects, unit, effect);
@@ -207,9 +237,12 @@ class PlaceSolver {
   }
 
   /** Whether a library gives what an effect stores, or gets what it changes. */
-  private concernsLibrary({ kind, node, path }: Effect): boolean {
-    const value = kind === 'write' ? assignedValueOf(this.ts, node) : undefined;
-    const isFromLibrary = value !== undefined && this.inquiry.project.relevance.hasOwnOp(value);
+  private concernsLibrary(effect: Effect): boolean {
+    const { kind, path } = effect;
+    const value = this.storedBy(effect);
+    const { relevance, callees } = this.inquiry.project;
+    const isFromLibrary =
+      value !== undefined && (relevance.hasOwnOp(value) || callees.denotationOf(value)?.kind === 'library');
     return isFromLibrary || this.place.reachesLibrary(kind === 'call' ? path.slice(0, -1) : path);
   }
 
@@ -228,7 +261,9 @@ class PlaceSolver {
       const isWorthRunning = isWriter
         ? changes.some(({ kind }) => kind !== 'escape')
         : changes.some(({ kind }) => kind === 'content' || kind === 'field') && this.concernsLibrary(effect);
-      if (!isWorthRunning || !this.canRun(effect) || (!isWriter && this.writers.size >= BUDGETS.writers))
+      if (changes.every(({ kind }) => kind === 'field') && this.isOutOfSight(effect) && this.canFollowAlias(effect))
+        this.addWriteThroughAlias(effect);
+      else if (!isWorthRunning || !this.canRun(effect) || (!isWriter && this.writers.size >= BUDGETS.writers))
         this.coarse.push(effect);
       else if (
         !this.effects
@@ -244,9 +279,11 @@ class PlaceSolver {
     const { place, approximation, ts, declarer, writers, inquiry } = this;
     const writes = place.writes().filter(({ node, isDirect }) => !isDirect || node.parent !== this.declaration);
     const giving = writes.filter((write) => this.isGiving(write));
-    const units = groupedByUnit(inquiry, giving, ({ use }) => (ts.isSourceFile(use) ? use.endOfFileToken : use));
+    const aliased = giving.filter((write) => !this.canRun(write));
+    const direct = giving.filter((write) => this.canRun(write));
+    const units = groupedByUnit(inquiry, direct, ({ use }) => (ts.isSourceFile(use) ? use.endOfFileToken : use));
     for (const unit of units.keys()) this.changers.add(unit);
-    if (!writes.every((write) => this.canRun(write)))
+    if (!aliased.every((write) => this.canFollowAlias(write)))
       return open(`${place.name} is reassigned elsewhere`, this.changers);
     const first = this.declared();
     const sources = giving.length + Number(!first || first.values.some((value) => !isNullish(value)));
@@ -255,7 +292,8 @@ class PlaceSolver {
       return open(`${place.name} is reassigned elsewhere`, this.changers);
 
     if (giving.length < writes.length) approximation.add(UNDEFINED);
-    for (const write of giving) this.addEffect(write);
+    for (const write of direct) this.addEffect(write);
+    for (const write of aliased) this.addWriteThroughAlias(write);
     for (const [unit, own] of units) {
       const value =
         own.length === 1 && !(unit === declarer && sources > 1) ? assignedValueOf(ts, own[0]!.node) : undefined;
@@ -437,6 +475,8 @@ export function solvePlace(inquiry: Inquiry, place: Place): Solution {
       return new PlaceSolver(inquiry, place, home.file, home.value).solve();
     case 'global':
       return new PlaceSolver(inquiry, place, place.writes()[0]!.node.getSourceFile(), undefined).solve();
+    case 'store':
+      return new PlaceSolver(inquiry, place, home.node.getSourceFile(), undefined).solve();
     case 'arguments':
       return solveCalls(inquiry, place, home.unit.getSourceFile(), home.callers());
     case 'slot':

@@ -238,6 +238,37 @@ export class ScopeProbe extends RunProbe {
   }
 }
 
+/** Follows the values that one expression gives. */
+export class ValueProbe extends RunProbe {
+  readonly trace = new Trace();
+  isIncomplete = false;
+
+  constructor(
+    m: Machine,
+    approximation: Approximation,
+    isFirstRound: boolean,
+    private readonly expression: TS.Expression,
+  ) {
+    super(m, approximation, isFirstRound);
+  }
+
+  protected record(): void {
+    this.trace.record(this.m);
+  }
+
+  override evaluated(node: TS.Node, value: Value): void {
+    if (node === this.expression && this.m.live) {
+      this.trace.held.push(value);
+      this.exposed();
+    }
+    super.evaluated(node, value);
+  }
+
+  override skipped(node: TS.Node): void {
+    this.isIncomplete ||= isWithin(node, this.expression) && !isWithin(node, this.m.frames[0]!.unit);
+  }
+}
+
 /** Follows the calls of a function, or of a slot's setter, in one piece of code. */
 export class CallProbe extends RunProbe {
   readonly trace = new Trace();

@@ -22,7 +22,7 @@ import { memoised } from '../memo.js';
 import type { Binding } from '../syntax/file-index.js';
 import { hasBody, unitOf } from '../syntax/nodes.js';
 import type { Approximation } from './approximation.js';
-import { CallProbe, RunProbe, ScopeProbe, WriterProbe } from './probes.js';
+import { CallProbe, RunProbe, ScopeProbe, ValueProbe, WriterProbe } from './probes.js';
 import type { Inquiry } from './solver.js';
 
 /** What one run of a writer showed. */
@@ -136,6 +136,22 @@ export function writerWhole(
   return { values: snapshots, unseen: isBlind ? effects : [...probe.unseen], isPartial: probe.hasCutPath };
 }
 
+/** What an expression gives, and all that its function goes on to make of that. */
+export function valuesOf(
+  inquiry: Inquiry,
+  node: TS.Expression,
+  approximation: Approximation,
+  isFirstRound: boolean,
+): Contribution {
+  const own = expressionAlone(inquiry, node, (m) => evaluate(m, node), approximation, isFirstRound);
+  if (own) return own;
+  const m = wholeRun(inquiry, inquiry.project.callees.runningUnitOf(node));
+  const probe = new ValueProbe(m, approximation, isFirstRound, node);
+  finish(m);
+  probe.exposed();
+  return contributionOf(probe);
+}
+
 const keyOfScope = memoised((_unit: TS.Node) => ({}));
 
 /** The values of a variable that only its own function or file changes. One run serves all such variables. */
@@ -157,7 +173,7 @@ export function variableInScope(inquiry: Inquiry, binding: Binding): Contributio
   return { values: values ?? [NOT_FOLLOWED] };
 }
 
-function contributionOf(probe: CallProbe): Contribution {
+function contributionOf(probe: CallProbe | ValueProbe): Contribution {
   return { values: probe.isIncomplete ? [NOT_FOLLOWED] : probe.trace.snapshots, isPartial: probe.hasCutPath };
 }
 

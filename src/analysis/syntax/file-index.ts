@@ -48,6 +48,7 @@ export interface Mention {
 
 /** What one pass over a file's syntax finds. Asking the checker for each name would cost several times as much. */
 export interface FileIndex {
+  readonly file: TS.SourceFile;
   readonly bindings: ReadonlyMap<TS.Node, Binding>;
   /** The names that each block declares. */
   readonly blocks: ReadonlyMap<TS.Node, ReadonlyMap<string, Binding>>;

@@ -39,7 +39,7 @@ export class IndexBuilder implements FileIndex {
 
   constructor(
     readonly ts: typeof TS,
-    file: TS.SourceFile,
+    readonly file: TS.SourceFile,
   ) {
     this.block = { node: file, outer: undefined, container: file, names: undefined };
   }

@@ -2,7 +2,7 @@ import path from 'node:path';
 import { diffLines } from 'diff';
 import { type CompilerOptions, Project } from 'ts-morph';
 import type TS from 'typescript';
-import { analyse, type FileAnalysis, type Settings } from '../../analysis/index.js';
+import { analyse, type FileAnalysis, inlineScriptName, type Settings, writtenPathOf } from '../../analysis/index.js';
 import { openAssets } from '../../assets/index.js';
 import { applyEdits, type Edit } from '../../edits/edit.js';
 import { hosts } from '../../hosts/index.js';
@@ -83,11 +83,11 @@ function addScripts(project: Project, source: Source | undefined): void {
   const add = (name: string, text: string): unknown => project.createSourceFile(name, text, { overwrite: true });
   if (!markupKindOf(source.path) && faultIn(source.path, source.text) !== 'too deep') add(source.path, source.text);
   for (const [index, { tag, text, fault }] of source.inlineScripts().entries())
-    if (!fault) add(`${source.path}.script-${index}.${tag.language}`, text);
+    if (!fault) add(inlineScriptName(source.path, index, tag.language), text);
 }
 
-export function pathOf({ fileName }: TS.SourceFile): string {
-  return path.resolve(fileName.replace(/\.script-\d+\.\w+$/, ''));
+export function pathOf(file: TS.SourceFile): string {
+  return path.resolve(writtenPathOf(file));
 }
 
 /** The files to annotate and all that may call them, edited in memory. */

@@ -1,14 +1,14 @@
 // ESLint's messages have one place each, so the command adds the others from the analysis.
 import path from 'node:path';
 import type { Linter } from 'eslint';
-import type { Finding, RelatedPlace } from '../../analysis/index.js';
+import { type Finding, type RelatedPlace, writtenPathOf } from '../../analysis/index.js';
 import type { LintedFile } from '../../plugin/linted-file.js';
 import type { Message, RelatedLocation } from './report.js';
 
 function locationOf({ file, span, message }: RelatedPlace): RelatedLocation {
   const [start, end] = [span.start, span.end].map((offset) => file.getLineAndCharacterOfPosition(offset));
   return {
-    filePath: path.resolve(file.fileName),
+    filePath: path.resolve(writtenPathOf(file)),
     line: start!.line + 1,
     column: start!.character + 1,
     endLine: end!.line + 1,

@@ -15,7 +15,7 @@ function mayBeStyled(call: Call): boolean {
 }
 
 /** The size that the elements which `matches` picks agree on, in each page that this code may run in. */
-function sizeOf(call: Call, matches: (element: PageElement) => boolean): Picture | undefined {
+function sizeOf(call: Call, matches: (element: PageElement) => boolean, names: readonly string[]): Picture | undefined {
   const own = jsxElementsIn(call.ts, call.node.getSourceFile()).filter(matches);
   const byPage = own.length > 0 ? [own] : call.pages.map(({ elements }) => elements.filter(matches));
   const [first, ...others] = byPage.flat();
@@ -23,12 +23,15 @@ function sizeOf(call: Call, matches: (element: PageElement) => boolean): Picture
   const { tag, width, height } = first;
   const isAgreed = others.every((other) => other.tag === tag && other.width === width && other.height === height);
   if (!isAgreed || (width ?? height) === undefined || (tag === 'img' && mayBeStyled(call))) return undefined;
-  return [first, ...others].some((element) => mayBeResized(call, element)) ? undefined : { width, height };
+  return [first, ...others].some((element) => mayBeResized(call, element, names)) ? undefined : { width, height };
 }
 
-/** It stays an unknown object in all else. */
-function element(call: Call, matches: (element: PageElement) => boolean): Value {
-  return call.showing(call.unknown('it is an element'), sizeOf(call, matches) ?? call.giveUp('its size is not known'));
+/** It stays an unknown object in all else. `names` are those that hold it beside its ref. */
+export function element(call: Call, matches: (element: PageElement) => boolean, names: readonly string[] = []): Value {
+  return call.showing(
+    call.unknown('it is an element'),
+    sizeOf(call, matches, names) ?? call.giveUp('its size is not known'),
+  );
 }
 
 export const lookups: Ops = {

@@ -174,6 +174,8 @@ function isLostByString(flow: Flow, ts: typeof TS, node: TS.Node, isId: boolean)
   const { parent } = node;
   if (!ts.isStringLiteralLike(node) || ts.isJsxAttribute(parent)) return false;
   const name = ts.isCallExpression(parent) ? (calleeName(ts, parent.expression) ?? '') : '';
+  // A decorator gives the element to a field, which is followed by its name.
+  if (ts.isDecorator(parent.parent)) return name !== 'ViewChild';
   if (LOOKUP.test(name)) return flow.isLostAt(parent);
   // A library may be given just the id.
   return isId && /^#?[\w-]+$/.test(node.text) && !/^(createElement|log)$/.test(name);
@@ -205,8 +207,9 @@ function answer({ sources }: Sources, subject: object, find: () => boolean): boo
   );
 }
 
-export function mayBeResized(call: Call, element: PageElement): boolean {
-  return answer(call, element, () => findResizing(call, element));
+export function mayBeResized(call: Call, element: PageElement, names: readonly string[]): boolean {
+  const flow = new Flow(call);
+  return answer(call, element, () => findResizing(call, element)) || names.some((name) => flow.isLostAs(name));
 }
 
 /** The same for an element that this expression makes. */

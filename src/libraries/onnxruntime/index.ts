@@ -47,6 +47,7 @@ export const onnxruntime: Library = {
     'onnxruntime-node': api('node'),
     'onnxruntime-react-native': api('other'),
   },
+  modelMakers: ['InferenceSession'],
   modelCalls: ['run'],
   tensor: {
     methods: {

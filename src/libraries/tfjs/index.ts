@@ -40,6 +40,15 @@ export const tfjs: Library = {
     '@tensorflow/tfjs-node': native,
     '@tensorflow/tfjs-node-gpu': native,
   },
+  modelMakers: [
+    'sequential',
+    'Sequential',
+    'model',
+    'loadModel',
+    'loadLayersModel',
+    'loadGraphModel',
+    'loadTFLiteModel',
+  ],
   modelCalls: [
     'predict',
     'predictAsync',

@@ -14,7 +14,7 @@ import { evaluateJsx } from './jsx.js';
 import { evaluateYield } from './generators.js';
 import { evaluateArray, evaluateObject, evaluateTemplate } from './literals.js';
 import { deleteMember, evaluateAccess } from './members.js';
-import { hostGlobal } from './natives.js';
+import { hostedValue, hostGlobal } from './natives.js';
 import { evaluateBinary, evaluateTypeof, evaluateUnary } from './operators.js';
 import { selfAt } from './self.js';
 import { applyType } from './typed.js';
@@ -94,6 +94,7 @@ export function evaluate(m: Machine, node: TS.Expression): Value {
   const hadOpaquePart = guards.hasOpaquePart;
   guards.hasOpaquePart = false;
   let value = (m.evaluators[node.kind] ?? evaluateOpaque)(m, node as never);
+  if (value.kind === 'unknown') value = hostedValue(m, node) ?? value;
   if (guards.hasAny) value = guards.ofExpression(value);
   guards.hasOpaquePart ||= hadOpaquePart;
   budget.expressionDepth--;

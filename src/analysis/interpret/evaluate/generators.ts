@@ -6,6 +6,8 @@ import { escape } from '../../domain/state/escape.js';
 import { joinAll } from '../../domain/state/join.js';
 import { elementOf } from '../../domain/values/arrays.js';
 import { UNDEFINED, unknown } from '../../domain/values/make.js';
+import { HOST } from '../../contract/host.js';
+import { deploymentOf } from '../../graph/deployment.js';
 import type { Value } from '../../contract/value.js';
 import { evaluate } from './expressions.js';
 import { suspend } from '../sharing/deferral.js';
@@ -30,7 +32,11 @@ export function evaluateYield(m: Machine, { expression, asteriskToken }: TS.Yiel
     if (m.frame.jumps.some(({ node }) => isEndless(m.ts, node))) m.skipped++;
   }
   suspend(m);
-  return unknown('it is sent into a generator');
+  const { project } = m;
+  const isAwaited =
+    given.kind === 'promise' &&
+    project.hosts.coroutineRunners.some((name) => deploymentOf(project, HOST, expression!.getSourceFile()).uses(name));
+  return isAwaited ? given.value : unknown('it is sent into a generator');
 }
 
 /** The caller defers it, which undoes what it does. */

@@ -1,5 +1,8 @@
 import type TS from 'typescript';
 import { HOST } from '../../contract/host.js';
+import type { Project } from '../../graph/project.js';
+import { memoised, remembered } from '../../memo.js';
+import type { FileIndex } from '../../syntax/file-index.js';
 import type { Machine } from '../machine.js';
 import { RankChoices } from '../ops/ranks.js';
 import { type OpSite, runModel } from '../ops/run-op.js';
@@ -37,4 +40,17 @@ export function hostGlobal(m: Machine, name: string, node?: TS.Node): Value | un
 /** Runs a host's model. Undefined if it gives up. */
 export function tryHost(m: Machine, site: Omit<OpSite, 'library'>): Value | undefined {
   return runModel(m, { ...site, library: HOST }, new RankChoices(m, [], false)).value;
+}
+
+const referencesOf = memoised((_project: Project) => new Map<FileIndex, ReadonlyMap<TS.Node, Op>>());
+
+/** What a host gives an expression behind the program's back, as a framework does the ref of an element. */
+export function hostedValue(m: Machine, node: TS.Node): Value | undefined {
+  const { project, frame } = m;
+  const find = (): Map<TS.Node, Op> => {
+    const { file } = frame.index;
+    return new Map(project.hosts.references.flatMap((list) => list(project.ts, file, project.pages.of(file))));
+  };
+  const op = remembered(referencesOf(project), frame.index, find).get(node);
+  return op && tryHost(m, { op, name: 'the element', node });
 }

@@ -3,6 +3,8 @@ import type TS from 'typescript';
 import { freshSize, nextSymbolId, type Size } from '../../../shape/index.js';
 import { isTypedArray, makeImageData } from '../builtins/typed-arrays.js';
 import type { Library } from '../../contract/library.js';
+import { injectedClass } from '../../graph/injection.js';
+import { declaredClass } from './self.js';
 import type { Machine } from '../machine.js';
 import type { ClassNode } from '../../syntax/class-index.js';
 import { memberName, unwrap } from '../../syntax/nodes.js';
@@ -138,6 +140,8 @@ function valueOfType(m: Machine, type: TS.TypeNode, value: UnknownValue): Value 
 
 /** What a parameter is when its function is analysed alone. A default is only one of the values it may take. */
 export function symbolicParameter(m: Machine, parameter: TS.ParameterDeclaration): Value {
+  const service = injectedClass(m.project, parameter);
+  if (service) return m.selfOf(declaredClass(m, service));
   const name = memberName(m.ts, parameter.name);
   const value = unknown(`${name ?? 'it'} is a parameter`, name);
   const type = annotationOf(m.ts, parameter);

@@ -8,7 +8,7 @@ import type { Deployment } from '../../contract/deployment.js';
 import { deploymentOf } from '../../graph/deployment.js';
 import type { FindingKind } from '../../contract/finding.js';
 import { type InstanceType, type Library, type Op, op } from '../../contract/library.js';
-import { staled } from '../../domain/values/stale.js';
+import { refreshed, staled } from '../../domain/values/stale.js';
 import { lendAt } from '../sharing/interference.js';
 import { sourceOf } from '../sharing/views.js';
 import { apply } from '../evaluate/calls.js';
@@ -322,6 +322,15 @@ export class ModelCall implements Call, Facts {
       value: staled(this.toValue(initial), sourceOf(place)),
       setter: { kind: 'native', library: this.library, name: 'set', op: SETTER, sets: place },
     };
+  }
+
+  instanceOf({ value }: Arg): Value {
+    return value.kind === 'class' ? this.m.selfOf(value) : this.giveUp('its class is not known');
+  }
+
+  contentOfStore(made: TS.Node): Value {
+    const place = this.m.project.places.store(made as TS.Expression) ?? this.giveUp('it is not known');
+    return refreshed(this.m, staled(undefined, sourceOf(place)));
   }
 
   getter(callback: Arg): Value {

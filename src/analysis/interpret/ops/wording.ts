@@ -3,11 +3,12 @@ import type { Arg, ReportOptions } from '../../contract/call.js';
 import type { FindingKind } from '../../contract/finding.js';
 import type { Machine } from '../machine.js';
 import { once } from '../../memo.js';
+import { writtenPathOf } from '../../contract/page.js';
 import { lineOf } from '../../syntax/nodes.js';
 import { formatTensorShape, isOpen } from '../../contract/open-shape.js';
 
 export function fileAndLine(node: TS.Node): string {
-  return `${node.getSourceFile().fileName.split('/').at(-1)}:${lineOf(node)}`;
+  return `${writtenPathOf(node.getSourceFile()).split('/').at(-1)}:${lineOf(node)}`;
 }
 
 export function placeOf(m: Machine, node: TS.Node): string {
