@@ -6,31 +6,53 @@ import { addProduct } from './lanes';
 const BLOCK_DEPTH: usize = 1024;
 const STRIP_COLUMNS: usize = 4096;
 const PARTIAL = memory.data(3 * <i32>STRIP_COLUMNS * 4, 64);
+const DOTS = memory.data(8 * 4, 16);
 
 function addPairs<T>(a: v128, b: v128): v128 {
   return v128.add<T>(v128.shuffle<f32>(a, b, 0, 2, 4, 6), v128.shuffle<f32>(a, b, 1, 3, 5, 7));
 }
 
-/** The dot products of the vector at `x` with those at `a` to `d`. */
-function fourDots<T>(x: usize, a: usize, b: usize, c: usize, d: usize, bytes: usize): v128 {
-  let first = i32x4.splat(0),
-    second = first,
-    third = first,
-    fourth = first;
+function lanesAt(a: usize, b: usize, c: usize, d: usize): v128 {
+  return i32x4(load<i32>(a), load<i32>(b), load<i32>(c), load<i32>(d));
+}
+
+/** Adds to `DOTS` the dot products of the vector at `x` with eight, `step` bytes apart from `a` on but none past `last`. */
+function addEightDots<T>(x: usize, a: usize, step: usize, last: usize, bytes: usize): void {
+  const b = a + min(step, last - a);
+  const c = b + min(step, last - b);
+  const d = c + min(step, last - c);
+  const e = d + min(step, last - d);
+  const f = e + min(step, last - e);
+  const g = f + min(step, last - f);
+  const h = g + min(step, last - g);
+  let sumA = i32x4.splat(0),
+    sumB = sumA,
+    sumC = sumA,
+    sumD = sumA,
+    sumE = sumA,
+    sumF = sumA,
+    sumG = sumA,
+    sumH = sumA;
   let at: usize = 0;
   for (; at + 16 <= bytes; at += 16) {
     const lanes = v128.load(x + at);
-    first = addProduct<T>(first, lanes, v128.load(a + at));
-    second = addProduct<T>(second, lanes, v128.load(b + at));
-    third = addProduct<T>(third, lanes, v128.load(c + at));
-    fourth = addProduct<T>(fourth, lanes, v128.load(d + at));
+    sumA = addProduct<T>(sumA, lanes, v128.load(a + at));
+    sumB = addProduct<T>(sumB, lanes, v128.load(b + at));
+    sumC = addProduct<T>(sumC, lanes, v128.load(c + at));
+    sumD = addProduct<T>(sumD, lanes, v128.load(d + at));
+    sumE = addProduct<T>(sumE, lanes, v128.load(e + at));
+    sumF = addProduct<T>(sumF, lanes, v128.load(f + at));
+    sumG = addProduct<T>(sumG, lanes, v128.load(g + at));
+    sumH = addProduct<T>(sumH, lanes, v128.load(h + at));
   }
-  let dots = addPairs<T>(addPairs<T>(first, second), addPairs<T>(third, fourth));
+  let front = addPairs<T>(addPairs<T>(sumA, sumB), addPairs<T>(sumC, sumD));
+  let back = addPairs<T>(addPairs<T>(sumE, sumF), addPairs<T>(sumG, sumH));
   for (; at < bytes; at += 4) {
-    const others = i32x4(load<i32>(a + at), load<i32>(b + at), load<i32>(c + at), load<i32>(d + at));
-    dots = addProduct<T>(dots, v128.load32_splat(x + at), others);
+    front = addProduct<T>(front, v128.load32_splat(x + at), inline.always(lanesAt(a + at, b + at, c + at, d + at)));
+    back = addProduct<T>(back, v128.load32_splat(x + at), inline.always(lanesAt(e + at, f + at, g + at, h + at)));
   }
-  return dots;
+  v128.store(DOTS, v128.add<T>(v128.load(DOTS), front));
+  v128.store(DOTS, v128.add<T>(v128.load(DOTS, 16), back), 16);
 }
 
 /** The dot product of each of a few contiguous vectors with each of many. The steps lead from one to the next. */
@@ -46,34 +68,21 @@ export function multiplyByColumns<T>(
   outFewStep: usize,
   outManyStep: usize,
 ): void {
-  // Each quarter of the vectors is read from its front to its back, which memory serves fastest.
-  const quarter = (manyCount + 3) / 4;
-  const last = manyCount - 1;
-  for (let first: usize = 0; first < quarter; first++) {
-    const second = min(first + quarter, last);
-    const third = min(second + quarter, last);
-    const fourth = min(third + quarter, last);
+  // Each eighth of the vectors is read from its front to its back, which memory serves fastest.
+  const eighth = (manyCount + 7) / 8;
+  const last = many + (manyCount - 1) * manyStep;
+  for (let first: usize = 0; first < eighth; first++) {
     for (let vector: usize = 0; vector < fewCount; vector++) {
-      let dots = i32x4.splat(0);
-      for (let from: usize = 0; from < k; from += BLOCK_DEPTH) {
-        const at = many + from * 4;
-        const block = inline.always(
-          fourDots<T>(
-            few + vector * fewStep + from * 4,
-            at + first * manyStep,
-            at + second * manyStep,
-            at + third * manyStep,
-            at + fourth * manyStep,
-            min(BLOCK_DEPTH, k - from) * 4,
-          ),
-        );
-        dots = v128.add<T>(dots, block);
+      v128.store(DOTS, i32x4.splat(0));
+      v128.store(DOTS, i32x4.splat(0), 16);
+      for (let from: usize = 0; from < k * 4; from += BLOCK_DEPTH * 4) {
+        const bytes = min(BLOCK_DEPTH * 4, k * 4 - from);
+        const x = few + vector * fewStep + from;
+        inline.always(addEightDots<T>(x, many + first * manyStep + from, eighth * manyStep, last + from, bytes));
       }
-      const to = out + vector * outFewStep;
-      v128.store32_lane(to + first * outManyStep, dots, 0);
-      v128.store32_lane(to + second * outManyStep, dots, 1);
-      v128.store32_lane(to + third * outManyStep, dots, 2);
-      v128.store32_lane(to + fourth * outManyStep, dots, 3);
+      for (let at = first, dot = DOTS; at < manyCount; at += eighth, dot += 4) {
+        store<i32>(out + vector * outFewStep + at * outManyStep, load<i32>(dot));
+      }
     }
   }
 }
