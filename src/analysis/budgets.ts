@@ -6,6 +6,8 @@ export const BUDGETS = {
   /** The same for a function that names no library, until it comes upon a tensor with a known size. */
   stepsWithoutTensors: 300,
   stepsPerNodeWithoutTensors: 2,
+  /** The helpers that prepare data, for each of which it gets as many again. */
+  dataHelpers: 4,
   /** The same for code that is run for the value that it leaves in a place. */
   writerStepsWithoutTensors: 2_000,
   /** Steps in calls behind an undecided condition, and in loops of unknown length. Each known size renews them. */

@@ -166,6 +166,8 @@ export interface ClosureValue {
   readonly boundThis?: Value;
   /** It runs when the member that holds it is read. */
   readonly isGetter?: boolean;
+  /** Its caller waits for it, and if it is a generator, drives it to its end as if each `yield` were an `await`. */
+  readonly isCoroutine?: boolean;
   escaped?: boolean;
 }
 

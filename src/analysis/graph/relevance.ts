@@ -15,9 +15,12 @@ import { isCommonMethod } from './vocabulary.js';
 /** How near code is to ops: it cannot lead to one, it uses code that can, or it names a library or its types. */
 export type Nearness = 'none' | 'indirect' | 'direct';
 
+const DATA_MAKER = /^((Float|Int|Uint|BigInt)\d+\w*Array|(get|create)?ImageData)$/;
+
 export class Relevance {
   private readonly dependencies = new Map<TS.Node, Dependencies>();
   private readonly units = new Map<TS.Node, Nearness>();
+  private readonly dataMakers = new Map<TS.Node, boolean>();
   private readonly givers = new Map<TS.Node, boolean>();
   private readonly statements = new Map<TS.Node, boolean>();
   private readonly ends = new Map<TS.Node, number>();
@@ -49,6 +52,15 @@ export class Relevance {
 
   makesModel(unit: TS.Node): boolean {
     return this.making.reaches(unit);
+  }
+
+  /** Whether a function's own text shows that it may give data of a known length: a typed array, or a picture's pixels. */
+  makesData(fn: TS.Node): boolean {
+    const { ts, origins } = this.project;
+    const isSign = ({ kind, node, text, use }: Mention): boolean =>
+      DATA_MAKER.test(text) ||
+      (kind === 'name' && use === 'called' && origins.ofName(node as TS.Identifier).kind === 'host');
+    return remembered(this.dataMakers, fn, () => mentionsWithin(indexOf(ts, fn.getSourceFile()), fn).some(isSign));
   }
 
   /** Of a class, only what constructing it runs counts. */

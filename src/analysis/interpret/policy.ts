@@ -32,6 +32,7 @@ export class Budget {
   openEndedLoops = 0;
   expressionDepth = 0;
   private speculativeSteps = 0;
+  private helpers = 0;
   private limit: number;
   private readonly size: number;
 
@@ -69,10 +70,16 @@ export class Budget {
     this.hasTensors = true;
   }
 
+  /** The data that a helper prepares is no sign of a tensor, but must not use up the steps for finding one. */
+  allowForData(): void {
+    if (this.helpers++ < BUDGETS.dataHelpers) this.limit += BUDGETS.stepsWithoutTensors;
+  }
+
   /** A known size can be contradicted, so the work that follows it is worth another allowance. */
   noteKnownSize(): void {
     this.expectTensors();
-    if (!this.m.unsure) this.speculativeSteps = 0;
+    // What a generator yields counts, whatever conditions it lies behind.
+    if (!this.m.unsure || this.m.frames.some(({ yields }) => yields)) this.speculativeSteps = 0;
   }
 
   /** A call that is handed a known size can fail, so it earns what an op with one does. */
@@ -162,6 +169,7 @@ export function shouldFollow(m: Machine, unit: TS.Node, { args, self, site }: Ap
   // With nothing known of its arguments, the callee's analysis alone finds whatever this call would.
   if (m.frames.length > BUDGETS.symbolicDepth || size > BUDGETS.longFunction) return false;
   if (budget.hasTensors) return !budget.isSpeculative || nearness === 'direct';
+  if (isWanted && m.frame.inRoot && relevance.makesData(unit)) return (budget.allowForData(), true);
   // Unknown values go from one function without tensors to another, and there is no op in sight yet.
   const isPassingOn = !m.frame.inRoot && nearness === 'indirect' && args.length > 0;
   if (isPassingOn && args.every(({ value }) => value.kind === 'unknown')) return false;

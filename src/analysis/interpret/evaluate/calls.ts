@@ -129,11 +129,18 @@ function handedOn(m: Machine, callee: TS.Node, application: Application): Applic
     : application;
 }
 
+/** Whether the run is about what a promise is resolved with, and this call resolves it. That changes nothing. */
+function isResolution({ ts, project, probe, frame }: Machine, site: TS.Node): boolean {
+  const declaration = probe && ts.isCallExpression(site) && frame.index.bindings.get(site.expression)?.name.parent;
+  return !!declaration && ts.isParameter(declaration) && probe.solves(project.places.resolution(declaration));
+}
+
 export function apply(m: Machine, given: Value, application: Application): Value {
   const callee = present(given);
   if (m.live) m.probe?.called(application.site, callee, application);
   if (!m.live) return unknown('it is never reached');
   if (callee.kind === 'closure') return callClosure(m, callee, handedOn(m, callee.node, application));
+  if (callee.kind === 'unknown' && isResolution(m, application.site)) return UNDEFINED;
   if (callee.kind === 'native' && callee.op) {
     const { args, rest, site: node } = application;
     if (callee.library === HOST)

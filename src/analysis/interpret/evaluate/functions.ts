@@ -2,7 +2,7 @@ import type TS from 'typescript';
 import { Copier } from '../../domain/state/copier.js';
 import { Target } from '../../domain/state/paths.js';
 import { itemAt, makeArray, someItems } from '../../domain/values/arrays.js';
-import { promise, UNDEFINED, unknown } from '../../domain/values/make.js';
+import { number, optional, promise, UNDEFINED, unknown } from '../../domain/values/make.js';
 import { refreshed } from '../../domain/values/stale.js';
 import type { ClosureValue, Value } from '../../contract/value.js';
 import { indexOf } from '../../syntax/binder.js';
@@ -15,6 +15,7 @@ import {
   runtimeParameters,
   unitOf,
 } from '../../syntax/nodes.js';
+import { returnsNumerals } from '../../syntax/results.js';
 import { argumentList } from '../builtins/array-mutators.js';
 import type { Frame, Machine } from '../machine.js';
 import type { Arguments } from '../ops/run-op.js';
@@ -145,7 +146,7 @@ function callUnfollowed(m: Machine, closure: ClosureValue, application: Applicat
   notePassed(m, valuesOf(application), application.site);
   m.guards.computedFrom(application.args);
   handOver(m, closure, application);
-  return unknown(describeCall(m, application.site));
+  return returnsNumerals(closure.node, m.ts) ? optional(number()) : unknown(describeCall(m, application.site));
 }
 
 export function callClosure(m: Machine, closure: ClosureValue, application: Application): Value {
@@ -157,19 +158,21 @@ export function callClosure(m: Machine, closure: ClosureValue, application: Appl
   const self = ts.isArrowFunction(node)
     ? undefined
     : (closure.boundThis ?? application.self ?? unknown('it is not known what this is', 'this'));
-  const givesPromise = isAsync(ts, node) && !node.asteriskToken;
+  const isGenerator = node.asteriskToken !== undefined && !closure.isCoroutine;
+  const givesPromise = closure.isCoroutine ?? (isAsync(ts, node) && !isGenerator);
   const run = (): Value =>
     inFrame(m, node, application, () =>
       m.inScope(m.newScope(node, closure.scope, { self, home }), () => {
         bindParameters(m, node, application);
-        return node.asteriskToken && m.live ? runGenerator(m, node) : runCalledBody(m, node);
+        return isGenerator && m.live ? runGenerator(m, node) : runCalledBody(m, node);
       }),
     );
   const runOrReject = (): Value => {
     const value = run();
     return m.live ? value : unknown('it comes from a promise that is rejected');
   };
-  const isDeferred = node.asteriskToken ?? (givesPromise && (application.repeats ?? isFloating(m, application.site)));
+  const isDeferred =
+    isGenerator || (givesPromise && !closure.isCoroutine && (application.repeats ?? isFloating(m, application.site)));
   const result = isDeferred ? defer(m, closure, { ...application, self }, runOrReject) : run();
   // A rejected promise stops only who awaits it, and a method that always throws is there to be overridden.
   const isAbstract =

@@ -11,7 +11,8 @@ import type { Operand } from '../ops/run-op.js';
 
 const ON_ANY_PATH: CellKind<boolean> = { join: (_, a, b) => a || b };
 
-function isUndecided(value: Value): boolean {
+function isUndecided(given: Value): boolean {
+  const value = present(given);
   if (value.kind === 'number') return typeof value.size !== 'number';
   return (
     value.kind === 'unknown' || ((value.kind === 'boolean' || value.kind === 'string') && value.value === undefined)

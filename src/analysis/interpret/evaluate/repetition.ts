@@ -2,6 +2,11 @@
 import { add, atLeast, freshSize, type Size, subtract } from '../../../shape/index.js';
 import { BUDGETS } from '../../budgets.js';
 import { fork } from '../../domain/state/paths.js';
+import type { Snapshot } from '../../domain/state/store.js';
+import { present } from '../../domain/values/make.js';
+import { staleOf } from '../../domain/values/stale.js';
+import type { Value } from '../../contract/value.js';
+import { readVariable } from '../sharing/views.js';
 import { GeneralState, rehearse } from '../../domain/state/widening.js';
 import type { Machine } from '../machine.js';
 import { shouldUnroll } from '../policy.js';
@@ -43,22 +48,39 @@ export function widen(m: Machine, loop: Repetition): void {
   const isOpenEnded = Number(typeof loop.count !== 'number');
   m.budget.openEndedLoops += isOpenEnded;
   const idleness = loop.idleness?.();
-  const getsOnePass = m.budget.isExhausted || m.unsure || (isOpenEnded && !m.budget.hasTensors);
+  // A writer is run for the very data that it builds.
+  const isWanted = m.budget.hasTensors || (m.purpose === 'values' && m.frame.inRoot);
+  const getsOnePass = m.budget.isExhausted || m.unsure || (isOpenEnded && !isWanted);
   if (idleness && (getsOnePass || (isOpenEnded && !idleness.buildsData))) idleness.skip();
   else if (getsOnePass) runOnceForAll(m, loop);
   else findGeneralState(m, loop, !idleness && m.budget.hasTensors);
   m.budget.openEndedLoops -= isOpenEnded;
 }
 
+/** Reads the places whose lists an iteration is the first to read, so that all iterations change one list. Gives whether there were any. */
+function readListsAhead(m: Machine, after: Snapshot | undefined): boolean {
+  const isList = (value: unknown): boolean => value !== undefined && present(value as Value).kind === 'array';
+  const views = [...m.sharing.views.values()].filter(
+    (view) => staleOf(view.content) && isList(after?.contents.get(view)),
+  );
+  for (const view of views) readVariable(m, view);
+  return views.length > 0;
+}
+
 function findGeneralState(m: Machine, loop: Repetition, mayFail: boolean): void {
   const { count } = loop;
   const runs = typeof count === 'number' && count >= 1;
-  const state = new GeneralState(m);
+  let state = new GeneralState(m);
   m.counters.push({ index: state.index, count: count ?? freshSize() });
   // Many faults first show in the second iteration, when something has grown.
   const hasSecond = typeof count === 'number' ? count > 1 : !!m.lifetimes || (count !== undefined && atLeast(count, 2));
   const second = mayFail && m.counters.length === 1 && hasSecond ? () => loop.iterate(1) : undefined;
   let after = rehearse(m, () => loop.iterate(0), second);
+  if (readListsAhead(m, after)) {
+    state = new GeneralState(m);
+    m.counters.splice(-1, 1, { index: state.index, count: count ?? freshSize() });
+    after = rehearse(m, () => loop.iterate(0));
+  }
   let stable = !after;
   if (after) {
     state.guessTrends(after);

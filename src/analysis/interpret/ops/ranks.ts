@@ -203,7 +203,10 @@ function runTrials(m: Machine, site: OpSite, highest: number, limit: number): Ou
 }
 
 function blameEveryRank(trials: readonly Outcome[]): Outcome {
-  const { call, fault } = trials.find((trial) => !/rank|axis/.test(trial.fault!.kind)) ?? trials.at(-1)!;
+  // The trial that got furthest has the rank that was meant.
+  const most = Math.max(...trials.map((trial) => trial.call.operands.length));
+  const furthest = trials.filter((trial) => trial.call.operands.length === most);
+  const { call, fault } = furthest.find((trial) => !/rank|axis/.test(trial.fault!.kind)) ?? furthest.at(-1)!;
   call.reports.length = 0;
   return failure(call, { ...fault!, repairs: fault!.repairs.map((repair) => ({ ...repair, safe: false })) });
 }
