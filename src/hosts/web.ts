@@ -12,6 +12,7 @@ import {
   type TextualType,
   type Value,
 } from '../analysis/index.js';
+import { elementLists } from './element-lists.js';
 import { combine, known, pathFunction, resolveUrl } from './paths.js';
 
 type Texts = readonly string[];
@@ -128,7 +129,7 @@ export const web: Host = {
     URL: newUrl,
     fetch,
     location,
-    document: { baseURI: known(PAGE), location },
+    document: { ...elementLists, baseURI: known(PAGE), location },
     caches: { open: op((call) => call.promise(call.instance(cacheType, true))) },
     TextDecoder: op((call, encoding) =>
       /^utf-?8$/i.test(encoding.or('utf8').string()) ? call.instance(decoderType, true) : call.giveUp('it is no UTF-8'),

@@ -122,17 +122,22 @@ describe('in Node', () => {
 });
 
 describe('a program that saves a model', () => {
-  const readsFile = (main: string) => {
+  const program = (main: string, first: string, second: string) => {
     const code = `import * as tf from '@tensorflow/tfjs-node';
-const store = (model) => model.save('file://net');
-async function train() { await store(tf.sequential()); }
-const restore = () => tf.loadLayersModel('file://net/model.json');
+const train = () => tf.sequential({ layers: [tf.layers.dense({ units: 2, inputShape: [5] })] }).save('file://net');
+export async function restore() {
+  const model = await tf.loadLayersModel('file://net/model.json');
+  model.predict(tf.zeros([1, 5]));${first}
+  model.predict(tf.zeros([1, 6]));${second}
+}
 ${main}`;
-    return loads(code, beside({ 'net/model.json': denseModel([4], 2) })).includes('net/model.json');
+    expectBeside({ 'net/model.json': denseModel([4], 2) }, code);
   };
 
-  it('may load what it saved', () => expect(readsFile('train().then(restore);')).toBe(false));
-  it('loads the file if it saves only later', () => expect(readsFile('restore().catch(train);')).toBe(true));
+  it('may load what it saved, or the file', () =>
+    program('train().then(() => button.onclick = restore);', '', ' // error: shape [null, 4] or [null, 5]'));
+  it('loads the file if it saves only later', () =>
+    program('button.onclick = restore; other.onclick = train;', ' // error: model', ' // error: model'));
 });
 
 it('reports only what every file that may be meant refuses', () => {

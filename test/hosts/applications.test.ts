@@ -66,3 +66,65 @@ it('names the page of a fault that shows at a caller', async () => {
   expect(stdout).toContain('This call fails at index.html:2: ');
   expect(stdout).toContain('index.html:2:39');
 });
+
+it('knows a model that the program saves and loads again', () => {
+  const stored = (rest: string) =>
+    main(`let model;
+      export async function start() { try { model = await tf.loadLayersModel('indexeddb://net'); } catch { model = create(); } }
+      export const keep = () => model.save('indexeddb://net');\n${rest}`);
+  const FINE = 'export const guess = () => model.predict(tf.zeros([1, 2]));';
+  const NODE = "import * as tf from '@tensorflow/tfjs-node'; import { create } from './create.js';";
+  return expectApplications({
+    storage: stored(`export const guess = () => model.${BAD};`),
+    'another key': stored(
+      `export const other = () => create(2).save('indexeddb://old');\nexport const guess = () => model.${BAD};`,
+    ),
+    local: main(`export async function run() { let model;
+      try { model = await tf.loadLayersModel('localstorage://net'); } catch { model = create(); }
+      model.${BAD};
+      await model.save('localstorage://net'); }`),
+    'saved after training': main(`let model;
+      export async function train() { model = create(); await model.fit(xs, ys); await model.save('indexeddb://net'); }
+      export async function load() { model = await tf.loadLayersModel('indexeddb://net'); }
+      export const guess = () => model.${BAD};`),
+    disk: {
+      'train.js': `${NODE} await create().save('file://./net');`,
+      'guess.js': `${NODE} const model = await tf.loadLayersModel('file://net/model.json');\nmodel.${BAD};`,
+    },
+    'another model': stored(`export const other = () => create(2).save('indexeddb://net'); ${FINE}`),
+    'any key': stored(`export const other = () => create(2).save(prompt()); ${FINE}`),
+    upload: stored(
+      `export async function take(files) { model = await tf.loadLayersModel(tf.io.browserFiles(files)); } ${FINE}`,
+    ),
+    copied: stored(`export const copy = () => tf.io.copyModel('localstorage://old', 'indexeddb://net'); ${FINE}`),
+    'never saved': main("(await tf.loadLayersModel('indexeddb://net')).predict(tf.zeros([1, 2]));"),
+  });
+});
+
+it('reports an input that none of several models takes', () => {
+  const either = (call: string) =>
+    main(`const image = () => tf.sequential({ layers: [tf.layers.flatten({ inputShape: [4, 4] })] });
+      export function run(kind) { const model = kind ? create() : image();\nmodel.${call}; }`);
+  return expectApplications({ neither: either(BAD), second: either('predict(tf.zeros([1, 4, 4]))') });
+});
+
+it('counts the elements that a selector picks, unless code could change that', () => {
+  const page = (script: string, mark = '', more = '') => ({
+    'index.html': `<script src="https://unpkg.com/@tensorflow/tfjs"></script><input type="number">${more}
+      <form id="sizes"><p><input type="number" class="a b"></p><input type="number"><input type="submit"></form>
+      <script>${script} const boxes = [...document.querySelectorAll('#sizes input[type="number"]')];
+      tf.tensor1d(boxes.map((box) => Number(box.value))).reshape([3]); ${mark}</script>`,
+  });
+  return expectApplications({
+    fixed: page('', '/* fails */'),
+    added: page("sizes.insertAdjacentHTML('beforeend', row);"),
+    framework: page('', '', '<script src="https://unpkg.com/alpinejs"></script>'),
+  });
+});
+
+it('takes a handler that is put on an element to be called', () =>
+  expectApplications({
+    onload: main(`const model = create(); const draw = (image) => context.drawImage(image, 0, 0);
+      function guess() { model.${BAD}; }
+      const image = new Image(); image.onload = () => { draw(image); guess(); };`),
+  }));

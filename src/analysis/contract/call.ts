@@ -207,6 +207,7 @@ export interface Call {
   loadModels(
     file: FileReference,
     outputsOf?: (model: ModelCandidate) => ModelCandidate['outputs'],
+    isSavedByProgram?: boolean,
   ): readonly ModelCandidate[];
   /** Notes that this call runs a model, and whether the model's inputs are known. */
   noteModelCall(checked: boolean): void;
@@ -220,6 +221,8 @@ export interface Call {
   keep(arg: Arg): void;
   /** The state that this call makes, by the `slot` of the op's `flow`: all that it may hold, and the function that sets it. */
   slot(initial: Value | Literal): { readonly value: Value; readonly setter: Value };
+  /** All that an expression elsewhere in the program may give. It is missing if that is nothing, and in the run that works it out. */
+  valueAt(node: TS.Expression): Arg;
   /** Any instance of a class of the program. */
   instanceOf(type: Arg): Value;
   /** All that the store may hold which this call of a host's op makes. */

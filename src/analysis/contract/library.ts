@@ -24,6 +24,8 @@ export interface Flow {
   readonly persists?: true;
   /** It makes a slot. That is set by calling this member of its result, or by this attribute of an element made of it. */
   readonly slot?: { readonly setter: string; readonly attribute?: string };
+  /** It hands all its arguments to code of the program, which may do anything with them. */
+  readonly handsOn?: true;
   /** It makes a store that holds the argument. Calling the store itself gives what it holds. */
   readonly store?: StoreNames;
 }

@@ -18,6 +18,8 @@ export interface Page {
   /** The names that markup uses. A script that does not parse counts as assigning and passing each name in it. */
   readonly uses: readonly MarkupUse[];
   readonly elements: readonly PageElement[];
+  /** How many elements of an HTML page's markup a CSS selector picks, if that can be told. */
+  readonly count?: (selector: string) => number | undefined;
 }
 
 export interface PageScript {

@@ -1,4 +1,5 @@
 // All who import a JSON file share one object, so each sees what the others do to it.
+import path from 'node:path';
 import type TS from 'typescript';
 import type { Json } from '../contract/assets.js';
 import { indexOf } from '../syntax/binder.js';
@@ -58,14 +59,20 @@ function importOnlyReads(ts: typeof TS, { parent }: TS.Node, json: Json): boolea
     : named.elements.every((one) => nameOnlyReads(ts, one.name, [json, ...partsOf(json, undefined)]));
 }
 
-/** Whether an import of a file of the same name, other than `specifier`, could change what it holds. */
+function mayNameOneFile(...specifiers: TS.StringLiteralLike[]): boolean {
+  if (!specifiers.every(({ text }) => text.startsWith('.'))) return true;
+  return new Set(specifiers.map((one) => path.join(one.getSourceFile().fileName, '..', one.text))).size === 1;
+}
+
+/** Whether an import of the same file, other than `specifier`, could change what it holds. */
 export function isChangedElsewhere({ ts, program }: Project, specifier: TS.StringLiteralLike, json: Json): boolean {
   const ending = specifier.text.slice(specifier.text.lastIndexOf('/'));
   return program.getSourceFiles().some((file) => {
     if (file.isDeclarationFile || file.fileName.endsWith('.json')) return false;
     for (let at = file.text.indexOf(ending); at >= 0; at = file.text.indexOf(ending, at + 1)) {
       const other = nodeAt(ts, file, at);
-      if (other !== specifier && ts.isStringLiteralLike(other) && !importOnlyReads(ts, other, json)) return true;
+      const mayBeSame = other !== specifier && ts.isStringLiteralLike(other) && mayNameOneFile(specifier, other);
+      if (mayBeSame && !importOnlyReads(ts, other, json)) return true;
     }
     return false;
   });

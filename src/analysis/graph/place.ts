@@ -27,6 +27,8 @@ export type Home =
   | { readonly kind: 'global'; readonly isOnKnownPage: boolean }
   /** What a host's store holds. `node` is the call that makes it. */
   | { readonly kind: 'store'; readonly node: TS.Node }
+  /** What an expression gives, each time that it is evaluated. */
+  | { readonly kind: 'expression'; readonly node: TS.Expression }
   /** A class's instance as its constructor leaves it. */
   | { readonly kind: 'instance'; readonly owner: ClassNode }
   /** What a declaration takes apart. */

@@ -408,6 +408,10 @@ export class Places {
     );
   }
 
+  expression(node: TS.Expression): Place {
+    return this.member(node, 'the value', () => new Place(this.project, { kind: 'expression', node }, 'it'));
+  }
+
   argumentsOf(unit: TS.Node): Place {
     const callers = once(() => ownCallersOf(this.project, unit));
     return this.member(

@@ -57,6 +57,11 @@ const methodNamesOf = memoised(({ units, unbound }: FileIndex, ts: typeof TS) =>
   return unbound.has('Set') ? names.add('add') : names;
 });
 
+/** `[].concat.apply([], rows)` and `Array.prototype.slice.call(row)` give a new list of what they get. */
+function isBorrowedCopy({ ts }: Walk, { expression }: Access): boolean {
+  return isAccess(ts, expression) && /^(\[\]|Array\.prototype)\.(concat|slice)$/.test(expression.getText());
+}
+
 /** The same for a method, on a receiver that is none of the project's objects. */
 function followIntoMethod(walk: Walk, call: Invocation, position: number | undefined, link: Link): boolean {
   const { ts, project } = walk;
@@ -64,6 +69,10 @@ function followIntoMethod(walk: Walk, call: Invocation, position: number | undef
   if (!isAccess(ts, callee)) return false;
   const name = calleeName(ts, callee);
   if (storeAt(project, callee.expression)) return false;
+  if (isBorrowedCopy(walk, callee) && name !== 'bind') {
+    for (const result of [wrapped(link, ANY), ...yielded(link, 'flattened')]) walk.follow(call, result);
+    return (walk.emit('lend', call, link), true);
+  }
   const method = builtinMethod(name);
   if (method?.stores === 'receiver') walk.store(callee.expression, wrapped(link, ANY)!, call);
   else if (method?.stores) {
@@ -88,6 +97,7 @@ export function followArgument(walk: Walk, call: Invocation, argument: TS.Node, 
   if (callee?.kind === 'setter') return walk.wrapIn(callee.node, callee.op.options.flow!, link);
   const op = callees.hostOpOf(call);
   if (op || callee?.kind === 'library') {
+    if (op?.options.flow?.handsOn) return walk.emit('escape', call, link);
     const flow = position === 0 ? op?.options.flow : undefined;
     if (flow?.store) return walk.emit('escape', call, link);
     if (flow?.unwraps) return walk.follow(call, flow.unwraps.reduce(select, link));

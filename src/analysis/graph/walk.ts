@@ -267,14 +267,15 @@ export class Walk {
     const [key] = link.wrap as [string];
     const member = select(link, key)!;
     const found = callees.denotationOf(node);
+    // The browser calls what is put in `onload` and its kin.
+    if (/^on[a-z]+$/.test(key) && found?.kind !== 'instance') return this.emit('escape', at, link);
     if (isModuleExports(ts, node)) {
       this.putIn(places.exported(file, undefined), link);
       if (key !== ANY) return this.putIn(places.exported(file, key), member);
     } else if (key !== ANY && (found?.kind === 'instance' || found?.kind === 'class')) {
       return this.putInMember(found.node, key, found.kind === 'class', member);
     } else if (key !== ANY && globals.isGlobalObject(node)) {
-      // The browser calls what is put in `onload` and its kin.
-      if (!key.startsWith('on')) return this.putInGlobal(key, node, member);
+      return this.putInGlobal(key, node, member);
     } else if (isAccess(ts, node)) {
       return this.store(node.expression, wrapped(link, accessedName(ts, node) ?? ANY)!, at);
     } else if (ts.isIdentifier(node)) {

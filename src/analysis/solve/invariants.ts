@@ -102,6 +102,13 @@ function solveCalls(
   return { value: approximation.value, isConstant: false, writers: NOBODY };
 }
 
+/** It takes no level of its own, so that it sees the values of the place whose writer asks for it. */
+function solveExpression(inquiry: Inquiry, place: Place, node: TS.Expression): Solution {
+  const joined = new Approximation(inquiry.project, place, node.getSourceFile(), NOBODY);
+  for (const value of valuesOf(inquiry, node).values) joined.add(value);
+  return { value: joined.value, isConstant: false, writers: NOBODY };
+}
+
 /** Works out the invariant of a variable, a field, an export or a global. */
 class PlaceSolver {
   private readonly ts: typeof TS;
@@ -475,6 +482,8 @@ export function solvePlace(inquiry: Inquiry, place: Place): Solution {
       return new PlaceSolver(inquiry, place, home.file, home.value).solve();
     case 'global':
       return new PlaceSolver(inquiry, place, place.writes()[0]!.node.getSourceFile(), undefined).solve();
+    case 'expression':
+      return solveExpression(inquiry, place, home.node);
     case 'store':
       return new PlaceSolver(inquiry, place, home.node.getSourceFile(), undefined).solve();
     case 'arguments':

@@ -245,7 +245,7 @@ export class ValueProbe extends RunProbe {
 
   constructor(
     m: Machine,
-    approximation: Approximation,
+    approximation: Approximation | undefined,
     isFirstRound: boolean,
     private readonly expression: TS.Expression,
   ) {

@@ -64,6 +64,7 @@ export class Solver {
 
 const NOT_KNOWN = (reason: string): Solution => ({ value: unknown(reason), isConstant: false, writers: new Set() });
 const TOO_DEEP = NOT_KNOWN('it rests on too long a chain of other values');
+const NOTHING_YET: Solution = { value: undefined, isConstant: false, writers: new Set() };
 const CIRCULAR = NOT_KNOWN('it is defined in terms of itself');
 
 /** The environment of the runs that are made for one question. */
@@ -115,7 +116,12 @@ export class Inquiry implements Environment {
     const isApproximated = approximation?.covers(place) === true;
     const solution = isApproximated
       ? approximation.read()
-      : this.ask(place, (inquiry) => solvePlace(inquiry, place), CIRCULAR, TOO_DEEP);
+      : this.ask(
+          place,
+          (inquiry) => solvePlace(inquiry, place),
+          place.home.kind === 'expression' ? NOTHING_YET : CIRCULAR,
+          TOO_DEEP,
+        );
     if (this.offset === 0) {
       basis.usesApproximation ||= isApproximated;
       if (!solution.isConstant || solution.writers.size > 0) basis.reads.set(place, solution);

@@ -140,8 +140,8 @@ export function writerWhole(
 export function valuesOf(
   inquiry: Inquiry,
   node: TS.Expression,
-  approximation: Approximation,
-  isFirstRound: boolean,
+  approximation?: Approximation,
+  isFirstRound: boolean = false,
 ): Contribution {
   const own = expressionAlone(inquiry, node, (m) => evaluate(m, node), approximation, isFirstRound);
   if (own) return own;

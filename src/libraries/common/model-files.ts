@@ -93,6 +93,9 @@ export interface LoadOptions {
   /** The repairs that would load a file of another format. */
   repairsFor?(format: ModelFormat): ReportOptions['repairs'];
   outputsOf?(model: KnownModel): readonly Port[] | undefined;
+  readonly isSavedByProgram?: boolean;
+  /** The program may have written the file anew, so that loading it need not fail. */
+  readonly mayBeReplaced?: boolean;
 }
 
 /** Fails if the file is of another format. */
@@ -100,13 +103,17 @@ export function loadModels(
   call: Call,
   file: FileReference,
   format: ModelFormat,
-  { repairsFor, outputsOf }: LoadOptions = {},
+  { repairsFor, outputsOf, isSavedByProgram, mayBeReplaced }: LoadOptions = {},
 ): Models {
-  const candidates = call.loadModels(file, ({ name, signature }) =>
-    signature?.format === format ? outputsOf?.({ file: printable(name), signature }) : undefined,
+  const candidates = call.loadModels(
+    file,
+    ({ name, signature }) =>
+      signature?.format === format ? outputsOf?.({ file: printable(name), signature }) : undefined,
+    isSavedByProgram,
   );
   const known = candidates.flatMap(({ name, signature }) => (signature ? [{ file: printable(name), signature }] : []));
   if (known.length < candidates.length) return undefined;
+  if (mayBeReplaced && known.some(({ signature }) => signature.format !== format || signature.keras3)) return undefined;
   return accepting(call, known, ({ file: name, signature }) => {
     if (signature.format === format) return undefined;
     const { title, loader } = FORMATS[signature.format];

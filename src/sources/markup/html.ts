@@ -1,6 +1,7 @@
 import { createRequire } from 'node:module';
 import type * as Parse5 from 'parse5';
 import type { Markup, ScriptTag } from './markup.js';
+import { countMatches } from './selectors.js';
 import { Template } from './template.js';
 
 type Node = Parse5.DefaultTreeAdapterTypes.Node;
@@ -17,10 +18,12 @@ export function readHtml(text: string): Markup {
   const template = new Template();
   const scripts: ScriptTag[] = [];
   const importMap = new Map<string, string>();
+  const elements: Element[] = [];
 
   const pending: (readonly [Node, isInert: boolean])[] = [[parse(text, { sourceCodeLocationInfo: true }), false]];
   for (let next = pending.pop(); next; next = pending.pop()) {
     const [node, isInert] = next;
+    if ('tagName' in node && !isInert) elements.push(node);
     if ('value' in node) template.text(node.value);
     if (node.nodeName === 'style' || !('childNodes' in node)) continue;
     if (node.nodeName === 'script') {
@@ -38,7 +41,7 @@ export function readHtml(text: string): Markup {
     const children = 'content' in node ? node.content.childNodes : node.childNodes;
     for (const child of children.toReversed()) pending.push([child, isInert || 'content' in node]);
   }
-  return { scripts, importMap, ...template.contents };
+  return { scripts, importMap, ...template.contents, count: (selector) => countMatches(elements, selector) };
 }
 
 function readScript(element: Element, text: string, scripts: ScriptTag[], importMap: Map<string, string>): void {

@@ -1,4 +1,4 @@
-import type { MarkupUse, PageElement, PageScript, Span } from '../../analysis/index.js';
+import type { MarkupUse, Page, PageElement, PageScript, Span } from '../../analysis/index.js';
 
 export type Language = 'jsx' | 'ts' | 'tsx';
 
@@ -15,6 +15,7 @@ export interface Markup {
   readonly importMap: ReadonlyMap<string, string>;
   readonly uses: readonly MarkupUse[];
   readonly elements: readonly PageElement[];
+  readonly count?: Page['count'];
 }
 
 export interface Block {

@@ -34,7 +34,7 @@ export class PageReader {
 
   #ofMarkup(source: Source | undefined): Page | undefined {
     if (!source) return undefined;
-    const { scripts, importMap, uses, elements } = source.markup;
+    const { scripts, importMap, uses, elements, count } = source.markup;
     const unread = new Uses();
     const tags = scripts.map((tag): Tag => {
       const inline = source.inlineScripts().find((script) => script.tag === tag);
@@ -44,7 +44,7 @@ export class PageReader {
     });
     const page = this.#page(markupKindOf(source.path)!, source.path, tags);
     const mapped = [...importMap].flatMap(([specifier, url]) => this.#library(url, source.path, { specifier }) ?? []);
-    return { ...page, libraries: [...page.libraries, ...mapped], uses: [...uses, ...unread.all], elements };
+    return { ...page, libraries: [...page.libraries, ...mapped], uses: [...uses, ...unread.all], elements, count };
   }
 
   #ofWorker(file: TS.SourceFile): Page[] {

@@ -268,11 +268,14 @@ export class ModelCall implements Call, Facts {
   loadModels(
     file: FileReference,
     outputsOf?: (model: ModelCandidate) => ModelCandidate['outputs'],
+    isSavedByProgram: boolean = false,
   ): readonly ModelCandidate[] {
     const { project, file: root, recorder } = this.m;
     const candidates = this.assets.models(file, project.settings.models ?? {});
     const listed = outputsOf ? candidates.map((model) => ({ ...model, outputs: outputsOf(model) })) : candidates;
-    if (recorder) project.files.note(root, { kind: 'load', node: this.node, candidates: listed });
+    // What the program saves is known from its code, and needs no file.
+    const needsNoFile = isSavedByProgram && candidates.every(({ signature }) => !signature);
+    if (recorder && !needsNoFile) project.files.note(root, { kind: 'load', node: this.node, candidates: listed });
     return candidates;
   }
 
@@ -322,6 +325,10 @@ export class ModelCall implements Call, Facts {
       value: staled(this.toValue(initial), sourceOf(place)),
       setter: { kind: 'native', library: this.library, name: 'set', op: SETTER, sets: place },
     };
+  }
+
+  valueAt(node: TS.Expression): Arg {
+    return this.arg(this.m.invariantAt(sourceOf(this.m.project.places.expression(node))));
   }
 
   instanceOf({ value }: Arg): Value {

@@ -15,7 +15,7 @@ import type {
   Value,
 } from '../../contract/value.js';
 import { builtinMethod } from '../../graph/builtin-effects.js';
-import { ANY, type Path, type Summary, summaryOfEffects } from '../../graph/effects.js';
+import { ANY, isOutside, type Path, type Summary, summaryOfEffects } from '../../graph/effects.js';
 import type { Project } from '../../graph/project.js';
 import { indexOf } from '../../syntax/binder.js';
 import { mentionsWithin } from '../../syntax/file-index.js';
@@ -26,6 +26,8 @@ export type Change =
   | { readonly kind: 'escape'; readonly value: Value }
   /** What it holds changes: its items, its entries, or a library's state. */
   | { readonly kind: 'content'; readonly value: HeapValue | UnknownValue; readonly path: Path }
+  /** Markup replaces items of a list that was filled up front, which is a table and keeps its length. */
+  | { readonly kind: 'items'; readonly value: ArrayValue }
   | { readonly kind: 'field'; readonly value: ObjectValue; readonly path: Path; readonly name: string }
   /** A library's method changes it, but leaves what `spares` gives of its state. */
   | { readonly kind: 'partial'; readonly value: InstanceValue; readonly spares: (state: never) => unknown };
@@ -114,7 +116,15 @@ export class ChangeFinder {
       const member = summary.at(name);
       const isMethod = member.has('call') && name !== ANY && !/^\d/.test(name);
       if (isMethod && !builtinMethod(name)) return this.escape(value);
-      if (member.has('write') || (isMethod && builtinMethod(name)!.mutates))
+      if (
+        value.kind === 'array' &&
+        value.prefilled &&
+        name === ANY &&
+        member.has('write') &&
+        member.effects.every(isOutside)
+      )
+        this.changes.push({ kind: 'items', value });
+      else if (member.has('write') || (isMethod && builtinMethod(name)!.mutates))
         return void this.changes.push({ kind: 'content', value, path });
     }
   }

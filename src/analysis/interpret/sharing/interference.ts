@@ -5,6 +5,7 @@ import { freshSize } from '../../../shape/index.js';
 import { escape, ESCAPED, forgetLength, forgetViews, hasEscaped } from '../../domain/state/escape.js';
 import { joining } from '../../domain/state/join.js';
 import { mutate } from '../../domain/state/mutate.js';
+import { heldValues, lengthOf, someItems } from '../../domain/values/arrays.js';
 import { awaited, isNullish, present, UNDEFINED, unknown } from '../../domain/values/make.js';
 import { loseField, setField } from '../../domain/values/objects.js';
 import { staled } from '../../domain/values/stale.js';
@@ -46,6 +47,10 @@ function applyChange(m: Machine, change: Change, place: Place | undefined, absor
     const { content } = change.value.cell;
     const state = content.state === undefined ? undefined : change.spares(content.state as never);
     if (state !== content.state) mutate(m, change.value, { ...content, state });
+  } else if (change.kind === 'items') {
+    const { content } = change.value.cell;
+    for (const item of heldValues(content)) escape(m, item);
+    mutate(m, change.value, someItems(ESCAPED, lengthOf(content)));
   } else if (change.kind === 'content') {
     if (place && absorbs && m.budget.left >= 0) absorb(m, value as HeapValue, { place, path: change.path });
     else escape(m, value);

@@ -1,5 +1,5 @@
 import type { Arg, Call, FindingKind } from '../../../analysis/index.js';
-import { countOfAxes, differs, formatSize, type Shape } from '../../../shape/index.js';
+import { countOfAxes, differs, exceeds, formatSize, type Shape } from '../../../shape/index.js';
 import { quoted } from '../../common/model-files.js';
 import { explainMisfit } from '../../common/model-inputs.js';
 import { assumeFits, conflicts, type Dims, formatDims, isSize } from './dims.js';
@@ -10,6 +10,7 @@ export interface Port {
   readonly role: 'input' | 'target';
   readonly name: string | undefined;
   readonly shape: Dims | undefined;
+  readonly choices?: readonly Dims[];
   /** Why it has that shape: `declared on line 4`. */
   readonly origin: string | undefined;
   /** The file of a loaded model. */
@@ -39,10 +40,10 @@ function kindAt(port: Pick<Port, 'file'> | undefined, kind: FindingKind): Findin
   return port?.file === undefined ? kind : 'model';
 }
 
-export function inputPort(call: Call, { name, shape, declaredAt }: Symbolic, file: string | undefined): Port {
+export function inputPort(call: Call, { name, shape, choices, declaredAt }: Symbolic, file: string | undefined): Port {
   if (file !== undefined)
-    return { role: 'input', name, shape, file, origin: `${name ? `${quoted(name)} ` : ''}in ${file}` };
-  return { role: 'input', name, shape, origin: declaredAt && `declared ${placeOf(call, declaredAt)}` };
+    return { role: 'input', name, shape, choices, file, origin: `${name ? `${quoted(name)} ` : ''}in ${file}` };
+  return { role: 'input', name, shape, choices, origin: declaredAt && `declared ${placeOf(call, declaredAt)}` };
 }
 
 function refusePlainData(call: Call, data: Arg, advice: string, kind: FindingKind): void {
@@ -94,6 +95,14 @@ function checkTensor(call: Call, arg: Arg, port: Port, { exact }: FeedOptions): 
   if (arg.dtype === 'string') call.fail(kindAt(port, 'dtype'), 'needs numbers', { operands: [arg] });
   const given = arg.shape();
   const shape = given.length === 1 && !exact ? [given[0]!, 1] : given;
+  const mayTake = (wanted: Dims): boolean =>
+    wanted.length === shape.length &&
+    wanted.every((dim, axis) => axis === 0 || !isSize(dim) || exceeds(0, dim) || !conflicts(dim, shape[axis]));
+  if (port.choices && !port.choices.some(mayTake)) {
+    const text = `needs an input of shape ${port.choices.map(formatDims).join(' or ')}, whichever model it is`;
+    const explained = port.choices.map((wanted) => explainMisfit(call, arg, wanted)).find(Boolean);
+    call.fail(kindAt(port, 'shape'), text, { operands: [arg], ...explained });
+  }
   if (!port.shape) {
     if (shape.length === 0) call.fail(kindAt(port, 'rank'), 'needs a batch of examples', { operands: [arg] });
     return { arg, shape };

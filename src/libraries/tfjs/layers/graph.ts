@@ -15,6 +15,8 @@ export interface Symbolic extends Flow {
   readonly name?: string;
   /** For a model's input: where its shape was stated. */
   readonly declaredAt?: TS.Node;
+  /** For the input of one of several models: the shape that each of them takes. */
+  readonly choices?: readonly Dims[];
   readonly source?: { readonly step: Step; readonly index: number };
 }
 

@@ -9,7 +9,7 @@ import {
 } from '../../../analysis/index.js';
 import { applyLayer } from './apply.js';
 import { type Dims, toShape } from './dims.js';
-import { ancestry, graphRule, type Symbolic, UNKNOWN_FLOW } from './graph.js';
+import { ancestry, graphRule, revise, type Symbolic, UNKNOWN_FLOW } from './graph.js';
 import { harmless, layerType } from './layer.js';
 import { predict } from './running.js';
 import { addLayer, addUnknown, adopt, popLayer } from './sequential.js';
@@ -29,7 +29,7 @@ function stateOf(call: Call, self: Arg): ModelState {
 /** Notes a call that runs or trains a model. What is not known of the model is left out of its state. */
 function stateAtRun(call: Call, self: Arg): ModelState {
   const state = self.state(modelType) ?? { node: call.node, sequential: false };
-  call.noteModelCall(state.inputs?.some(({ shape }) => shape) ?? false);
+  call.noteModelCall(state.inputs?.some(({ shape, choices }) => shape ?? choices) ?? false);
   return state;
 }
 
@@ -96,7 +96,7 @@ export function layerOf(arg: Arg): LayerState | undefined {
 }
 
 function add(call: Call, model: ModelState, layer: Arg): ModelState {
-  if (!model.outputs) return (call.escape(layer), model);
+  if (!model.outputs) return (call.escape(layer), revise(model, { isAbsent: undefined }));
   const nested = layer.state(modelType);
   if (nested && model.outputs?.length === 0) return adopt(model, nested.outputs);
   const state = layerOf(layer);

@@ -88,7 +88,7 @@ export function addLayer(call: Call, model: ModelState, state: LayerState): Addi
 }
 
 export function popLayer(model: ModelState): ModelState {
-  if (!model.outputs) return model;
+  if (!model.outputs) return { ...model, isAbsent: undefined };
   const layers = model.layers?.slice(0, -1);
   if (layers?.length === 0) return emptyModel(model.node);
   if (!layers) return { ...addUnknown(model), inputs: undefined };

@@ -1,5 +1,5 @@
 import type TS from 'typescript';
-import { sameDims, type Dims } from './dims.js';
+import { joinDims, sameDims, type Dims } from './dims.js';
 import { agreed, joinSymbolic, type Layer, revise, type Symbolic, UNKNOWN_FLOW } from './graph.js';
 
 export interface LayerState {
@@ -34,15 +34,27 @@ export interface ModelState {
   readonly isUncompiled?: boolean;
   /** It is as described, or else has no layers yet. Such a model cannot be compiled or run. */
   readonly mayBeEmpty?: boolean;
+  /** It is loaded from where the program has not been seen to save a model, and so does not count in a join. */
+  readonly isAbsent?: boolean;
 }
 
 function joinAll(
   a: readonly Symbolic[] | undefined,
   b: readonly Symbolic[] | undefined,
+  join: typeof joinSymbolic = joinSymbolic,
 ): readonly Symbolic[] | undefined {
   if (!a || a.length !== b?.length) return undefined;
-  const joined = a.map((symbolic, index) => joinSymbolic(symbolic, b[index]!));
+  const joined = a.map((symbolic, index) => join(symbolic, b[index]!));
   return joined.every((symbolic, index) => symbolic === a[index]) ? a : joined;
+}
+
+const MAX_CHOICES = 6;
+
+function joinInputs(a: Symbolic, b: Symbolic): Symbolic {
+  const [own, others] = [a, b].map(({ choices, shape }) => choices ?? (shape && [shape]));
+  const added = others?.filter((shape) => !own?.some((one) => joinDims(one, shape) === one));
+  const all = own && added && own.length + added.length <= MAX_CHOICES ? [...own, ...added] : undefined;
+  return revise(joinSymbolic(a, b), { choices: all && added!.length === 0 ? a.choices : all });
 }
 
 export function joinLayers(a: LayerState, b: LayerState): LayerState | undefined {
@@ -74,13 +86,14 @@ function joinTraining(a: ModelState, b: ModelState): Training | undefined {
 }
 
 export function joinModels(a: ModelState, b: ModelState): ModelState {
+  if (a.isAbsent || b.isAbsent) return b.isAbsent ? a : b;
   const filled = [a, b].filter(({ sequential, outputs }) => !sequential || outputs?.length !== 0);
   if (filled.length === 0) return a;
   if (filled.length === 1 && filled[0]!.sequential) return revise(filled[0]!, { layers: undefined, mayBeEmpty: true });
   const sequential = a.sequential || b.sequential;
   const outputs = a.outputs === b.outputs ? a.outputs : joinAll(a.outputs, b.outputs);
   return revise(a, {
-    inputs: joinAll(a.inputs, b.inputs),
+    inputs: joinAll(a.inputs, b.inputs, joinInputs),
     file: a.file === b.file ? a.file : a.file && b.file && SEVERAL_FILES,
     sequential,
     outputs: outputs ?? (a.sequential && b.sequential ? UNKNOWN_OUTPUT : undefined),
@@ -96,6 +109,7 @@ export function weakenModel(state: ModelState): ModelState {
   return revise(state, {
     inputs: state.mayBeEmpty ? undefined : state.inputs,
     mayBeEmpty: undefined,
+    isAbsent: undefined,
     outputs: state.sequential && state.outputs ? UNKNOWN_OUTPUT : state.outputs,
     layers: undefined,
     isUncompiled: undefined,

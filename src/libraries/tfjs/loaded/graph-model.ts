@@ -31,7 +31,8 @@ import { adviseOnName, outputRecord, pending, propertyOf } from '../../common/mo
 import { harmless } from '../layers/layer.js';
 import { oneOrList } from '../layers/symbolic.js';
 import { countObjection, describePorts, dtypeObjection, inOrder, requireTensors, tensorOrList } from './inputs.js';
-import { loadFrom } from './sources.js';
+import { savedAt } from './saving.js';
+import { fileOf, loadFrom } from './sources.js';
 
 interface GraphModel {
   readonly models: Models;
@@ -212,9 +213,15 @@ const graphModelType: InstanceType<GraphModel> = {
 const graphModel = (call: Call, models: Models): Value =>
   pending(call, call.instance(graphModelType, { models }), 'the model');
 
+function loadGraphModel(call: Call, source: Arg, options: Arg): Value {
+  const mayBeReplaced = savedAt(call, fileOf(call, source, options)).mayBeNewer;
+  const models = loadFrom(call, source, options, 'graph', { mayBeReplaced });
+  return graphModel(call, mayBeReplaced ? undefined : models);
+}
+
 /** What `@tensorflow/tfjs-converter` adds to the namespace. */
 export const converter = {
-  loadGraphModel: op((call, source, options) => graphModel(call, loadFrom(call, source, options, 'graph')), {
+  loadGraphModel: op(loadGraphModel, {
     fallback: (call) => call.promise(call.unknown('loading it fails')),
   }),
 };

@@ -18,7 +18,8 @@ import { layerType } from '../layers/layer.js';
 import { modelType } from '../layers/model.js';
 import type { LayerRule } from '../layers/rule.js';
 import { joinModels, type LayerState, type ModelState } from '../layers/state.js';
-import { loadFrom } from './sources.js';
+import { savedAt } from './saving.js';
+import { fileOf, loadFrom } from './sources.js';
 
 /** The readers of the layers' options, by their names in lower case. */
 type Catalogue = ReadonlyMap<string, readonly [kind: string, read: RuleReader]>;
@@ -181,13 +182,12 @@ export function layersLoader(readers: Readonly<Record<string, RuleReader>>): Op 
   const catalogue: Catalogue = new Map(Object.entries(readers).map((entry) => [entry[0].toLowerCase(), entry]));
   return op(
     (call, source, options) => {
-      const found = loadFrom(
-        call,
-        source,
-        options,
-        'layers',
-        (model) => model.signature.topology && portsOf(model, stateOf(call, catalogue, model)),
-      );
+      const saved = savedAt(call, fileOf(call, source, options));
+      const found = loadFrom(call, source, options, 'layers', {
+        outputsOf: (model) => model.signature.topology && portsOf(model, stateOf(call, catalogue, model)),
+        isSavedByProgram: saved.isNamed,
+        mayBeReplaced: saved.mayBeNewer,
+      });
       const models = accepting(call, found ?? [], ({ file, signature }) =>
         signature.keras3
           ? {
@@ -196,8 +196,10 @@ export function layersLoader(readers: Readonly<Record<string, RuleReader>>): Op 
             }
           : undefined,
       );
-      const [first, ...others] = models.map((model) => stateOf(call, catalogue, model));
-      const state = first && others.reduce(joinModels, first);
+      const states: (ModelState | undefined)[] = models.map((model) => stateOf(call, catalogue, model));
+      if (found ? saved.mayBeNewer : saved.isNamed) states.push(saved.state());
+      const state =
+        states.length > 0 && states.every((one) => one !== undefined) ? states.reduce(joinModels) : undefined;
       return pending(call, call.instance(modelType, state ?? { node: call.node, sequential: false }), 'the model');
     },
     { fallback: (call) => call.promise(call.unknown('loading it fails')) },

@@ -12,7 +12,6 @@ import {
 } from '../../../analysis/index.js';
 import { loadModels, type LoadOptions, type Models, sourceOf } from '../../common/model-files.js';
 import { suggestion } from '../../common/repairs.js';
-import { mayFollowSave } from './saving.js';
 
 const handlerType: InstanceType<FileReference> = { name: 'IOHandler', methods: {}, properties: {} };
 
@@ -33,12 +32,11 @@ export const nodeIo = { ...io, fileSystem: handler('open') };
 /** What `@tensorflow/tfjs-react-native` adds. */
 export const reactNative = { bundleResourceIO: handler('fetch') };
 
-function fileOf(call: Call, source: Arg, options: Arg): FileReference {
+export function fileOf(call: Call, source: Arg, options: Arg): FileReference {
   const isHub = call.attempt(() => options.get('fromTFHub').flag());
   const hasOwnFetch = options.get('fetchFunc').kind === 'function';
   const file = source.state(handlerType) ?? sourceOf(call, source, 'fetch');
-  const isOnDisk = file.access === 'open' || file.paths.some((path) => path.startsWith('file:'));
-  if (hasOwnFetch || (isOnDisk && mayFollowSave(call))) return call.file([PATH.unknown], 'fetch');
+  if (hasOwnFetch) return call.file([PATH.unknown], 'fetch');
   if (isHub !== true) return file;
   const paths = source.texts().map((url) => `${url.replace(/\/$/, '')}/model.json?tfjs-format=file`);
   return call.file(paths, 'fetch');
@@ -60,9 +58,9 @@ export function loadFrom(
   source: Arg,
   options: Arg,
   format: ModelFormat,
-  outputsOf?: LoadOptions['outputsOf'],
+  more: Omit<LoadOptions, 'repairsFor'> = {},
 ): Models {
   const file = fileOf(call, source, options);
   for (const arg of [source, options]) call.escape(arg);
-  return loadModels(call, file, format, { repairsFor: (actual) => switchLoader(call, actual), outputsOf });
+  return loadModels(call, file, format, { repairsFor: (actual) => switchLoader(call, actual), ...more });
 }
