@@ -276,3 +276,23 @@ it('does not move a jax-js array', async () => {
   expect(output).toContain("assertShape(x, ['_', 2], 'x');");
   expect(await run(output)).toEqual(await run(code));
 });
+
+it('asks at each forward, whatever the forward of a part asserts', () => {
+  const code = `${RUNTIME}class Dense {
+  constructor(readonly w: Tensor<2>) {}
+  forward(x: Tensor<2>) {
+    return x.matmul(this.w);
+  }
+}
+export class Model {
+  dense: Dense;
+  constructor(readonly dim: number) { this.dense = new Dense(Tensor.ones([dim, 2])); }
+  forward(x: Tensor<2>) {
+    return this.dense.forward(x);
+  }
+}`;
+  expect(changedLines(code, fixed(code)).slice(1)).toEqual([
+    "assertShape(x, ['_', this.w.shape[0]], 'x');",
+    "assertShape(x, ['_', this.dim], 'x');",
+  ]);
+});

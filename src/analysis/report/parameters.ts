@@ -9,7 +9,7 @@ import { annotationOf, declaredTensor } from '../graph/tensor-types.js';
 import { once } from '../memo.js';
 import { axesAt, type EntrySize, EntrySizes } from './entry-sizes.js';
 import { indexOf } from '../syntax/binder.js';
-import { contains } from '../syntax/nodes.js';
+import { contains, memberName } from '../syntax/nodes.js';
 import { ON_EVERY_PATH } from '../domain/state/join.js';
 import { present } from '../domain/values/make.js';
 import { isOpen, type TensorShape } from '../contract/open-shape.js';
@@ -117,7 +117,7 @@ export class Parameters {
 
   private assert(value: Value): void {
     const parameter = this.find(value);
-    if (!parameter) return;
+    if (!parameter || this.isInSubmodule) return;
     this.m.store.write(parameter.asserted, true);
     this.assertedInOrder.push(parameter);
   }
@@ -138,7 +138,7 @@ export class Parameters {
 
   /** A check that throws was made. It counts for the shapes that it compared, and those read `since` it began. */
   checked(test: Test | undefined, since: number | undefined): void {
-    if (this.tracked.length === 0) return;
+    if (this.tracked.length === 0 || this.isInSubmodule) return;
     const compared = sizesIn(test);
     const isPartOfTest = (size: Size): boolean => {
       const atom = soleAtom(size);
@@ -175,6 +175,15 @@ export class Parameters {
       if (isAssertion) this.assert(value);
       else this.used(value, node, library);
     }
+  }
+
+  /** A `forward` has called another. What that one asserts does not name the root's caller. */
+  private get isInSubmodule(): boolean {
+    const { ts, frames } = this.m;
+    const [root, ...callees] = frames.map(({ unit }) =>
+      ts.isMethodDeclaration(unit) ? memberName(ts, unit.name) : undefined,
+    );
+    return root !== undefined && callees.includes(root);
   }
 
   private used(value: Value, node: TS.Node, library: Library | undefined): void {
