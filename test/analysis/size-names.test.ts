@@ -98,3 +98,42 @@ it('does not go by an annotation whose method a subclass overrides', () => {
     export const use = (source: Source) => source.weight().matMul(tf.ones([9, 1]));
   `);
 });
+
+it.each([
+  'this.blocks = Array.from({ length: cfg.layers }, () => new Block(cfg));',
+  'for (let i = 0; i < cfg.layers; i++) this.blocks.push(new Block(cfg));',
+])('keeps the names in a stack whose depth is a setting too: %s', (build) => {
+  expectTs(`
+    class Head {
+      w: tf.Tensor;
+      constructor(rows: number, columns: number) { this.w = tf.ones([rows, columns]); }
+    }
+    class Block {
+      head: Head;
+      width: number;
+      constructor(readonly cfg: any) {
+        this.width = cfg.dim / cfg.heads;
+        this.head = new Head(cfg.dim, cfg.hidden);
+      }
+      sizes() { return tf.ones([this.width, this.cfg.heads]); }
+    }
+    export class Model {
+      blocks: Block[] = [];
+      constructor(cfg: any) { ${build} }
+      inspect() {
+        this.blocks[0].head.w; // shape: [cfg.dim, cfg.hidden]
+        this.blocks[0].sizes(); // shape: [cfg.dim / cfg.heads, cfg.heads]
+      }
+    }
+  `);
+});
+
+it('does not take the settings of one item of a list for those of another', () => {
+  expectTs(`
+    export function f(configs: any[]) {
+      const parts = configs.map((cfg) => ({ cfg, half: cfg.dim / cfg.heads }));
+      tf.ones([parts[0].cfg.dim + 1, 2]).concat(tf.ones([parts[1].cfg.dim, 2]), 1);
+      tf.ones([parts[0].half + 1, 2]).concat(tf.ones([parts[1].half, 2]), 1);
+    }
+  `);
+});

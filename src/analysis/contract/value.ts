@@ -29,6 +29,8 @@ export interface UnknownValue {
   stale?: Stale;
   /** An operator gave it, so it is no list or object. */
   isPrimitive?: boolean;
+  /** It is a parameter of the run's root, or a part of one, and so is one value in all the items of a list. */
+  isGiven?: boolean;
 }
 
 /** The symbols that every copy of a constant's unknown value has, made on demand. */

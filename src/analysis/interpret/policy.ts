@@ -149,6 +149,10 @@ export function shouldFollow(m: Machine, unit: TS.Node, { args, self, site }: Ap
     (nearness !== 'none' || [self, ...args.map(({ value }) => value)].some((value) => value && mayLeadToOp(value)))
   )
     return true;
+  // The parts of a model keep the names of the sizes that they are built from, however deep and many they are.
+  const isPart = m.underConstruction.length > 0 && nearness !== 'none' && !m.unsure && !resultIsUnused(m, site);
+  if (isPart && ts.isClassLike(unit)) budget.expectTensors();
+  if (isPart && (ts.isClassLike(unit) || size <= BUDGETS.longFunction)) return true;
   // Behind an undecided condition only the result counts.
   if (
     budget.isSpeculative &&

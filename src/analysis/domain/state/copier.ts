@@ -13,6 +13,7 @@ import { BUDGETS } from '../../budgets.js';
 import { unknown, viewsOf } from '../values/make.js';
 import { copyMarks } from '../values/marks.js';
 import { fixed, isFixed } from '../values/numbers.js';
+import { isOneValue } from '../values/renew.js';
 import { detachedScope, isGeneric } from '../values/scopes.js';
 import { staled } from '../values/stale.js';
 import { certainTensor, closeShape } from '../values/tensors.js';
@@ -153,9 +154,10 @@ export class Copier {
   }
 
   private unknown(value: UnknownValue, floor: number): Value {
-    const copy = copyMarks(value, unknown(value.reason, value.name));
+    const copy = copyMarks(value, unknown(value.reason, value.name, value.isPrimitive));
     const { views, identity } = value;
-    if (floor !== Infinity || this.mode === 'unrelated') return copy;
+    if ((floor !== Infinity && !isOneValue(value, floor)) || this.mode === 'unrelated') return copy;
+    copy.isGiven = this.mode === 'snapshot' && value.isGiven;
     copy.identity = identity ?? (this.mode === 'constant' ? {} : undefined);
     if (!views) return copy;
     const { number, length, shape, fields, setting, isClaimed, claimedBy } = views;

@@ -59,6 +59,7 @@ export function forgetLength({ views }: UnknownValue): void {
 export function forgetViews(value: UnknownValue): void {
   const { views } = value;
   value.identity = undefined;
+  value.isGiven = false;
   if (!views) return;
   const fields = views.fields;
   forgetLength(value);

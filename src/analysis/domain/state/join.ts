@@ -1,6 +1,6 @@
 import { freshNumber, freshSize, isNatural, nextSymbolId, same, type Size } from '../../../shape/index.js';
 import type { State } from './state.js';
-import { isNullish, number, optional, present, SOME_STRING, UNDEFINED, unknown } from '../values/make.js';
+import { computedSize, isNullish, number, optional, present, SOME_STRING, UNDEFINED, unknown } from '../values/make.js';
 import { isOpen, leastRank, OpenShape, type TensorShape } from '../../contract/open-shape.js';
 import { closeShape } from '../values/tensors.js';
 import type {
@@ -178,6 +178,10 @@ function joinAlike(sides: Sides, a: Value, b: Value): Value | undefined {
   switch (a.kind) {
     case 'number':
       return b.kind === a.kind ? { kind: a.kind, size: joinSizes(sides, a.size, b.size) } : undefined;
+    case 'unknown': {
+      const [left, right] = [computedSize(a), computedSize(b)];
+      return left !== undefined && right !== undefined && same(left, right) ? a : undefined;
+    }
     case 'string':
       return b.kind === a.kind ? joinStrings(sides, a, b) : undefined;
     case 'boolean':

@@ -7,7 +7,16 @@ export const SOME_STRING: StringValue = string(undefined);
 export const SOME_BOOLEAN: Value = boolean(undefined);
 
 export function unknown(reason: string, name?: string, isPrimitive?: boolean): UnknownValue {
-  return { kind: 'unknown', reason, name, views: undefined, identity: undefined, stale: undefined, isPrimitive };
+  return {
+    kind: 'unknown',
+    reason,
+    name,
+    views: undefined,
+    identity: undefined,
+    stale: undefined,
+    isPrimitive,
+    isGiven: false,
+  };
 }
 
 /** All views have one layout, which keeps reading them quick. */
@@ -25,6 +34,11 @@ export function viewsOf(value: UnknownValue): Views {
     isClaimed: undefined,
     claimedBy: undefined,
   });
+}
+
+/** What an operator gave for operands that are not known, if they are numbers: `cfg.dim / cfg.heads`. */
+export function computedSize(value: Value): Size | undefined {
+  return value.kind === 'unknown' && value.isPrimitive ? value.views?.number : undefined;
 }
 
 export function number(size: Size = freshNumber()): Value {

@@ -16,7 +16,8 @@ function symbolFor(value: UnknownValue): Size {
   const { label } = symbol.atom!;
   label.setting = settingOf(value);
   label.isChosen = label.setting !== undefined || (value.name !== undefined && !value.name.includes('.'));
-  return symbol;
+  // It is as old as its value, though it is made only now.
+  return value.isGiven ? fromAtom({ ...symbol.atom!, id: 0 }) : symbol;
 }
 
 /** A symbol of a constant means the same in every run, and so counts as older than all others. */
@@ -55,6 +56,7 @@ export function fieldView(value: UnknownValue, name: string): Value {
   return remembered((viewsOf(value).fields ??= new Map<string, Value>()), name, () => {
     const field = memberOfUnknown(value, name);
     const { identity } = value;
+    field.isGiven = value.isGiven;
     field.identity = identity && remembered((identity.fields ??= new Map<string, Identity>()), name, () => ({}));
     return field;
   });

@@ -1,15 +1,22 @@
 import { freshNumber, freshSize, isNatural, newestSymbolIn, type Size } from '../../../shape/index.js';
 import type { State } from '../state/state.js';
-import { number, unknown } from './make.js';
+import { computedSize, number, unknown } from './make.js';
 import { isOpen, OpenShape, type TensorShape } from '../../contract/open-shape.js';
 import { staled } from './stale.js';
 import { closeShape, makeTensor } from './tensors.js';
-import type { Value } from '../../contract/value.js';
+import type { UnknownValue, Value } from '../../contract/value.js';
 
 export function renewSize(m: State, size: Size, floor: number | undefined): Size {
   const resolved = m.facts.resolve(size);
   if (floor === undefined || newestSymbolIn(resolved) < floor) return resolved;
   return isNatural(resolved) ? freshSize() : freshNumber();
+}
+
+/** Whether an unknown value is the same in all the items that a summary with this floor stands for. */
+export function isOneValue(value: UnknownValue, floor: number): boolean {
+  const size = computedSize(value);
+  if (size !== undefined) return newestSymbolIn(size) < floor;
+  return value.identity !== undefined || (value.isGiven === true && floor > 0);
 }
 
 function renewShape(m: State, stored: TensorShape, floor: number): TensorShape {
@@ -32,6 +39,7 @@ export function renew(m: State, value: Value, floor: number | undefined): Value 
   if (floor === undefined) return value;
   switch (value.kind) {
     case 'unknown':
+      if (floor > 0 && isOneValue(value, floor)) return value;
       return value.stale
         ? staled(value.stale.local && renew(m, value.stale.local, floor), value.stale.source)
         : unknown(value.reason, undefined, value.isPrimitive);

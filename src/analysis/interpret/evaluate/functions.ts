@@ -56,6 +56,7 @@ function bindForAnyCall(
   const given = argumentsOfAnyCall(m, unitOf(m.ts, fn));
   for (const parameter of parameters) {
     const value = parameterOfAnyCall(m, parameter, given);
+    if (value.kind === 'unknown' && given.rest) value.isGiven = true;
     declare(m, parameter.name, value);
     const names = m.ts.isIdentifier(parameter.name)
       ? [[parameter, value] as const]

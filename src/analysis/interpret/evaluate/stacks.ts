@@ -63,8 +63,9 @@ function likenesses(m: Machine, lists: readonly ArrayValue[], index: number, lef
 function isSteady(m: Machine, { content: old }: Variable, next: Value, after: Snapshot, others: Likeness[]): boolean {
   if (old.kind !== 'tensor' || next.kind !== 'tensor' || old.library !== next.library) return false;
   const [a, b] = [old, next].map(({ cell }) => closeShape(m, cell.content.shape, after));
-  if (isOpen(a!) || isOpen(b!) || a!.length !== b!.length || old.cell.content.dtype !== next.cell.content.dtype)
-    return false;
+  // What holds for any dtype holds for the one that the block gives.
+  const { dtype = next.cell.content.dtype } = old.cell.content;
+  if (isOpen(a!) || isOpen(b!) || a!.length !== b!.length || dtype !== next.cell.content.dtype) return false;
   const isOfBlock = (size: Size): boolean =>
     termsOf(size).some(({ atoms }) => atoms.some(({ key }) => others.some(({ symbols }) => symbols.has(key))));
   return a!.every((size, axis) => same(size, b![axis]!) && !isOfBlock(size));
