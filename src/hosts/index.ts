@@ -1,7 +1,9 @@
 import type { Host } from '../analysis/index.js';
+import { angular } from './angular.js';
 import { errorDisplays } from './error-displays.js';
 import { events } from './events.js';
 import { react } from './react.js';
+import { sagas } from './sagas.js';
 import { svelte } from './svelte.js';
 import { vue } from './vue.js';
 import { testing } from './testing.js';
@@ -24,6 +26,8 @@ export const hosts: readonly Host[] = [
   react,
   vue,
   svelte,
+  angular,
+  sagas,
   errorDisplays,
   testing,
   tfjsVis,
