@@ -96,6 +96,7 @@ describe('a tensor is not lost', () =>
     'that unknown code gets': `import { show } from 'viewer';\n${inLoop('show(tf.ones([2]));\nshow({ list: [tf.ones([2])] });')}`,
     'that is stored': `const all = [];\nconst set = new Set();\n${inLoop('all.push(tf.ones([2]));\nset.add(tf.ones([2]));\nglobalThis.view.x = tf.ones([2]);')}`,
     'that is freed later': inLoop(`const x = tf.ones([2]);\nsetTimeout(() => x.dispose(), 9);`),
+    'that each iteration frees later': `for (const n of [1, 2, 3]) {\nconst x = tf.ones([n]);\nsetTimeout(() => x.dispose(), 9);\n}`,
     'that a function which is scheduled frees through another': inLoop(
       `const x = tf.ones([2]);\nconst free = () => x.dispose();\nsetTimeout(() => free(), 9);`,
     ),
@@ -236,6 +237,11 @@ describe('the fix', () => {
   it('is a suggestion where the expression calls code that may keep a tensor', () => {
     const code = `${TF}import { gain } from 'mixer';\n${inLoop('tf.ones([2]).mul(gain()).add(1).dispose();')}`;
     expect(suggested(code, js)).toEqual(['tf.tidy(() => tf.ones([2]).mul(gain()).add(1)).dispose();']);
+  });
+
+  it('is a suggestion where the lost view keeps a disposed tensor working', () => {
+    const body = 'const x = tf.ones([2]);\nconst view = x.clone();\nx.dispose();\ntf.add(x, 1).dispose();';
+    expect(suggested(TF + inLoop(body), js)).toEqual(['view.dispose();']);
   });
 
   it('leaves a program that compiles', () => {

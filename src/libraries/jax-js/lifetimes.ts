@@ -2,7 +2,10 @@ import { type Lifetimes, owning } from '../../analysis/index.js';
 import { random } from './random.js';
 
 /** Where they have nothing to change, these give the very array that they were given. */
-const MAY_GIVE_BACK = `array astype positive identity stopGradient`;
+const MAY_GIVE_BACK = `
+  array astype view bitcastConvertType positive identity stopGradient clip sort swapaxes moveaxis concatenate hstack
+  vstack dstack columnStack meshgrid fftshift ifftshift matrixPower logsumexp logmeanexp standardize all any max min
+  prod sum nanmax nanmin nanprod nansum diff roll rot90 rfft2 rfftn`;
 
 export const lifetimes: Lifetimes = {
   usual: { takes: 'consumes', gives: 'new' },
@@ -15,6 +18,9 @@ export const lifetimes: Lifetimes = {
     dispose: { takes: 'frees', walksObjects: true },
     ...owning('leaves flatten blockUntilReady', { takes: 'inspects', gives: 'argument' }),
     '#flatten': { takes: 'consumes', gives: 'new-or-argument' },
+    broadcastShapes: { takes: 'inspects' },
+    // It leaves a reference behind.
+    svdvals: { takes: 'holds' },
     devicePut: { takes: 'holds', gives: 'variable' },
     map: { takes: 'inspects', gives: 'argument', runs: 'plainly' },
 

@@ -15,7 +15,10 @@ export const lifetimes: Lifetimes = {
     ...owning('#zerosLike #onesLike', { gives: 'new' }),
     ...owning('#print #toString #throwIfDisposed', { takes: 'borrows', gives: 'new' }),
     '#reshapeAs': { onlyFirst: true },
-    ...owning('einsum meshgrid computeWeightedLoss', { gives: 'new-or-argument' }),
+    ...owning('meshgrid computeWeightedLoss', { gives: 'new-or-argument' }),
+    // These may have no need of an operand's values.
+    einsum: { takes: 'inspects', gives: 'new-or-argument' },
+    frame: { takes: 'inspects' },
     ensureShape: { takes: 'inspects', gives: 'argument' },
     variable: { gives: 'variable' },
 

@@ -88,6 +88,37 @@ function* examples() {
 model.fitDataset(tf.data.generator(examples), { epochs: 1 });`,
     'A misspelled option': `tf.layers.maxPooling2d({ poolSize: 2, stride: 1 });`,
   },
+  'no-tensor-leak': {
+    'A frame': `function draw() {
+  const grey = tf.ones([9, 9, 3]).mean(2).div(255);
+  console.log(grey.dataSync());
+  requestAnimationFrame(draw);
+}`,
+    'An early return': `function peak(samples: number[]) {
+  const audio = tf.tensor1d(samples);
+  if (audio.size < 2) return 0;
+  const top = tf.tidy(() => audio.max().dataSync()[0]);
+  audio.dispose();
+  return top;
+}
+self.onmessage = ({ data }) => postMessage(peak(data));`,
+    'A variable that is overwritten': `let state = tf.ones([2]);\nfor (let day = 0; day < 7; day++) state = state.mul(0.9);`,
+    'The output of a model': `const model = await tf.loadGraphModel('https://example.com/model.json');
+const input = tf.ones([1, 4]);
+setInterval(async () => {
+  const scores = await (model.predict(input) as tf.Tensor).data();
+  console.log(scores);
+}, 100);`,
+  },
+  'no-use-after-dispose': {
+    'After dispose': `const x = tf.ones([2]);\nx.dispose();\nx.add(1);`,
+    'In a helper': `const show = (t: tf.Tensor) => t.print();\nconst x = tf.ones([2]);\nx.dispose();\nshow(x);`,
+    'After tidy': `let mean!: tf.Tensor;\ntf.tidy(() => {\n  mean = tf.ones([2]).mean();\n});\nmean.print();`,
+    'After an await in tidy': `tf.tidy((async () => {\n  const x = tf.ones([2]);\n  await x.data();\n  x.print();\n}) as never);`,
+    'After using': `function make() {\n  using x = Tensor.ones([2]);\n  return x;\n}\nmake().sum();`,
+    'After a move': `const x = np.ones([2]);\nx.add(np.sin(x));`,
+    'After a move in the iteration before': `const x = np.ones([2]);\nfor (const gain of [1, 2]) x.mul(gain);`,
+  },
   'require-shape-assertion': {
     'A size from a config': `class Head {
   w: Tensor<2>;

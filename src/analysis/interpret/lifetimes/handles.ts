@@ -95,6 +95,8 @@ export class Handle {
   readonly names: TS.Identifier[] = [];
   /** On some path it was freed, or given to code that may free it. */
   mayBeFreed = false;
+  /** On some path it was read after that, which works while another tensor shares its data. */
+  mayOutlive = false;
   /** The model whose weight it is. */
   model: Handle | undefined;
 

@@ -1,6 +1,6 @@
 // Follows who owns each tensor through one run. The interpreter tells it of ops, calls, loops and code that it skips.
 import type TS from 'typescript';
-import type { Cell, Value } from '../../contract/value.js';
+import type { Cell, ClosureValue, Scope, Value } from '../../contract/value.js';
 import { escape } from '../../domain/state/escape.js';
 import type { Sides } from '../../domain/state/join.js';
 import type { Target } from '../../domain/state/paths.js';
@@ -9,7 +9,7 @@ import type { CellKind } from '../../domain/state/store.js';
 import { boolean, present, UNDEFINED, unknown } from '../../domain/values/make.js';
 import { isBorrowedByAll, onlyBorrows } from '../../graph/borrowing.js';
 import type { Place } from '../../graph/place.js';
-import { calleeName, isAsync, isInvocation, namesIn } from '../../syntax/nodes.js';
+import { calleeName, contains, isAsync, isInvocation, namesIn } from '../../syntax/nodes.js';
 import { type Application, valuesOf } from '../evaluate/calls.js';
 import { findVariable } from '../evaluate/variables.js';
 import type { Frame, JumpTargets, Machine } from '../machine.js';
@@ -20,6 +20,7 @@ import { type Activation, Losses } from './losses.js';
 import { Scopes } from './scopes.js';
 import { Transfers } from './transfers.js';
 import type { Library } from '../../contract/library.js';
+import { remembered } from '../../memo.js';
 
 interface Resource {
   readonly handle: Handle;
@@ -41,6 +42,8 @@ export class Tracker implements HandleListener {
   private readonly loopStarts = new WeakMap<JumpTargets, number>();
   /** The tensors from outside the run that it freed under a name that other code can give to another. */
   readonly borrowedDead: Handle[] = [];
+  /** The functions that share each iteration's own variables. The run's captures have those of one iteration only. */
+  private readonly sharedIterations = new Map<Scope, Set<TS.Node>>();
   private time = 0;
 
   constructor(readonly m: Machine) {
@@ -74,10 +77,18 @@ export class Tracker implements HandleListener {
 
   /** What a function in it uses is given up when that function is shared. */
   escaped(value: Value): void {
+    if (value.kind === 'closure') this.noteShared(value);
     if (this.handles.isEmpty) return;
     const reachable = new Reachable(false).add(value);
     this.release(reachable);
     for (const closure of reachable.closures) if (closure !== value && !closure.escaped) escape(this.m, closure);
+  }
+
+  private noteShared({ node, scope: innermost }: ClosureValue): void {
+    for (let scope: Scope | undefined = innermost; scope; scope = scope.parent) {
+      if (this.m.ts.isIterationStatement(scope.node, false))
+        remembered(this.sharedIterations, scope, () => new Set()).add(node);
+    }
   }
 
   /** Gives up all that a value leads to, through functions too. */
@@ -110,6 +121,13 @@ export class Tracker implements HandleListener {
           else if (!value || this.librariesIn(value).length === 0) continue;
           else if (isExposed) this.releaseShared(value, m.project.places.variable(binding));
           else for (const use of uses) this.skipped(value, use);
+        }
+      }
+      for (const [{ variables }, code] of this.sharedIterations) {
+        for (const [{ isCaptured, references }, { content }] of variables) {
+          const uses = isCaptured ? references.filter((use) => [...code].some((node) => contains(node, use))) : [];
+          if (content.kind === 'closure' && uses.length > 0) escape(m, content);
+          for (const use of uses) this.skipped(content, use);
         }
       }
     } while (m.escapedCode.length > 0);

@@ -1,19 +1,19 @@
 // Applies the ownership column of a library's table to each op that runs.
 import type TS from 'typescript';
-import { freshSize, nextSymbolId } from '../../../shape/index.js';
+import { differs, freshSize, nextSymbolId } from '../../../shape/index.js';
 import { ownMember, type Op } from '../../contract/library.js';
-import { OpenShape } from '../../contract/open-shape.js';
+import { isOpen, leastRank, OpenShape } from '../../contract/open-shape.js';
 import type { Ownership } from '../../contract/ownership.js';
 import type { TensorValue, Value } from '../../contract/value.js';
 import { escape } from '../../domain/state/escape.js';
 import { heldValues, itemsOf, makeArray } from '../../domain/values/arrays.js';
 import { awaited } from '../../domain/values/make.js';
 import { setField } from '../../domain/values/objects.js';
-import { makeTensor } from '../../domain/values/tensors.js';
+import { makeTensor, shapeOf } from '../../domain/values/tensors.js';
 import { isPackageBorrower } from '../../graph/borrowing.js';
 import { calleeName, isInlineCallback, isInvocation } from '../../syntax/nodes.js';
 import type { Application } from '../evaluate/calls.js';
-import type { Frame } from '../machine.js';
+import type { Frame, Machine } from '../machine.js';
 import type { OpSite, Operand } from '../ops/run-op.js';
 import { isFloating } from '../sharing/deferral.js';
 import { type Content, isOwned, leavesOf, Reachable } from './contents.js';
@@ -57,6 +57,19 @@ interface Running {
   /** Each argument with what the callback got in its place. */
   readonly standIns: (readonly [Taken, Handle])[];
   hasFailed?: true;
+}
+
+/** An op has no tensor to give back if it combines two, or if it changes a shape or a dtype. */
+function mayBeOperand(m: Machine, result: Value, operands: readonly Taken[]): boolean {
+  const certain = operands.flatMap(({ value, isCertain }) => (isCertain && value.kind === 'tensor' ? [value] : []));
+  const [operand] = certain;
+  if (!operand) return operands.some(({ value }) => value.kind === 'tensor' || value.kind === 'unknown');
+  if (certain.length > 1 || result.kind !== 'tensor') return certain.length === 1;
+  const dtypes = new Set([operand, result].flatMap(({ cell }) => cell.content.dtype ?? []));
+  const [a, b] = [shapeOf(m, operand), shapeOf(m, result)];
+  if (dtypes.size > 1) return false;
+  if (isOpen(a) || isOpen(b)) return isOpen(b) || leastRank(a) <= b.length;
+  return a.length === b.length && !a.some((size, axis) => differs(size, b[axis]!));
 }
 
 export class Transfers {
@@ -117,9 +130,9 @@ export class Transfers {
     const column = this.columnOf(site);
     const { runs } = column;
     const operands = this.operandsOf(site, column);
-    const running: Running = { site, column, operands, time: tracker.tick(), standIns: [] };
+    let running: Running = { site, column, operands, time: tracker.tick(), standIns: [] };
     const isFollowedInside = runs === 'on-stand-ins' || runs === 'on-arguments';
-    if (!isFollowedInside) this.take(running, operands);
+    if (!isFollowedInside && column.gives !== 'new-or-argument') this.take(running, operands);
     // The library may call these later, or never.
     if (!runs && column.takes !== 'inspects' && column.takes !== 'frees' && column.gives !== 'variable')
       for (const value of given) for (const closure of new Reachable(false).add(value).closures) escape(m, closure);
@@ -137,10 +150,14 @@ export class Transfers {
     if (isFollowedInside) this.takeStandIns(running);
     const isLostSightOf = column.gives === 'argument' && awaited(result).kind === 'unknown';
     if (running.hasFailed || isLostSightOf) return (given.forEach((value) => tracker.escaped(value)), result);
+    if (column.gives === 'new-or-argument' && !mayBeOperand(m, result, operands)) {
+      running = { ...running, column: { ...column, gives: lifetimes.usual.gives } };
+      this.take(running, operands);
+    }
     const value = m.live ? this.give(running, result) : result;
     const isReadBack = site.op.options.role === 'read-back';
     this.seen.set(site.node, {
-      column,
+      column: running.column,
       isReadBack,
       givesPromise: value.kind === 'promise',
       givesObject: /instance|native/.test(value.kind),
@@ -182,6 +199,7 @@ export class Transfers {
         wantsUnique,
       });
       const life = handle.life.content;
+      if (takes === 'borrows') for (const each of handle.candidates()) each.mayOutlive ||= each.mayBeFreed;
       if (takes === 'frees' && !site.library.lifetimes!.reference) this.free(handle, isCertain, death('freed'));
       else if (takes === 'keeps') {
         if (isCertain && life.kind === 'live') handles.set(handle, { ...life, owner: undefined });
@@ -322,8 +340,7 @@ export class Transfers {
       gives === 'variable' || (made.length === 0 && gives !== 'new' && site.op.options.role !== 'read-back');
     if (mayHoldData && takes === 'borrows' && !runs) for (const source of sources) source?.openStorage();
     if (gives === 'variable') return result;
-    if (gives === 'new-or-argument' && (sources.length > 0 || first?.kind === 'unknown'))
-      return this.mayGiveBack(running, result, made);
+    if (gives === 'new-or-argument') return this.mayGiveBack(running, result, made);
 
     for (const [part, { value, isCertain }] of made.entries()) {
       const handle = this.make(value as TensorValue, site.node, !isCertain || standIns.has(value), 1, part);
@@ -343,17 +360,20 @@ export class Transfers {
     handles.set(handle, { kind: 'live', owner: undefined, references: 1, isConditional: false });
   }
 
-  /** The result may be the first operand under another name, so nothing is known of that from here on. */
+  /** The result may be the operand under another name, so what was known of that is now known of the result alone. */
   private mayGiveBack({ site, operands }: Running, result: Value, made: readonly Content[]): Value {
     const { handles } = this.tracker;
-    const [source] = operands.map(({ value }) => (isOwned(value) ? handles.find(value) : undefined));
+    const tensors = operands.filter(({ value }) => value.kind === 'tensor' || value.kind === 'unknown');
+    const source =
+      tensors.length === 1 && tensors[0]!.isCertain && isOwned(tensors[0]!.value)
+        ? handles.find(tensors[0]!.value)
+        : undefined;
     const life = source?.life.content;
-    // The op has taken one reference already, which is the result's.
-    const references = life?.kind === 'dead' ? 1 : life?.kind === 'live' ? life.references + 1 : undefined;
-    for (const { value } of operands) this.tracker.escaped(value);
-    if (site.library.lifetimes!.reference && references !== undefined && made.length === 1) {
-      const handle = this.make(made[0]!.value as TensorValue, site.node, false, references);
-      source!.wholes.push(handle);
+    for (const { value } of tensors) this.tracker.escaped(value);
+    if (source && life && life.kind !== 'absent' && site.library.lifetimes!.reference && made[0]?.value === result) {
+      const handle = this.make(result as TensorValue, site.node, false);
+      handles.set(handle, life);
+      source.wholes.push(handle);
     }
     return result;
   }

@@ -122,7 +122,10 @@ function repairOf(scopes: readonly Step[], disposals: readonly Step[], safe: boo
 export function repairsOfLeak(tracker: Tracker, losses: readonly Loss[]): Repair[] {
   const repairs = new LeakRepairs(tracker, losses[0]!.handle.library);
   const scopes = repairs.scopes([...new Set(losses.map(({ site }) => site))]);
-  for (const safe of [true, false]) {
+  const isLeanedOn = losses.some(({ handle }) =>
+    handle.storage.handles.some((other) => other !== handle && other.mayOutlive),
+  );
+  for (const safe of isLeanedOn ? [false] : [true, false]) {
     const own = scopes.filter((step) => step.safe || !safe);
     const disposals = repairs.disposals(losses, safe);
     if (own.length + disposals.length > 0) return [repairOf(own, disposals, safe)];
