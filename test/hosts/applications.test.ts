@@ -50,10 +50,19 @@ it('awaits what a generator yields only if a package runs it so', () => {
   });
 });
 
-it('copes with a class or a function that is kept in its own field', () =>
+it('copes with values that are kept in themselves, or that markup changes', () =>
   expectApplications({
     class: main(`class Node { constructor() { this.kind = Node; this.model = create(); }
       guess() { this.model.${BAD}; } } export default Node;`),
+    window: {
+      'index.html': `<script src="https://unpkg.com/@tensorflow/tfjs"></script><p onclick="rows.push(1)"></p>
+        <script>rows = [1]; (function (root, name) { window.root = root; root[name] = 1; })(window, 'x'); size = 2;
+        function guess() { tf.zeros([size]).add(tf.tensor(rows)); }</script>`,
+    },
+    listed: {
+      'index.html': `<script src="https://unpkg.com/@tensorflow/tfjs"></script><p onclick="rows.push(1)"></p>
+        <script>rows = [1, 2]; function guess() { tf.zeros([3]).add(tf.tensor(rows)); }</script>`,
+    },
     pattern: main(`export class Trainer { constructor({ model }) { this.model = model; } }
       export const guess = () => new Trainer({ model: create() }).model.${BAD};`),
   }));

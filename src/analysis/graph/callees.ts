@@ -80,6 +80,7 @@ export class Callees {
   /** The unit that a node runs as part of. A callback that is run in place is part of the function around it. */
   runningUnitOf(node: TS.Node): TS.Node {
     const { ts } = this.project;
+    if (ts.isSourceFile(node)) return node;
     const container = containerOf(ts, node);
     return remembered(this.units, container, () =>
       this.runsAtOnce(container) ? this.runningUnitOf(container) : unitOf(ts, container),

@@ -7,6 +7,7 @@ import { exportsOf } from '../syntax/exports.js';
 import { importsOf } from '../syntax/imports.js';
 import { type Access, isAccess, isWriteTarget, outermost, unwrap } from '../syntax/nodes.js';
 import { namesGlobalObject } from './builtin-effects.js';
+import type { Flows } from './flows.js';
 import type { Project } from './project.js';
 
 const MEMBER_ASSIGNMENT =
@@ -130,8 +131,8 @@ export class Globals {
   }
 
   /** Whether one of these files writes a global whose name is computed. */
-  hasComputedWrite(files: readonly TS.SourceFile[]): boolean {
-    const { ts, flows } = this.project;
+  hasComputedWrite(files: readonly TS.SourceFile[], flows: Flows): boolean {
+    const { ts } = this.project;
     const isComputed = (node: TS.Node): boolean => {
       const { parent } = outermost(ts, node);
       return !isAccess(ts, parent) || ts.isElementAccessExpression(parent);

@@ -73,6 +73,7 @@ function isExportedFunction(ts: typeof TS, { parent }: TS.Node): boolean {
 export class Places {
   private readonly variables = new Map<Binding, Place>();
   private readonly members = new Map<object, Map<string, Place>>();
+  private readonly globals = new Map<object, Map<string, Place | undefined>>();
 
   constructor(private readonly project: Project) {}
 
@@ -349,22 +350,21 @@ export class Places {
     if (!globals.mayBeAssigned(name, file)) return undefined;
     const files = globals.filesAround(file);
     const onPages = pages.of(file).filter(({ kind }) => kind === 'html');
-    const users = (): Users => {
+    const isOnKnownPage = onPages.length > 0 && onPages.every(({ scripts }) => scripts.every((script) => script.file));
+    const owner = onPages.length > 1 ? file : (onPages[0] ?? files);
+    const known = remembered(this.globals, owner, () => new Map<string, Place | undefined>());
+    return remembered(known, name, () => {
       const uses = globals.usesOf(name, files);
       const outside = markupEffects(this.project, file, name, file);
       const isWritten = uses.some((use) => isWriteTarget(ts, use));
-      if (isWritten && (globals.hasComputedWrite(files) || globals.declarationsOf(name, file).length > 0))
-        outside.push(outsideEffect('write', [], file));
-      return { uses, holders: [], outside };
-    };
-    const isOnKnownPage = onPages.length > 0 && onPages.every(({ scripts }) => scripts.every((script) => script.file));
-    const owner = onPages.length > 1 ? file : (onPages[0] ?? files);
-    const place = this.member(
-      owner,
-      `global ${name}`,
-      () => new Place(this.project, { kind: 'global', isOnKnownPage }, name, users),
-    );
-    return place.writes().length > 0 ? place : undefined;
+      if (!isWritten && !outside.some(isReplacement)) return undefined;
+      const users = (flows: Flows): Users => {
+        const isOpen =
+          isWritten && (globals.hasComputedWrite(files, flows) || globals.declarationsOf(name, file).length > 0);
+        return { uses, holders: [], outside: isOpen ? [...outside, outsideEffect('write', [], file)] : outside };
+      };
+      return new Place(this.project, { kind: 'global', isOnKnownPage }, name, users);
+    });
   }
 
   /** What the store holds that an expression stands for, if it is one. */

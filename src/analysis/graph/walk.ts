@@ -350,7 +350,7 @@ export class Walk {
   private putIn(place: Place, link: Link, unit?: TS.Node): void {
     const { ts, inner } = this;
     if (!this.isNew(place, `${keyOf(link)} ${unit?.pos}`)) return;
-    if (!inner && ['field', 'export', 'store'].includes(place.home.kind))
+    if (!inner && ['field', 'export', 'store', 'global'].includes(place.home.kind))
       return this.emit('escape', this.use, kept(link));
     const { uses, holders, outside } = place.users(inner);
     for (const use of uses)

@@ -288,7 +288,7 @@ class PlaceSolver {
     const giving = writes.filter((write) => this.isGiving(write));
     const aliased = giving.filter((write) => !this.canRun(write));
     const direct = giving.filter((write) => this.canRun(write));
-    const units = groupedByUnit(inquiry, direct, ({ use }) => (ts.isSourceFile(use) ? use.endOfFileToken : use));
+    const units = groupedByUnit(inquiry, direct, ({ use }) => use);
     for (const unit of units.keys()) this.changers.add(unit);
     if (!aliased.every((write) => this.canFollowAlias(write)))
       return open(`${place.name} is reassigned elsewhere`, this.changers);
