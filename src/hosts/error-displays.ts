@@ -7,6 +7,7 @@ export const errorDisplays: Host = {
       ...['console', 'log', 'logger', 'warn', 'error', 'err', 'debug', 'print', 'stderr', 'report', 'sentry'],
       ...['alert', 'toast', 'notify', 'notification', 'snackbar', 'show', 'display', 'document'],
       ...['text', 'html', 'message', 'msg', 'status'],
+      ...['response', 'res', 'reply'],
       ...['exit', 'reject', 'dispose', 'loading', 'busy', 'spinner', 'disabled'],
     ],
   },

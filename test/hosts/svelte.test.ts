@@ -14,6 +14,10 @@ it('follows a model through variables and runes', () =>
     ),
     state: app(`let model = $state(null); $effect(() => { model = create(); });\nfunction guess() { model.${BAD}; }`),
     derived: app(`let size = $state(3); const model = $derived(create(size));\nfunction guess() { model.${BAD}; }`),
+    'shown failure': app(
+      `let model = create(), errorText; function guess() {\ntry { model.${BAD}; } catch (e) { errorText = e.message; } }`,
+      '<p on:click={guess}>{errorText}</p>',
+    ),
     reactive: app(`let model; onMount(() => { model = create(); });\n$: if (model) model.${BAD};`, ''),
   }));
 

@@ -38,11 +38,13 @@ function onlyReports(project: Project, node: TS.Node): boolean {
   if (ts.isExpressionStatement(node) || ts.isReturnStatement(node)) return all([node.expression]);
   if (ts.isAwaitExpression(node) || ts.isVoidExpression(node) || ts.isParenthesizedExpression(node))
     return all([node.expression]);
-  if (ts.isCallExpression(node)) return isDisplay(project, node.expression);
-  // An error in a variable is kept for a check.
-  return (
-    ts.isBinaryExpression(node) && isAssignment(ts, node) && isAccess(ts, node.left) && isDisplay(project, node.left)
-  );
+  if (isInvocation(ts, node)) return isDisplay(project, node.expression);
+  if (!ts.isBinaryExpression(node) || !isAssignment(ts, node) || !isDisplay(project, node.left)) return false;
+  // An error in a variable is kept for a check, unless markup shows that variable.
+  const isShown = project.pages
+    .of(node.getSourceFile())
+    .some(({ kind, uses }) => kind !== 'html' && uses.some(({ name }) => name === node.left.getText()));
+  return isAccess(ts, node.left) || isShown || node.right.kind === ts.SyntaxKind.FalseKeyword;
 }
 
 function doesAnything(ts: typeof TS, node: TS.Node): boolean {
