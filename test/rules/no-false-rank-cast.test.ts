@@ -29,3 +29,8 @@ it.each([
 it('has no suggestion for an alias', () => {
   expect(suggested(`${TF}type Image = tf.Tensor3D;\ntf.ones([2]) as Image;`)).toEqual([]);
 });
+
+it('does not blame a caller for a type in its callee that is too narrow', () => {
+  expectReported(`${TF}const scale = (image: tf.Tensor) => image.div(255) as tf.Tensor3D;
+    scale(tf.ones([2, 8, 8, 3]));`);
+});

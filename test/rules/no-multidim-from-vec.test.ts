@@ -213,3 +213,20 @@ describe('on jax-js', () => {
     expect(changedLines(code, fixed(code, unchecked))).toEqual([]);
   });
 });
+
+it('takes lengths that are written alike for right, and knows the buffer of a picture', () => {
+  expectReported(`${JAX}export function positions(other: number[]) {
+      const points = [1];
+      draw(points);
+      const data = new Float32Array(points.length * 3);
+      for (let i = 0; i < points.length; i++) data[3 * i] = points[i];
+      np.array(data, { shape: [points.length, 3] });
+      np.array(data, { shape: [other.length, 3] }); // reported
+    }
+    export function pixels(context: CanvasRenderingContext2D, bytes: ArrayBuffer) {
+      const { data } = context.getImageData(0, 0, 8, 8);
+      np.array(new Float32Array(new Uint8Array(data.buffer)), { shape: [8, 8, 4] });
+      const part = new Uint8ClampedArray(bytes, 4, 256);
+      np.array(new Float32Array(new Uint8Array(part.buffer)), { shape: [8, 8, 4] }); // reported
+    }`);
+});

@@ -122,7 +122,8 @@ export class Recorder implements Listener {
 
   rankClaimed(type: TS.TypeNode, library: Library, shape: Shape, claimed: number): void {
     this.countRun(type);
-    if (claimed === shape.length) return;
+    // A caller whose tensor works is not to blame for a type that leaves it out.
+    if (claimed === shape.length || !this.m.frame.inRoot) return;
     const message = (): string =>
       `This type says ${countOfAxes(claimed)}, but the tensor is ${formatShape(shape)}, which has ${shape.length}.`;
     this.report(

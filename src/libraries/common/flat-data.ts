@@ -36,6 +36,11 @@ function cannotFill(count: Size, given: Size, hasHole: boolean): boolean {
   return typeof given === 'number' && given > 0 && neverDivisible(count, given);
 }
 
+/** Equal, or written alike: two reads of `points.length` are two symbols if other code could resize the list between them. */
+function agree(count: Size, given: Size): boolean {
+  return same(count, given) || (formatSize(count) === formatSize(given) && formatSize(count) !== '?');
+}
+
 /** Fails for a wrong length, and reports one that nothing has checked. */
 function judgeLength(call: Call, data: Arg, shapeArg: Arg, checksLength: boolean, details: FindingDetails): void {
   const shape = shapeArg.sizes();
@@ -55,7 +60,7 @@ function judgeLength(call: Call, data: Arg, shapeArg: Arg, checksLength: boolean
     });
   }
   if (!hasHole && call.wasChecked(count, given)) return;
-  const isRight = hasHole ? typeof count === 'number' && typeof given === 'number' : same(count, given);
+  const isRight = hasHole ? typeof count === 'number' && typeof given === 'number' : agree(count, given);
   call.report('length', `gets flat data and the shape ${formatShape(shape)}, with no check that they agree`, {
     operands: [],
     advice: hazardAdvice(hasHole, checksLength),

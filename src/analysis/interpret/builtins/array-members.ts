@@ -1,7 +1,8 @@
+import type TS from 'typescript';
 import { add, atLeast, freshSize, isWhole, same } from '../../../shape/index.js';
 import type { Machine } from '../machine.js';
 import { alwaysAtLeast } from '../../domain/state/counters.js';
-import { escape, isMutable } from '../../domain/state/escape.js';
+import { escape, hasEscaped, isMutable } from '../../domain/state/escape.js';
 import { joinAll } from '../../domain/state/join.js';
 import { concatStates, itemAt, lengthOf, stateOf, summaryOf, updateArray } from '../../domain/values/arrays.js';
 import { number, present, unknown } from '../../domain/values/make.js';
@@ -10,8 +11,19 @@ import type { ArrayValue, Value } from '../../contract/value.js';
 import { sliceState } from './array-readers.js';
 import { typedArrayMember } from './typed-arrays.js';
 
-export function arrayMember(m: Machine, array: ArrayValue, name: string): Value {
+/** `this.points.length`; undefined if there is more to it than names. */
+function pathText(ts: typeof TS, node: TS.Expression): string | undefined {
+  if (!ts.isPropertyAccessExpression(node))
+    return ts.isIdentifier(node) ? node.text : node.kind === ts.SyntaxKind.ThisKeyword ? 'this' : undefined;
+  const owner = pathText(ts, node.expression);
+  return owner && `${owner}.${node.name.text}`;
+}
+
+export function arrayMember(m: Machine, array: ArrayValue, name: string, node?: TS.Node): Value {
   const state = stateOf(m, array);
+  // Other code may resize it, so each read gives a new symbol. They are all called the same.
+  if (name === 'length' && hasEscaped(array) && node && m.ts.isPropertyAccessExpression(node))
+    return number(freshSize(pathText(m.ts, node)));
   if (/^\d+$/.test(name)) return itemAt(m, state, Number(name));
   if (name === 'length' && array.type !== 'ArrayBuffer') return number(lengthOf(state));
   if (array.type === 'Array' && typeof Reflect.get([], name) === 'function' && name !== 'constructor')

@@ -40,12 +40,14 @@ export function makeTypedArray(m: Machine, type: string, length: Size): ArrayVal
   const state = type.startsWith('Big')
     ? { floor: nextSymbolId(), length, element: { kind: 'bigint' } as const }
     : someNumbers(length);
-  return makeArray(m, state, type);
+  const array = makeArray(m, state, type);
+  // Such an array holds a picture's pixels, in a buffer of its own.
+  if (type === 'Uint8ClampedArray') wholeViews.add(array);
+  return array;
 }
 
 export function makeImageData(m: Machine, width: Size, height: Size): Value {
   const data = makeTypedArray(m, 'Uint8ClampedArray', multiply(multiply(width, height), 4));
-  wholeViews.add(data);
   return recordOf(m, { width: number(width), height: number(height), data, colorSpace: SOME_STRING });
 }
 
@@ -83,6 +85,7 @@ export function constructTypedArray(m: Machine, type: string, call: Application)
   const array = makeTypedArray(m, type, length() ?? freshSize());
   // Node's Buffers share a pool.
   if (type !== 'Buffer' && call.args.length === 1 && !call.rest) wholeViews.add(array);
+  else wholeViews.delete(array);
   if (isWholeFile && pictures.has(source)) pictures.set(array, pictures.get(source)!);
   return holding(array, isWholeFile ? fileOf(source) : undefined);
 }

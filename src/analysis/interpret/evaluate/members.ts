@@ -152,7 +152,7 @@ export function readMember(m: Machine, owner: Value, name: string, node?: TS.Nod
     case 'object':
       return objectMember(m, value, name, node);
     case 'array':
-      return arrayMember(m, value, name);
+      return arrayMember(m, value, name, node);
     case 'native':
       return nativeMember(m, value, name, node);
     case 'builtin':
