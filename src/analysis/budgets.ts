@@ -22,7 +22,8 @@ export const BUDGETS = {
   writers: 16,
   rounds: 5,
   /** Expressions that one value is followed to through the program's text, and the effects found on the way. */
-  walkSteps: 600,
+  walkSteps: 300,
+  walkStepsAfterEscape: 30,
   /** Lists, objects and tensors in one place's value. */
   copiedValues: 5_000,
   /** Objects that a write may go to, and that are still followed after it. */

@@ -23,6 +23,7 @@ const instancesSeenBy = memoised((_flows: Flows) => new Map<ClassNode, readonly 
 export class Classes {
   private readonly chains = new Map<ClassNode, readonly ClassNode[]>();
   private readonly subclasses = new Map<ClassNode, readonly ClassNode[]>();
+  private readonly families = new Map<ClassNode, readonly ClassNode[]>();
   private readonly sources = new Map<ClassNode, Map<string | undefined, MemberSources>>();
   private readonly components = new Map<ClassNode, ClassIndex>();
 
@@ -85,8 +86,8 @@ export class Classes {
   }
 
   /** A class with its bases and subclasses. */
-  familyOf(node: ClassNode): ClassNode[] {
-    return [...this.chainOf(node), ...this.subclassesOf(node)];
+  familyOf(node: ClassNode): readonly ClassNode[] {
+    return remembered(this.families, node, () => [...this.chainOf(node), ...this.subclassesOf(node)]);
   }
 
   /** What the program does with the class itself. */

@@ -2,7 +2,7 @@
 import type TS from 'typescript';
 import { remembered } from '../memo.js';
 import { indexOf } from '../syntax/binder.js';
-import { isClassNode } from '../syntax/class-index.js';
+import { type ClassNode, isClassNode } from '../syntax/class-index.js';
 import {
   type Access,
   hasModifier,
@@ -14,7 +14,7 @@ import {
 } from '../syntax/nodes.js';
 import { ANY, type Effect, effectsOnMember, outsideEffect } from './effects.js';
 import type { Project } from './project.js';
-import { Walk } from './walk.js';
+import { type InstanceUses, Walk } from './walk.js';
 
 /** Where a function is called. */
 export interface Callers {
@@ -25,11 +25,12 @@ export interface Callers {
 }
 
 /** Following a result to the callers is a walk of its own. Walks nest this deep, which also ends their cycles. */
-const MAX_NESTING = 3;
+const MAX_NESTING = 2;
 
 export class Flows {
   private readonly uses = new Map<TS.Node, readonly Effect[]>();
   private readonly declarations = new Map<TS.Node, readonly Effect[]>();
+  private readonly instances = new Map<ClassNode, InstanceUses>();
   /** What the walks of this one use for their own questions. */
   readonly inner: Flows | undefined;
 
@@ -61,6 +62,12 @@ export class Flows {
   /** The effects on what a parameter, or a part of a pattern, is given. */
   ofParameter(parameter: TS.ParameterDeclaration | TS.BindingElement): readonly Effect[] {
     return remembered(this.declarations, parameter, () => this.walk(parameter).fromPattern(parameter.name));
+  }
+
+  ofInstances(owner: ClassNode): InstanceUses {
+    return remembered(this.instances, owner, () =>
+      this.walk(owner).fromInstances(this.project.classes.instancesOf(owner, this)),
+    );
   }
 
   /** The effects on what a function returns. */

@@ -14,7 +14,7 @@ import {
   unwrap,
 } from '../syntax/nodes.js';
 import { builtinMethod } from './builtin-effects.js';
-import { ANY, type Effect, effectsOnMember, isReplacement, keysMatch, type Path, Summary } from './effects.js';
+import { ANY, type Effect, isReplacement, keysMatch, type Path, Summary } from './effects.js';
 import type { Callers, Flows } from './flows.js';
 import type { Holder } from './importers.js';
 import type { Project } from './project.js';
@@ -49,8 +49,11 @@ export interface Users {
 
 export const NO_USERS: Users = { uses: [], holders: [], outside: [] };
 
-function isInOneFunction(ts: typeof TS, { node, use }: Effect): boolean {
-  return !node.parent || !use.parent || containerOf(ts, node) === containerOf(ts, use);
+/** A run does not notice that the holder of a place has gone to code which it does not follow. */
+export function asHeld(ts: typeof TS, effect: Effect): Effect {
+  const { node, use } = effect;
+  const isInOneFunction = !node.parent || !use.parent || containerOf(ts, node) === containerOf(ts, use);
+  return isInOneFunction ? effect : { ...effect, isDirect: false };
 }
 
 export class Place {
@@ -69,15 +72,10 @@ export class Place {
     findWriters?: () => Users,
   ) {
     const { ts, flows } = project;
-    const indirect = ({ holders, outside, uses }: Users): Effect[] => {
-      // A run does not notice that a module or a class has gone to code which it does not follow.
-      const held = holders
-        .flatMap(({ node, key }) => effectsOnMember(flows.of(node), key))
-        .map((effect) => (isInOneFunction(ts, effect) ? effect : { ...effect, isDirect: false }));
-      // An alias of an instance may reach a use that was found by its name too.
-      const own = new Set(held.length > 0 ? uses : []);
-      return [...held.filter(({ node }) => !own.has(node)), ...outside];
-    };
+    const indirect = ({ holders, outside }: Users): Effect[] => [
+      ...flows.ofHolders(holders).map((effect) => asHeld(ts, effect)),
+      ...outside,
+    ];
     this.effects = once(() => [...this.users().uses.flatMap((use) => flows.ofUse(use)), ...indirect(this.users())]);
     this.writes = once(() => {
       const users = findWriters?.() ?? this.users();

@@ -21,7 +21,7 @@ import { type Effect, effectsOnMember, isReplacement, outsideEffect } from './ef
 import { callersAmong, type Flows } from './flows.js';
 import type { ExportUses } from './importers.js';
 import { markupEffects } from './markup.js';
-import { Place, type Users } from './place.js';
+import { asHeld, Place, type Users } from './place.js';
 import { ownCallersOf } from './own-callers.js';
 import type { Project } from './project.js';
 import { shorthandCalls, storeAt, storeVariableOf, usersOfStore } from './stores.js';
@@ -35,6 +35,12 @@ const exportedNamesOf = memoised((file: TS.SourceFile, ts: typeof TS) => {
     if (entry.kind === 'binding') remembered(names, entry.binding, () => []).push(name);
   return names;
 });
+
+const wordsIn = memoised((_file: TS.SourceFile) => new Map<string, boolean>());
+
+function hasWord(file: TS.SourceFile, name: string): boolean {
+  return remembered(wordsIn(file), name, () => file.text.includes(name));
+}
 
 const parameterPartsOf = memoised((file: TS.SourceFile, ts: typeof TS) => {
   const parts = new Map<string | undefined, TS.BindingElement[]>();
@@ -201,18 +207,22 @@ export class Places {
       family.some((node) => classes.isPatched(node, name, flows)) ||
       classes.isLeftToSubclass(owner, name) ||
       isLeftToTemplate(this.project, owner, name);
+    const instances = family.map((node) => flows.ofInstances(node));
+    const uses = new Set([
+      ...declared,
+      ...accessesOf(name),
+      ...this.accessesFromOutside(owner, name),
+      ...instances.flatMap(({ members }) => members.get(name) ?? []),
+    ]);
     return {
-      uses: [
-        ...declared,
-        ...accessesOf(name),
-        ...(ts.isObjectLiteralExpression(owner) ? [] : this.accessesFromOutside(family, name)),
-      ],
-      holders: family.flatMap((node) => classes.instancesOf(node, flows)).map((node) => ({ node, key: name })),
+      uses: [...uses],
+      holders: [],
       outside: [
+        ...instances.flatMap(({ others }) => others.member(name).effects.filter(({ node }) => !uses.has(node))).map((effect) => asHeld(ts, effect)),
         ...(isOpen ? [outsideEffect('write', [], owner)] : []),
         ...markupEffects(this.project, owner.getSourceFile(), name, owner),
         ...updates.flatMap((use) => flows.ofUpdate(use)),
-        ...this.patternsFor(family, name).flatMap((part) =>
+        ...this.patternsFor(owner, name).flatMap((part) =>
           flows.ofParameter(part).map((effect) => ({ ...effect, isDirect: false })),
         ),
       ],
@@ -242,8 +252,10 @@ export class Places {
   }
 
   /** The uses of a member's name, on anything that may be an instance of one of these classes. */
-  private accessesFromOutside(family: readonly ClassNode[], name: string): Access[] {
+  private accessesFromOutside(owner: ClassNode, name: string): Access[] {
     const { ts, callees, classes } = this.project;
+    if (ts.isObjectLiteralExpression(owner)) return [];
+    const family = classes.familyOf(owner);
     const mayBeInstance = ({ expression }: Access): boolean => {
       if (unwrap(ts, expression).kind === ts.SyntaxKind.ThisKeyword)
         return !classes.ofThis(expression) && !this.holderOf(thisContainerOf(ts, expression));
@@ -254,21 +266,23 @@ export class Places {
         (found.kind === 'instance' && family.includes(found.node))
       );
     };
-    return this.filesNaming(family, name).flatMap(
+    return this.filesNaming(owner, name).flatMap(
       (file) => indexOf(ts, file).accesses.get(name)?.filter(mayBeInstance) ?? [],
     );
   }
 
   /** The same for parameters that take their argument apart. */
-  private patternsFor(family: readonly ClassNode[], name: string): TS.BindingElement[] {
+  private patternsFor(owner: ClassNode, name: string): TS.BindingElement[] {
     const { ts } = this.project;
-    return this.filesNaming(family, name).flatMap((file) => parameterPartsOf(file, ts).get(name) ?? []);
+    return this.filesNaming(owner, name).flatMap((file) => parameterPartsOf(file, ts).get(name) ?? []);
   }
 
-  private filesNaming(family: readonly ClassNode[], name: string): TS.SourceFile[] {
-    const filesOf = (node: ClassNode): readonly TS.SourceFile[] =>
-      name.startsWith('#') ? [node.getSourceFile()] : this.project.importers.dependantsOf(node.getSourceFile());
-    return [...new Set(family.flatMap(filesOf))].filter(({ text }) => text.includes(name));
+  private filesNaming(owner: ClassNode, name: string): TS.SourceFile[] {
+    const { classes, importers } = this.project;
+    // Whoever can name a class depends on the file of its first base.
+    const file = classes.chainOf(owner).at(-1)!.getSourceFile();
+    if (name.startsWith('#')) return [owner.getSourceFile()];
+    return importers.dependantsOf(file).filter((other) => hasWord(other, name));
   }
 
   staticField(owner: ClassNode, name: string): Place {

@@ -2,7 +2,7 @@
 import type TS from 'typescript';
 import { BUDGETS } from '../budgets.js';
 import type { Flow } from '../contract/library.js';
-import { remembered } from '../memo.js';
+import { append, remembered } from '../memo.js';
 import { indexOf } from '../syntax/binder.js';
 import { type ClassNode } from '../syntax/class-index.js';
 import { isModuleExports } from '../syntax/exports.js';
@@ -25,7 +25,7 @@ import {
   unwrap,
 } from '../syntax/nodes.js';
 import { builtinMethod, type Yield } from './builtin-effects.js';
-import { ANY, type Effect, effectsOnMember, keysMatch, type Path } from './effects.js';
+import { ANY, type Effect, keysMatch, type Path, Summary } from './effects.js';
 import type { Flows } from './flows.js';
 import type { Place } from './place.js';
 import { effectsOnSetUp } from './components.js';
@@ -37,6 +37,13 @@ export interface Link {
   readonly wrap: Path;
   readonly path: Path;
   readonly isDirect: boolean;
+}
+
+/** What the program does with the instances of a class. */
+export interface InstanceUses {
+  readonly members: ReadonlyMap<string, readonly Access[]>;
+  /** What it does in other ways: by a pattern, a computed key or a merge. */
+  readonly others: Summary;
 }
 
 const SELF: Link = { wrap: [], path: [], isDirect: true };
@@ -75,13 +82,16 @@ export function yielded(link: Link, what: Yield | undefined): (Link | undefined)
 export class Walk {
   readonly ts: typeof TS;
   private readonly effects: Effect[] = [];
-  private readonly queue: (readonly [TS.Node, Link])[] = [];
+  private readonly queue: (readonly [TS.Node, Link, use: TS.Node])[] = [];
   private readonly seen = new Map<TS.Node | Place, Set<string>>();
+  private limit: number = BUDGETS.walkSteps;
+  /** If it follows instances: their members that are taken by name, which are places of their own. */
+  private members: Map<string, Access[]> | undefined;
 
   constructor(
     readonly project: Project,
     private readonly inner: Flows | undefined,
-    private readonly use: TS.Node,
+    private use: TS.Node,
   ) {
     this.ts = project.ts;
   }
@@ -89,6 +99,13 @@ export class Walk {
   fromExpression(node: TS.Node): Effect[] {
     this.step(node, SELF);
     return this.finish();
+  }
+
+  fromInstances(nodes: readonly TS.Node[]): InstanceUses {
+    const members = (this.members = new Map<string, Access[]>());
+    this.limit += nodes.length;
+    for (const node of nodes) this.queue.push([node, SELF, node]);
+    return { members, others: new Summary(this.finish()) };
   }
 
   fromPattern(pattern: TS.BindingName): Effect[] {
@@ -108,8 +125,9 @@ export class Walk {
 
   private finish(): Effect[] {
     for (let index = 0; index < this.queue.length; index++) {
-      const [node, link] = this.queue[index]!;
-      if (index + this.effects.length > BUDGETS.walkSteps) this.emit('escape', node, kept(link));
+      const [node, link, use] = this.queue[index]!;
+      this.use = use;
+      if (index + this.effects.length > this.limit) this.emit('escape', node, kept(link));
       else this.step(node, link);
     }
     return this.effects;
@@ -119,6 +137,8 @@ export class Walk {
   emit(kind: Effect['kind'], node: TS.Node, link: Link | undefined): void {
     if (!link || (link.wrap.length > 0 && (kind === 'write' || kind === 'call'))) return;
     const { path, isDirect } = link;
+    // Little is left to learn of a value that unknown code has.
+    if (kind === 'escape' && path.length === 0 && !this.members) this.limit = BUDGETS.walkStepsAfterEscape;
     if (this.isNew(node, `${kind} ${path.join()} ${isDirect}`))
       this.effects.push({ kind, node, path, use: this.use, isDirect });
   }
@@ -132,7 +152,7 @@ export class Walk {
   follow(node: TS.Node, link: Link | undefined): void {
     if (!link) return;
     if (link.path.length > MAX_PATH || link.wrap.length > MAX_PATH) return this.emit('escape', node, link);
-    if (this.isNew(node, keyOf(link))) this.queue.push([node, link]);
+    if (this.isNew(node, keyOf(link))) this.queue.push([node, link, this.use]);
   }
 
   private step(node: TS.Node, link: Link): void {
@@ -192,6 +212,10 @@ export class Walk {
         ? node.argumentExpression.text
         : ANY;
     const key = accessedName(ts, node) ?? index;
+    if (this.members && key !== ANY && link.wrap.length + link.path.length === 0) {
+      append(this.members, key, node);
+      if (!builtinMethod(key)) return;
+    }
     const member = select(link, key);
     if (isWriteTarget(ts, node) && link.wrap.length === 0) this.emit('write', node, member);
     const outer = outermost(ts, node);
@@ -353,11 +377,11 @@ export class Walk {
     if (!inner && ['field', 'export', 'store', 'global'].includes(place.home.kind))
       return this.emit('escape', this.use, kept(link));
     const { uses, holders, outside } = place.users(inner);
+    if (uses.length > this.limit || (holders.length > 0 && !inner)) return this.emit('escape', this.use, kept(link));
     for (const use of uses)
       if (!isDeclared(ts, use))
         this.follow(use, unit && this.project.callees.runningUnitOf(use) === unit ? link : kept(link));
-    if (holders.length > 0 && !inner) return this.emit('escape', holders[0]!.node, kept(link));
-    this.apply([...holders.flatMap(({ node, key }) => effectsOnMember(inner!.of(node), key)), ...outside], link);
+    this.apply([...(inner?.ofHolders(holders) ?? []), ...outside], link);
   }
 
   /** Lays effects that are known already over an object with this link. */
@@ -409,7 +433,8 @@ export class Walk {
     const exposed = effectsOnSetUp(this.project, fn, link.wrap[0]);
     if (exposed) return this.apply(exposed, select(link, link.wrap[0]!)!);
     const { sites, escapes } = inner.callersOf(fn);
-    if (escapes.length > 0) this.emit('escape', fn, kept(link));
+    if (escapes.length > 0 || sites.length > this.limit) this.emit('escape', fn, kept(link));
+    if (sites.length > this.limit) return;
     const result = isLent && callees.runningUnitOf((fn as TS.ArrowFunction).body) !== fn ? link : kept(link);
     for (const { kind, node } of sites) {
       if (kind === 'call') this.follow(node, result);
