@@ -7,9 +7,10 @@ export const BUDGETS = {
   stepsWithoutTensors: 300,
   stepsPerNodeWithoutTensors: 2,
   /** The helpers that prepare data, for each of which it gets as many again. */
-  dataHelpers: 4,
-  /** The same for code that is run for the value that it leaves in a place. */
-  writerStepsWithoutTensors: 2_000,
+  helpers: 4,
+  /** The same for code that is run for the value that it leaves in a place, and what it has left after each known size. */
+  writerSteps: 1_000,
+  stepsAfterProgress: 300,
   /** Steps in calls behind an undecided condition, and in loops of unknown length. Each known size renews them. */
   speculativeSteps: 300,
   /** What one run of an op's model counts as. */
@@ -38,6 +39,9 @@ export const BUDGETS = {
   /** In nodes. A short function costs less to follow than to give up on; a long one needs a reason. */
   shortFunction: 28,
   longFunction: 300,
+  /** The same for one that is run for a value: at any depth, and only because it makes a model. */
+  shortWriter: 80,
+  longModelWriter: 1_200,
   callDepth: 16,
   /** How deep calls are followed when nothing is known of their arguments. */
   symbolicDepth: 3,

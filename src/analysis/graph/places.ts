@@ -102,9 +102,11 @@ export class Places {
 
   /** Whether other code than its own function or file may use a variable. */
   isUsedOutside(binding: Binding): boolean {
-    const { block } = binding;
+    const { block, name, references, writes } = binding;
+    const { callees } = this.project;
+    const isElsewhere = (use: TS.Node): boolean => callees.runningUnitOf(use) !== callees.runningUnitOf(name);
     return (
-      binding.isCaptured ||
+      (binding.isCaptured && (references.some(isElsewhere) || writes.some(isElsewhere))) ||
       this.isExported(binding) ||
       (this.project.ts.isSourceFile(block) && this.project.globals.siblingsOf(block).length > 0)
     );
@@ -218,7 +220,9 @@ export class Places {
       uses: [...uses],
       holders: [],
       outside: [
-        ...instances.flatMap(({ others }) => others.member(name).effects.filter(({ node }) => !uses.has(node))).map((effect) => asHeld(ts, effect)),
+        ...instances
+          .flatMap(({ others }) => others.member(name).effects.filter(({ node }) => !uses.has(node)))
+          .map((effect) => asHeld(ts, effect)),
         ...(isOpen ? [outsideEffect('write', [], owner)] : []),
         ...markupEffects(this.project, owner.getSourceFile(), name, owner),
         ...updates.flatMap((use) => flows.ofUpdate(use)),

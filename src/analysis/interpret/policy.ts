@@ -9,9 +9,10 @@ import { awaited, present } from '../domain/values/make.js';
 import { hasKnownSize, shapeOf } from '../domain/values/tensors.js';
 import type { Value } from '../contract/value.js';
 import { builtinMethod } from '../graph/builtin-effects.js';
+import type { Project } from '../graph/project.js';
 import { indexOf } from '../syntax/binder.js';
 import { type Mention, mentionsWithin, sizeOfCode } from '../syntax/file-index.js';
-import { isInlineCallback, mayJumpOut, outermost } from '../syntax/nodes.js';
+import { contains, isInlineCallback, mayJumpOut, outermost } from '../syntax/nodes.js';
 import type { Application } from './evaluate/calls.js';
 import { selfAt } from './evaluate/self.js';
 import { findVariable, readBinding } from './evaluate/variables.js';
@@ -34,12 +35,16 @@ export class Budget {
   private speculativeSteps = 0;
   private helpers = 0;
   private limit: number;
-  private readonly size: number;
+  private readonly most: number;
+  /** A function that is run for a value goes on only for as long as it comes upon known sizes. */
+  private readonly earnsSteps: boolean;
 
   constructor(private readonly m: Machine) {
-    this.size = sizeOfUnit(m.ts, m.frame.unit);
-    const base = m.purpose === 'values' ? BUDGETS.writerStepsWithoutTensors : BUDGETS.stepsWithoutTensors;
-    this.limit = base + this.size * BUDGETS.stepsPerNodeWithoutTensors;
+    const size = sizeOfUnit(m.ts, m.frame.unit);
+    const base = m.purpose === 'values' ? BUDGETS.writerSteps : BUDGETS.stepsWithoutTensors;
+    this.limit = base + size * BUDGETS.stepsPerNodeWithoutTensors;
+    this.most = BUDGETS.steps + size * BUDGETS.stepsPerNode;
+    this.earnsSteps = m.purpose === 'values' && !m.ts.isSourceFile(m.frame.unit);
   }
 
   get left(): number {
@@ -66,13 +71,13 @@ export class Budget {
   }
 
   expectTensors(): void {
-    this.limit = BUDGETS.steps + this.size * BUDGETS.stepsPerNode;
     this.hasTensors = true;
+    if (!this.earnsSteps) this.limit = this.most;
   }
 
-  /** The data that a helper prepares is no sign of a tensor, but must not use up the steps for finding one. */
-  allowForData(): void {
-    if (this.helpers++ < BUDGETS.dataHelpers) this.limit += BUDGETS.stepsWithoutTensors;
+  /** A helper that prepares data, or is about to make a model, must not use up the steps for finding a tensor. */
+  allowForHelper(): void {
+    if (this.helpers++ < BUDGETS.helpers) this.limit += BUDGETS.stepsWithoutTensors;
   }
 
   /** A known size can be contradicted, so the work that follows it is worth another allowance. */
@@ -80,6 +85,13 @@ export class Budget {
     this.expectTensors();
     // What a generator yields counts, whatever conditions it lies behind.
     if (!this.m.unsure || this.m.frames.some(({ yields }) => yields)) this.speculativeSteps = 0;
+  }
+
+  /** An op has given a known size, or a layer. */
+  noteProgress(): void {
+    this.noteKnownSize();
+    if (this.earnsSteps && this.left >= 0)
+      this.limit = Math.min(Math.max(this.limit, this.steps + BUDGETS.stepsAfterProgress), this.most);
   }
 
   /** A call that is handed a known size can fail, so it earns what an op with one does. */
@@ -133,11 +145,29 @@ function hasRoomFor(m: Machine, unit: TS.Node): boolean {
   );
 }
 
+/** Whether a call does too little for a value that is being worked out. What it writes is found from its own side. */
+function isBesideValue(m: Machine, unit: TS.Node, { args, self, site }: Application): boolean {
+  const size = isInlineCallback(m.ts, unit) ? 0 : sizeOfUnit(m.ts, unit);
+  if (size < BUDGETS.shortFunction || m.ts.isClassLike(unit)) return false;
+  if (size > BUDGETS.longFunction && !m.project.relevance.makesModel(unit)) return m.underConstruction.length === 0;
+  const mayFill =
+    self?.kind === 'object' || args.some(({ value }) => ['instance', 'array'].includes(present(value).kind));
+  return !mayFill && resultIsUnused(m, site) && !isFilling(m, unit);
+}
+
+/** Whether a function that is declared in a running scope could fill in that scope's variables. */
+function isFilling(m: Machine, unit: TS.Node): boolean {
+  return contains(m.frames[0]!.unit, unit) && unit.getSourceFile() === m.file;
+}
+
 export function shouldFollow(m: Machine, unit: TS.Node, { args, self, site }: Application): boolean {
   const { ts, budget } = m;
+  if (m.purpose === 'values' && isBesideValue(m, unit, { args, self, site })) return false;
   // What builds or loads a model gives it sizes, whatever it is given.
-  if (budget.openEndedLoops === 0 && !resultIsUnused(m, site) && m.project.relevance.makesModel(unit))
-    return (budget.left >= 0 || !budget.hasTensors) && hasRoomFor(m, unit);
+  if (budget.openEndedLoops === 0 && !resultIsUnused(m, site) && m.project.relevance.makesModel(unit)) {
+    if (!budget.hasTensors) budget.allowForHelper();
+    return budget.left >= 0 && hasRoomFor(m, unit);
+  }
   if (!canFollow(m, unit)) return false;
   const size = isInlineCallback(ts, unit) ? 0 : sizeOfUnit(ts, unit);
   if (size < BUDGETS.shortFunction) return true;
@@ -173,11 +203,19 @@ export function shouldFollow(m: Machine, unit: TS.Node, { args, self, site }: Ap
   // With nothing known of its arguments, the callee's analysis alone finds whatever this call would.
   if (m.frames.length > BUDGETS.symbolicDepth || size > BUDGETS.longFunction) return false;
   if (budget.hasTensors) return !budget.isSpeculative || nearness === 'direct';
-  if (isWanted && m.frame.inRoot && relevance.makesData(unit)) return (budget.allowForData(), true);
+  if (isWanted && m.frame.inRoot && relevance.makesData(unit)) return (budget.allowForHelper(), true);
   // Unknown values go from one function without tensors to another, and there is no op in sight yet.
   const isPassingOn = !m.frame.inRoot && nearness === 'indirect' && args.length > 0;
   if (isPassingOn && args.every(({ value }) => value.kind === 'unknown')) return false;
   return (nearness !== 'none' || relevance.mayGiveModel(unit)) && (isWanted || m.purpose === 'values');
+}
+
+/** Whether a function is worth running whole for a value: `always`, `first` only for a place that a root reads, or `never`. */
+export function worthOfWriter({ ts, relevance }: Project, unit: TS.Node): 'always' | 'first' | 'never' {
+  const size = ts.isSourceFile(unit) ? 0 : sizeOfUnit(ts, unit);
+  if (size <= BUDGETS.shortWriter) return 'always';
+  if (relevance.makesModel(unit)) return size <= BUDGETS.longModelWriter ? 'always' : 'never';
+  return size <= BUDGETS.longFunction ? 'first' : 'never';
 }
 
 const FEW_ITERATIONS = 8;

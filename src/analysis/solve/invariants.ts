@@ -267,7 +267,9 @@ class PlaceSolver {
       const isWriter = this.writers.has(unit) || unit === this.declarer;
       const isWorthRunning = isWriter
         ? changes.some(({ kind }) => kind !== 'escape')
-        : changes.some(({ kind }) => kind === 'content' || kind === 'field') && this.concernsLibrary(effect);
+        : changes.some(({ kind }) => kind === 'content' || kind === 'field') &&
+          this.concernsLibrary(effect) &&
+          inquiry.mayRunWhole(unit);
       if (changes.every(({ kind }) => kind === 'field') && this.isOutOfSight(effect) && this.canFollowAlias(effect))
         this.addWriteThroughAlias(effect);
       else if (!isWorthRunning || !this.canRun(effect) || (!isWriter && this.writers.size >= BUDGETS.writers))

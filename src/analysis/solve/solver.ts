@@ -5,6 +5,7 @@ import { unknown } from '../domain/values/make.js';
 import type { Place } from '../graph/place.js';
 import type { Project } from '../graph/project.js';
 import type { Environment } from '../interpret/environment.js';
+import { worthOfWriter } from '../interpret/policy.js';
 import { remembered } from '../memo.js';
 import { isInlineCallback } from '../syntax/nodes.js';
 import type { Approximation } from './approximation.js';
@@ -93,6 +94,17 @@ export class Inquiry implements Environment {
     basis.isCut ||= levels === 0;
     basis.height = Math.max(basis.height, offset + 1);
     return levels === 0 ? undefined : new Inquiry(this.solver, basis, levels - 1, offset + 1, approximation);
+  }
+
+  /** Whether a writer is worth running whole, this far from the question. */
+  mayRunWhole(unit: TS.Node): boolean {
+    const { basis, levels, offset } = this;
+    const worth = worthOfWriter(this.project, unit);
+    if (worth !== 'first') return worth === 'always';
+    const needed = BUDGETS.placeDepth - 1;
+    basis.isCut ||= levels < needed;
+    basis.height = Math.max(basis.height, offset + needed);
+    return levels >= needed;
   }
 
   /** Gives what `run` gives, and the places with writers that it read. */

@@ -19,8 +19,9 @@ import { disturb } from '../interpret/sharing/interference.js';
 import { snapshot } from '../interpret/sharing/snapshot.js';
 import { readPlace } from '../interpret/sharing/views.js';
 import { memoised } from '../memo.js';
-import type { Binding } from '../syntax/file-index.js';
-import { hasBody, unitOf } from '../syntax/nodes.js';
+import { indexOf } from '../syntax/binder.js';
+import { type Binding, type Mention, mentionsWithin } from '../syntax/file-index.js';
+import { contains, hasBody, unitOf } from '../syntax/nodes.js';
 import type { Approximation } from './approximation.js';
 import { CallProbe, RunProbe, ScopeProbe, ValueProbe, WriterProbe } from './probes.js';
 import type { Inquiry } from './solver.js';
@@ -77,7 +78,15 @@ class ExpressionProbe extends RunProbe {
  * changes one of those, since it then matters how far the function has got.
  */
 function alone(inquiry: Inquiry, node: TS.Node, run: (m: Machine) => Contribution): Contribution | undefined {
-  const unit = inquiry.project.callees.runningUnitOf(node);
+  const { ts, callees } = inquiry.project;
+  const unit = callees.runningUnitOf(node);
+  const isAssignedHere = ({ binding, use, node: name }: Mention): boolean =>
+    callees.runningUnitOf(name) === unit &&
+    use !== 'written' &&
+    binding !== undefined &&
+    !contains(node, binding.name) &&
+    binding.writes.some((write) => callees.runningUnitOf(write) === unit);
+  if (mentionsWithin(indexOf(ts, node.getSourceFile()), node).some(isAssignedHere)) return undefined;
   const [contribution, reads] = inquiry.reading((own) => run(machineAt(own, node)));
   return [...reads.values()].some(({ writers }) => writers.has(unit)) ? undefined : contribution;
 }
@@ -126,6 +135,7 @@ export function writerWhole(
   approximation: Approximation,
   isFirstRound: boolean,
 ): Contribution {
+  if (!inquiry.mayRunWhole(unit)) return { values: [NOT_FOLLOWED] };
   const m = wholeRun(inquiry, unit);
   const probe = new WriterProbe(m, approximation, isFirstRound, place, effects);
   finish(m);
@@ -145,7 +155,9 @@ export function valuesOf(
 ): Contribution {
   const own = expressionAlone(inquiry, node, (m) => evaluate(m, node), approximation, isFirstRound);
   if (own) return own;
-  const m = wholeRun(inquiry, inquiry.project.callees.runningUnitOf(node));
+  const unit = inquiry.project.callees.runningUnitOf(node);
+  if (!inquiry.mayRunWhole(unit)) return { values: [NOT_FOLLOWED] };
+  const m = wholeRun(inquiry, unit);
   const probe = new ValueProbe(m, approximation, isFirstRound, node);
   finish(m);
   probe.exposed();
@@ -159,7 +171,7 @@ export function variableInScope(inquiry: Inquiry, binding: Binding): Contributio
   const { project } = inquiry;
   const unit = project.callees.runningUnitOf(binding.name);
   // Only an expression of its own unit asks, which is then not evaluated alone.
-  if (!project.places.isUsedOutside(binding)) return { values: [NOT_FOLLOWED] };
+  if (!project.places.isUsedOutside(binding) || !inquiry.mayRunWhole(unit)) return { values: [NOT_FOLLOWED] };
   const run = (own: Inquiry): ReadonlyMap<Binding, readonly Value[]> => {
     const m = wholeRun(own, unit);
     const probe = new ScopeProbe(m);
@@ -199,6 +211,7 @@ export function callsIn(
   );
   if (each.every((one) => one !== undefined))
     return { values: each.flatMap(({ values }) => values), isPartial: each.some(({ isPartial }) => isPartial) };
+  if (!inquiry.mayRunWhole(unit)) return { values: [NOT_FOLLOWED] };
   const m = wholeRun(inquiry, unit);
   const probe = new CallProbe(m, approximation, isFirstRound, place, sites, false);
   finish(m);

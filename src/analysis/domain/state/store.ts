@@ -28,8 +28,6 @@ export class Store {
   private readonly trail: Write[] = [];
   private time = 1;
   rollbacks = 0;
-  /** It differs whenever the state may. */
-  version = 0;
   /** While set, what each cell held before and after each write is added to it, even if that is later undone. */
   journal: Write[] | undefined;
 
@@ -45,7 +43,6 @@ export class Store {
     if (cell.content === content) return;
     this.trail.push({ cell, content: cell.content });
     this.journal?.push({ cell, content: cell.content }, { cell, content });
-    this.version++;
     cell.content = content;
   }
 
@@ -70,7 +67,6 @@ export class Store {
   /** Cells made since the mark keep their contents unless `withYoung` is set: only the undone path can reach them. */
   rollback(mark: Mark, withYoung: boolean = false): void {
     this.rollbacks++;
-    this.version++;
     while (this.trail.length > mark.length) {
       const { cell, content } = this.trail.pop()!;
       if (withYoung || !this.bornSince(cell, mark.time)) cell.content = content;

@@ -108,7 +108,7 @@ function perform(m: Machine, site: OpSite): Value {
     return unknown('it is no op');
   }
   const value = applyOutcome(m, site, outcome);
-  if (hasKnownSize(m, value)) m.budget.noteKnownSize();
+  if (hasKnownSize(m, value)) m.budget.noteProgress();
   if (role === 'inert' && value.kind === 'unknown') m.guards.computedFrom(outcome.call.args);
   const condition = site.args?.[0]?.value;
   if (role === 'assertion' && condition?.kind === 'boolean') {

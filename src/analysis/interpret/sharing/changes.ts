@@ -17,6 +17,7 @@ import type {
 import { builtinMethod } from '../../graph/builtin-effects.js';
 import { ANY, isOutside, type Path, type Summary, summaryOfEffects } from '../../graph/effects.js';
 import type { Project } from '../../graph/project.js';
+import { memoised } from '../../memo.js';
 import { indexOf } from '../../syntax/binder.js';
 import { mentionsWithin } from '../../syntax/file-index.js';
 import { thisContainerOf } from '../../syntax/nodes.js';
@@ -54,17 +55,18 @@ export function selvesIn(ts: typeof TS, fn: TS.Node): TS.Node[] {
 }
 
 /** Whether an effect writes, or calls one of JavaScript's methods that do. */
-function altersData(summary: Summary): boolean {
-  return summary.effects.some(({ kind, path }) =>
+const altersData = memoised((summary: Summary) =>
+  summary.effects.some(({ kind, path }) =>
     kind === 'write' ? path.length > 0 : kind === 'call' && builtinMethod(path.at(-1))?.mutates,
-  );
-}
+  ),
+);
 
 const MAX_DEPTH = 8;
 
 export class ChangeFinder {
   readonly changes: Change[] = [];
   private readonly seen = new Map<Value, Set<Summary>>();
+  private readonly lost: Value[] = [];
 
   /** @param hasOwnMethods What the methods of a place's object do with `this` is among the effects already. */
   constructor(
@@ -73,7 +75,9 @@ export class ChangeFinder {
   ) {}
 
   find(given: Value, summary: Summary, path: Path = []): this {
-    const value = summary.effects.length > 0 ? changeableIn(given) : undefined;
+    if (summary.effects.length === 0) return this;
+    const value = changeableIn(given);
+    if (!value) this.lost.push(present(awaited(lastSeen(given) ?? given)));
     if (!value || this.seen.get(value)?.has(summary)) return this;
     this.seen.set(value, (this.seen.get(value) ?? new Set<Summary>()).add(summary));
     if (summary.has('escape') || path.length > MAX_DEPTH) this.escape(value);
@@ -86,6 +90,11 @@ export class ChangeFinder {
     // Code may be run, and the fields of an instance are places of their own.
     else this.escape(value);
     return this;
+  }
+
+  /** The parts that it looked at, and those that it found had escaped. */
+  visited(): Value[] {
+    return [...this.seen.keys(), ...this.lost];
   }
 
   private escape(value: Value): void {

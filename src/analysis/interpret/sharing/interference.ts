@@ -17,7 +17,7 @@ import { findVariable } from '../evaluate/variables.js';
 import type { Machine } from '../machine.js';
 import { type Change, changeableIn, ChangeFinder, isData, partsOf } from './changes.js';
 import { shareEscapedCode } from './captures.js';
-import type { Capture } from './sharing.js';
+import type { Capture, Disturbance } from './sharing.js';
 import { sourceOf } from './views.js';
 
 /** Makes a list, a map or a library's object hold what it may once others have changed it. */
@@ -77,7 +77,12 @@ function holdsLibraryValue(given: Value, depth: number = 0): boolean {
 
 /** Gives up what these effects could change in a value. With a place, it keeps what that place's invariant does. */
 export function disturb(m: Machine, value: Value, summary: Summary, place?: Place): void {
-  const { changes } = new ChangeFinder(m.project).find(value, summary);
+  const known = remembered(m.sharing.disturbed, value, () => new Map<Summary, Disturbance>());
+  const last = known.get(summary);
+  // Code that is not followed runs at almost every call, and mostly finds the value as it left it.
+  if (last?.left.every(({ cell, content }) => cell.content === content)) return last.unknowns.forEach(forgetViews);
+  const finder = new ChangeFinder(m.project).find(value, summary);
+  const { changes } = finder;
   m.budget.spend(changes.length);
   // Working an invariant out only for this is worth it for tensors and models.
   const absorbs =
@@ -85,6 +90,12 @@ export function disturb(m: Machine, value: Value, summary: Summary, place?: Plac
     changes.length > 0 &&
     (m.sharing.views.has(place) || m.probe?.solves(place) === true || holdsLibraryValue(value));
   for (const change of changes) applyChange(m, change, place, absorbs);
+  known.set(summary, {
+    left: [value, ...finder.visited()].flatMap((part) =>
+      'cell' in part ? { cell: part.cell, content: part.cell.content } : [],
+    ),
+    unknowns: changes.flatMap((change) => (change.value.kind === 'unknown' ? change.value : [])),
+  });
 }
 
 /** Makes a place's value stand for whatever these effects leave in it. A later write is known again. */
@@ -180,7 +191,7 @@ export function disturbAliasedFields(m: Machine, instance: ObjectValue): void {
 
 /** Applies all that other code may have done, but to the places that `skips` names. */
 export function disturbShared(m: Machine, skips: (place: Place) => boolean = () => false): void {
-  const { sharing, store } = m;
+  const { sharing } = m;
   // What escapes on the way may reach more.
   do {
     shareEscapedCode(m);
@@ -195,7 +206,6 @@ export function disturbShared(m: Machine, skips: (place: Place) => boolean = () 
     for (const { value, summary } of sharing.loans) if (!hasEscaped(value)) disturb(m, value, summary);
     for (const instance of m.escapedInstances) if (instance.cell.content.escaped) disturbInstance(m, instance, skips);
   } while (m.escapedCode.length > 0);
-  store.version++;
 }
 
 /** Notes that code which is not followed runs here. */

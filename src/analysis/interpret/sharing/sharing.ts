@@ -1,6 +1,7 @@
 import type TS from 'typescript';
 import type { Copier } from '../../domain/state/copier.js';
-import type { Scope, Source, Value, Variable } from '../../contract/value.js';
+import type { Scope, Source, UnknownValue, Value, Variable } from '../../contract/value.js';
+import type { Write } from '../../domain/state/store.js';
 import type { Summary } from '../../graph/effects.js';
 import type { Place } from '../../graph/place.js';
 import type { Binding } from '../../syntax/file-index.js';
@@ -28,6 +29,13 @@ export interface Deferral {
   hasBegun: boolean;
 }
 
+/** How a summary of effects left a value. */
+export interface Disturbance {
+  readonly left: readonly Write[];
+  /** What was taken of these is on no trail, and so is forgotten each time. */
+  readonly unknowns: readonly UnknownValue[];
+}
+
 /** What one run shares with the code that it does not follow. */
 export class Sharing {
   /** Its own variable for each place that it has used. */
@@ -43,6 +51,7 @@ export class Sharing {
   /** The imports that stand for a library or a host, which never change. */
   readonly libraries = new Map<Binding, Value>();
   readonly deferrals: Deferral[] = [];
+  readonly disturbed = new Map<Value, Map<Summary, Disturbance>>();
   /** The invariants that are being copied into it. */
   readonly reading: Source[] = [];
   /** One for all constants, so that those which share an object still do. */
