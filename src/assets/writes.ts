@@ -16,6 +16,8 @@ const WRITE =
 /** A call whose second argument is written. */
 const COPY = /\b(?:copyFile|rename|cp)(?:Sync)?\s*\(([^;\n]{0,300})/g;
 const FILE_NAME = /['"`/][\w .-]+\.\w+['"`]/;
+/** What follows the computed part of a name: `_data.json`. */
+const NAME_END = /[}'"`]([\w.-]*\.\w+)(?=['"`])/g;
 
 function sourcesUnder(root: string): string[] {
   const files: string[] = [];
@@ -64,9 +66,6 @@ const escaped = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\
 /** `tsconfig.json` is no mention of `config.json`. */
 const mentions = (text: string, name: string): boolean => new RegExp(`(?<!\\w)${escaped(name)}`).test(text);
 
-/** Whether a string starts with a name, or has it as a part of a path. A variable of that name says nothing. */
-const quotes = (text: string, name: string): boolean => new RegExp(`['"\`/]${escaped(name)}(?![a-zA-Z])`).test(text);
-
 /** Gives a test of whether some script under `root` may write a file. */
 export function writesUnder(root: string): (file: string) => boolean {
   const sources = sourcesUnder(root);
@@ -75,13 +74,14 @@ export function writesUnder(root: string): (file: string) => boolean {
   );
   return (file) => {
     if (writes.length === 0) return false;
-    const { base, name, ext } = path.parse(file);
+    const base = path.basename(file);
     const naming = sources.filter((source) => mentions(source, base));
     return writes.some(({ source, target }) => {
-      const text = spelledOut(target, source, naming);
+      const text = FILE_NAME.test(target) ? target : spelledOut(target, source, naming);
       if (mentions(text, base)) return true;
       // The name is computed, or comes from a caller.
-      return !FILE_NAME.test(text) && (quotes(source, name) || text.includes(ext));
+      const mayEndSo = [...text.matchAll(NAME_END)].some(([, end]) => base.endsWith(end!));
+      return !FILE_NAME.test(text) && (mentions(source, base) || mayEndSo);
     });
   };
 }

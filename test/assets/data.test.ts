@@ -59,6 +59,8 @@ it.each([
   "fs.writeFileSync('sizes.json', text);",
   "const TARGET = path.join(root, 'sizes.json');\nawait writeFile(TARGET, text);",
   "fs.copyFileSync(chosen, 'sizes.json');",
+  "const save = (file) => fs.writeFileSync(file, text);\nsave('sizes.json');",
+  "const save = (name) => fs.writeFileSync(`${name}.json`, text);\nsave('sizes');",
 ])('claims nothing of a file that a script writes: %s', (script) => {
   const code = `${HEAD}tf.ones([JSON.parse(fs.readFileSync('sizes.json', 'utf8')).width]).add(tf.ones([3]));`;
   const files = { 'sizes.json': '{ "width": 2 }' };
@@ -68,6 +70,8 @@ it.each([
 
 it.each([
   "fs.writeFileSync('all_sizes.json', text);",
+  'fs.writeFileSync(`${name}_log.json`, text);',
+  "const folder = path.dirname('sizes.json');\nfs.writeFileSync(path.join(folder, 'log.txt'), text);",
   'export const save = (file, sizes) => fs.writeFileSync(file, sizes.join());',
 ])('takes no other name for that of a written file: %s', (script) => {
   const code = `${HEAD}tf.ones([JSON.parse(fs.readFileSync('sizes.json', 'utf8')).width]).add(tf.ones([3]));`;
