@@ -10,6 +10,10 @@ export interface Address {
 
 const OWN_ORIGIN = new RegExp(`^(?:(?:${PATH.scheme}|https?:)?//${PATH.host})?${PATH.site}?`);
 
+/** How the templates of Flask and Django name a file in the folder that they serve. */
+const STATIC_TAG =
+  /^\{(?:\{\s*url_for\(\s*['"]static['"],\s*filename\s*=|%\s*static)\s*['"]\/?([^'"]*)['"]\s*\)?\s*[%}]\}/;
+
 function decoded(url: string): string {
   const [path = ''] = url.split(/[?#]/, 1);
   try {
@@ -35,7 +39,7 @@ function classify(path: string, access: FileReference['access']): Address {
 }
 
 export function addressOf(path: string, access: FileReference['access']): Address {
-  const address = classify(path, access);
+  const address = classify(path.replace(STATIC_TAG, '/static/$1'), access);
   return hasPlaceholder(address.rest.replaceAll(PATH.unknown, '')) ? { base: 'unknown', rest: path } : address;
 }
 

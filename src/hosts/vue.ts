@@ -49,6 +49,7 @@ export const vue: Host = {
   title: 'Vue',
   modules: { vue: api, '@vue/composition-api': api, '@vue/reactivity': api, '#imports': api },
   globals: { Vue: api },
+  autoImports: { packages: ['nuxt', 'unplugin-auto-import'], names: api },
   component: {
     page: 'vue',
     makers: ['defineComponent', 'defineNuxtComponent', 'createApp', 'Vue', 'extend', 'component'],

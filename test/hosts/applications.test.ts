@@ -1,6 +1,7 @@
 // The ways in which applications come by a model, and hand it on.
 import { expect, it } from 'vitest';
 import { project } from '../cli/support.js';
+import { denseModel } from '../support/model-files.js';
 import { expectApplications, IMPORTS } from './support.js';
 
 const BAD = 'predict(tf.zeros([1, 2])) /* fails */';
@@ -137,3 +138,47 @@ it('takes a handler that is put on an element to be called', () =>
       function guess() { model.${BAD}; }
       const image = new Image(); image.onload = () => { draw(image); guess(); };`),
   }));
+
+const SHIPPED = { 'public/net/model.json': denseModel([3], 1) };
+const LOAD = "tf.loadLayersModel('/net/model.json')";
+
+it('follows a model through the ways in which code waits for it', () => {
+  const loading = (load: string, call = BAD) => ({
+    ...SHIPPED,
+    ...main(`${load}\nexport async function guess() { const model = await load(); model.${call}; }`),
+  });
+  return expectApplications({
+    'kept promise': loading(
+      `let kept; const load = () => (kept ??= ${LOAD}.catch((error) => { kept = null; throw error; }));`,
+    ),
+    logged: loading(`const load = () => ${LOAD}.catch((error) => console.error(error));`),
+    'time limit': loading(
+      `const load = () => Promise.race([${LOAD}, new Promise((_, reject) => setTimeout(reject, 9))]);`,
+    ),
+    resolved: loading(`const load = () => new Promise((resolve, reject) => { ${LOAD}.then(resolve).catch(reject); });`),
+    retried: loading(
+      `async function load() { for (let i = 0; i < 3; i++) try { return await ${LOAD}; } catch { await pause(); } }`,
+    ),
+    'fallen back': loading(`const load = () => ${LOAD}.catch(() => create(2));`, 'predict(tf.zeros([1, 2]))'),
+    raced: loading(`const load = () => Promise.race([${LOAD}, download()]);`, 'predict(tf.zeros([1, 2]))'),
+    updater: {
+      ...SHIPPED,
+      'App.jsx': `${IMPORTS} import { useEffect, useState } from 'react';
+        export function App() { const [state, setState] = useState({ model: null });
+        useEffect(() => { ${LOAD}.then((model) => setState((last) => ({ ...last, model }))); }, []);
+        return <p onClick={() => state.model.${BAD}} />; }`,
+    },
+  });
+});
+
+it("finds the file that a server's template names", () => {
+  const page = (url: string) => ({
+    'static/net/model.json': denseModel([3], 1),
+    'templates/index.html': `<script src="https://unpkg.com/@tensorflow/tfjs"></script>
+      <script>async function guess() { (await tf.loadLayersModel("${url}")).${BAD}; }</script>`,
+  });
+  return expectApplications({
+    Flask: page("{{ url_for('static', filename='net/model.json') }}"),
+    Django: page("{% static 'net/model.json' %}"),
+  });
+});

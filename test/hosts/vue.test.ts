@@ -24,6 +24,11 @@ it('follows a model through refs and reactive objects', () =>
       `const state = reactive({ model: null, busy: false }); onMounted(() => { state.model = create(); });\nfunction guess() { state.model.${BAD}; }`,
       '<input v-model="state.busy" @click="guess">',
     ),
+    Nuxt: {
+      'package.json': '{ "dependencies": { "nuxt": "3" } }',
+      'App.vue': `<script setup>${IMPORTS} const model = shallowRef(); onMounted(() => { model.value = create(); });
+        function guess() { model.value.${BAD}; }</script>`,
+    },
     computed: setup(
       `const size = ref(3); const model = computed(() => create(size.value));\nfunction guess() { model.value.${BAD}; }`,
       BUTTON,

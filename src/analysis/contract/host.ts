@@ -33,6 +33,8 @@ export interface Host {
   readonly reactivePage?: Page['kind'];
   /** On such a page, a variable's name with this before it reads and sets the store that the variable holds. */
   readonly storeShorthand?: { readonly page: Page['kind']; readonly prefix: string; readonly names: StoreNames };
+  /** Names that need no import in a project that depends on one of these packages. */
+  readonly autoImports?: { readonly packages: readonly string[]; readonly names: Table };
   /** The decorators of classes whose constructors get an instance of each parameter's class. */
   readonly injectors?: readonly string[];
   /** Packages that run a generator as an async function: each promise that it yields is awaited. */

@@ -90,6 +90,7 @@ const FUNCTIONS: Readonly<Record<string, Yield>> = {
   'Array.from': 'items',
   'Promise.resolve': 'self',
   'Promise.all': 'self',
+  'Promise.race': 'item',
   Map: 'flattened',
   Set: 'items',
 };

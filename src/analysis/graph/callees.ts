@@ -24,7 +24,7 @@ import {
   unitOf,
 } from '../syntax/nodes.js';
 import { builtinMethod } from './builtin-effects.js';
-import { hostMethod } from './hosts.js';
+import { globalsWith, hostMethod } from './hosts.js';
 import { hostMember, type Origin } from './origins.js';
 import { specifierIn } from '../syntax/imports.js';
 import type { Project } from './project.js';
@@ -132,7 +132,12 @@ export class Callees {
     const binding = project.globals.bindingOf(node);
     if (binding) return this.ofBinding(binding, depth);
     if (project.vocabulary.namespaces.has(node.text) || project.globalOf(node.text)) return { kind: 'library' };
-    return hostMember(project.hosts.globals, node.text) ?? { kind: 'global', path: node.text };
+    return (
+      hostMember(globalsWith(project, node.text, node.getSourceFile()), node.text) ?? {
+        kind: 'global',
+        path: node.text,
+      }
+    );
   }
 
   private ofBinding(binding: Binding, depth: number): Denotation | undefined {

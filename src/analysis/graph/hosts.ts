@@ -1,7 +1,9 @@
+import type TS from 'typescript';
 import type { ComponentOptions, Host, ThrowNames } from '../contract/host.js';
 import { Op, ownMember, type Table } from '../contract/library.js';
 import { memoised } from '../memo.js';
 import type { Triggers } from '../contract/ownership.js';
+import type { Project } from './project.js';
 
 /** All the hosts' tables as one. */
 export interface HostTables {
@@ -17,6 +19,7 @@ export interface HostTables {
   readonly inertMethods: ReadonlySet<string>;
   readonly reactivePages: readonly string[];
   readonly storeShorthands: readonly NonNullable<Host['storeShorthand']>[];
+  readonly autoImports: readonly NonNullable<Host['autoImports']>[];
   readonly injectors: readonly string[];
   readonly coroutineRunners: readonly string[];
   readonly references: readonly NonNullable<Host['references']>[];
@@ -69,6 +72,7 @@ export const hostTablesOf = memoised((hosts: readonly Host[]): HostTables => ({
   inertMethods: new Set(hosts.flatMap(({ inertMethods }) => inertMethods ?? [])),
   reactivePages: hosts.flatMap(({ reactivePage }) => reactivePage ?? []),
   storeShorthands: hosts.flatMap(({ storeShorthand }) => storeShorthand ?? []),
+  autoImports: hosts.flatMap(({ autoImports }) => autoImports ?? []),
   injectors: hosts.flatMap(({ injectors }) => injectors ?? []),
   coroutineRunners: hosts.flatMap(({ coroutineRunners }) => coroutineRunners ?? []),
   references: hosts.flatMap(({ references }) => references ?? []),
@@ -82,4 +86,13 @@ export function hostModule({ modules }: HostTables, specifier: string): Table | 
 
 export function hostMethod({ methods }: HostTables, name: string): Op | undefined {
   return ownMember(methods, name) as Op | undefined;
+}
+
+/** The table that has an undeclared name of a file, if any host's has. */
+export function globalsWith({ hosts, manifests }: Project, name: string, file: TS.SourceFile): Table {
+  const isInstalled = (one: string): boolean => manifests.above(file.fileName)[0]?.dependencies.has(one) === true;
+  const imported = hosts.autoImports.find(
+    ({ names, packages }) => Object.hasOwn(names, name) && packages.some(isInstalled),
+  );
+  return imported?.names ?? hosts.globals;
 }

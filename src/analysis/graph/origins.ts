@@ -11,7 +11,7 @@ import { specifierIn } from '../syntax/imports.js';
 import { calleeName, isWriteTarget, memberName, unwrap } from '../syntax/nodes.js';
 import { fillerAt } from './builtin-effects.js';
 import { installedPackageOf } from './checker.js';
-import { hostModule } from './hosts.js';
+import { globalsWith, hostModule } from './hosts.js';
 import type { Project } from './project.js';
 
 interface VariableOrigin {
@@ -150,9 +150,9 @@ export class Origins {
 
   ofGlobal(name: string, file: TS.SourceFile): Origin {
     const { project } = this;
-    const { ts, vocabulary, hosts, places } = project;
+    const { ts, vocabulary, places } = project;
     if (vocabulary.namespaces.has(name) || project.globalOf(name)) return LIBRARY;
-    const hosted = hostMember(hosts.globals, name);
+    const hosted = hostMember(globalsWith(project, name, file), name);
     if (hosted) return hosted;
     const writes = places.global(name, file)?.writes() ?? [];
     return writes.length > 0

@@ -15,7 +15,7 @@ import type { Arguments } from '../interpret/ops/run-op.js';
 import { changeableIn } from '../interpret/sharing/changes.js';
 import { snapshot } from '../interpret/sharing/snapshot.js';
 import type { Binding } from '../syntax/file-index.js';
-import { contains, isAccess, isInvocation, outermost } from '../syntax/nodes.js';
+import { calleeName, contains, isAccess, isInvocation, outermost } from '../syntax/nodes.js';
 import type { Approximation } from './approximation.js';
 
 /** A loop may declare one variable many times. */
@@ -299,6 +299,8 @@ export class CallProbe extends RunProbe {
   private isTarget(callee: Value | undefined): boolean | undefined {
     const { home } = this.place;
     if (callee?.kind === 'native' && callee.sets) return callee.sets === this.place;
+    // A setter calls the updater that it is given from the same site.
+    if (home.kind === 'slot' && callee?.kind === 'closure') return false;
     if (home.kind !== 'arguments' || (callee?.kind !== 'closure' && callee?.kind !== 'class')) return undefined;
     return callee.node === home.unit || (callee.kind === 'class' ? undefined : false);
   }
@@ -320,10 +322,19 @@ export class CallProbe extends RunProbe {
     return isUpdater ? apply(m, first, { site, args: [{ value: unknown('it is the last state') }] }) : first;
   }
 
+  /** In `loading.then(resolve)`, what a known promise calls is the target. */
+  private isThenCallback(site: TS.Node): boolean {
+    const { ts } = this.m;
+    const { home } = this.place;
+    const callback = ts.isCallExpression(site) && calleeName(ts, site.expression) === 'then' && site.arguments[0];
+    const declaration = callback && this.m.frame.index.bindings.get(callback)?.name.parent;
+    return home.kind === 'slot' && declaration === home.node;
+  }
+
   override called(site: TS.Node, callee: Value | undefined, given: Arguments): void {
     const kind = this.kinds.get(site);
     const isTarget = kind && this.isTarget(callee && present(callee));
-    if (!kind || !(isTarget ?? kind === 'call')) return;
+    if (!kind || !(isTarget ?? (kind === 'call' || (callee !== undefined && this.isThenCallback(site))))) return;
     this.reached.add(site);
     this.seen.add(site);
     this.trace.held.push(this.contribution(site, given));

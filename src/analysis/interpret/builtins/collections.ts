@@ -8,6 +8,7 @@ import { FieldSet, keyOf } from '../evaluate/literals.js';
 import { readMember } from '../evaluate/members.js';
 import type { Machine } from '../machine.js';
 import { escape } from '../../domain/state/escape.js';
+import { joinAll } from '../../domain/state/join.js';
 import { mutate } from '../../domain/state/mutate.js';
 import { itemInside, lengthOf, listOf, makeArray, someItems, stateOf } from '../../domain/values/arrays.js';
 import {
@@ -117,6 +118,10 @@ export const COLLECTION_FUNCTIONS: Readonly<Record<string, Builtin>> = {
       : { ...state, element: state.element && awaited(state.element) };
     return promise(makeArray(m, settled, 'Array'));
   },
+  'Promise.race'(m, call) {
+    const { items } = iterate(m, argumentAt(call, 0), nodeAt(call, 0));
+    return items?.length ? promise(joinAll(m, items.map(awaited))!) : undefined;
+  },
   'Object.fromEntries'(m, call) {
     const fields = entriesOf(m, argumentAt(call, 0), keyOf);
     return fields && makeObject(m, { fields });
@@ -130,6 +135,8 @@ export const COLLECTION_FUNCTIONS: Readonly<Record<string, Builtin>> = {
 /** What a promise's executor resolves it with. That code runs whenever it likes. */
 function resolvedBy(m: Machine, executor: TS.FunctionLikeDeclaration): Value | undefined {
   const [resolve] = executor.parameters;
+  // A promise that can only be rejected, as one for a time limit is, adds nothing to a race.
+  if (executor.parameters.length === 2 && m.project.flows.ofParameter(resolve!).length === 0) return UNDEFINED;
   const isWanted = resolve && (m.budget.hasTensors || m.purpose === 'values' || m.project.relevance.hasOwnOp(executor));
   const value = isWanted ? m.invariantAt({ place: m.project.places.resolution(resolve), path: [] }) : undefined;
   return value && awaited(value);

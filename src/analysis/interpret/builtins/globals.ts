@@ -172,5 +172,6 @@ export function callBuiltin(m: Machine, path: string, call: Application): Value 
     if (name === 'from' || name === 'of')
       return makeTypedArray(m, owner, lengthOf(name === 'of' ? argumentList(m, call) : itemsFrom(m, call)));
   }
+  if (owner === 'console' && /^(log|info|warn|error)$/.test(name ?? '')) return UNDEFINED;
   return owner !== 'assert' && onlyReads(path) ? unknown(`it comes from ${path}()`) : undefined;
 }

@@ -6,6 +6,7 @@ import { interfere } from '../sharing/interference.js';
 import { iterate } from '../evaluate/iteration.js';
 import type { Machine } from '../machine.js';
 import { escape } from '../../domain/state/escape.js';
+import { fork } from '../../domain/state/paths.js';
 import { elementOf, makeArray } from '../../domain/values/arrays.js';
 import { awaited, optional, promise, SOME_BOOLEAN, SOME_STRING, unknown } from '../../domain/values/make.js';
 import { recordOf } from '../../domain/values/objects.js';
@@ -35,6 +36,18 @@ const PROMISE_METHODS: Readonly<Record<string, Method<PromiseValue>>> = {
       return isKnown ? awaited(result) : unknown('it comes from a promise that may be rejected');
     };
     return promise(isFloating(m, call.site) ? defer(m, callback, application, run) : run());
+  },
+  catch(m, self, call) {
+    const handler = argumentAt(call, 0);
+    const isUnused = m.ts.isExpressionStatement(call.site.parent);
+    if (isUnused || self.value.kind === 'unknown') return undefined;
+    const application = { site: call.site, args: [{ value: unknown('it was thrown') }] };
+    escape(m, handler);
+    const run = (): Value => {
+      suspend(m);
+      return fork(m, [() => self.value, () => awaited(apply(m, handler, application))]);
+    };
+    return promise(isFloating(m, call.site) ? defer(m, handler, application, run) : run());
   },
   finally: (m, self, call) => (escape(m, argumentAt(call, 0)), self),
 };

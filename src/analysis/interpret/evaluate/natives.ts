@@ -1,5 +1,6 @@
 import type TS from 'typescript';
 import { HOST } from '../../contract/host.js';
+import { globalsWith } from '../../graph/hosts.js';
 import type { Project } from '../../graph/project.js';
 import { memoised, remembered } from '../../memo.js';
 import type { FileIndex } from '../../syntax/file-index.js';
@@ -33,7 +34,7 @@ export function nativeMember(m: Machine, owner: NativeValue, name: string, node:
 }
 
 export function hostGlobal(m: Machine, name: string, node?: TS.Node): Value | undefined {
-  const { globals } = m.project.hosts;
+  const globals = globalsWith(m.project, name, m.frame.index.file);
   return Object.hasOwn(globals, name) ? nativeMember(m, nativeOf(HOST, 'globalThis', globals), name, node) : undefined;
 }
 
