@@ -23,6 +23,7 @@ import { indexOf } from '../syntax/binder.js';
 import { type Binding, type Mention, mentionsWithin } from '../syntax/file-index.js';
 import { contains, hasBody, unitOf } from '../syntax/nodes.js';
 import type { Approximation } from './approximation.js';
+import type { Solution } from './invariants.js';
 import { CallProbe, RunProbe, ScopeProbe, ValueProbe, WriterProbe } from './probes.js';
 import type { Inquiry } from './solver.js';
 
@@ -73,6 +74,13 @@ class ExpressionProbe extends RunProbe {
   protected record(): void {}
 }
 
+/** Whether a place may hold, halfway through a function, what its invariant lacks or does not know. */
+function dependsOnProgress({ home }: Place, { value, writers }: Solution, unit: TS.Node): boolean {
+  // The invariant of a field has every value that is assigned to it, but not each state of that value.
+  const isWhole = home.kind === 'field' && !isData(changeableIn(value ?? UNDEFINED));
+  return writers.has(unit) && !isWhole;
+}
+
 /**
  * Evaluates a part of a function, with the variables around it read as places. Undefined if that function itself
  * changes one of those, since it then matters how far the function has got.
@@ -88,7 +96,7 @@ function alone(inquiry: Inquiry, node: TS.Node, run: (m: Machine) => Contributio
     binding.writes.some((write) => callees.runningUnitOf(write) === unit);
   if (mentionsWithin(indexOf(ts, node.getSourceFile()), node).some(isAssignedHere)) return undefined;
   const [contribution, reads] = inquiry.reading((own) => run(machineAt(own, node)));
-  return [...reads.values()].some(({ writers }) => writers.has(unit)) ? undefined : contribution;
+  return [...reads].some(([place, solution]) => dependsOnProgress(place, solution, unit)) ? undefined : contribution;
 }
 
 export function expressionAlone(
