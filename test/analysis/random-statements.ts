@@ -199,6 +199,7 @@ function nested(depth: number, exits: readonly string[]): Code {
     code`try {\n${inner}\n} finally {\n${change}\n}`,
     code`${pick('list', 'xs.slice(0, 4)', '[1, 2]')}.${pick('forEach', 'map', 'some', 'every', 'find')}((i) => {\n${callback}\n});`,
     code`${pick('tf.tidy', 'host.call', 'host.keep', 'twice')}(() => {\n${callback}\n});`,
+    code`${loopHead} { let k = 1; const own = [1]; host.keep(() => own.push(k++)); ${pick('host.runKept();', 'if (i) host.runKept();')} a = k; b = own.length; }`,
     code`f = () => {\n${change}\nreturn ${atom};\n};`,
   );
 }

@@ -73,8 +73,7 @@ export class Classes {
     };
     return remembered(this.subclasses, node, () =>
       importers
-        .dependantsOf(node.getSourceFile())
-        .filter(({ text }) => text.includes('extends'))
+        .dependantsWith(node.getSourceFile(), 'extends')
         .flatMap((file) => indexOf(ts, file).subclasses)
         .filter((other) => other !== node && mayExtend(other)),
     );

@@ -30,6 +30,8 @@ export class Importers {
   private readonly specifiers = new Map<TS.SourceFile, readonly TS.StringLiteralLike[]>();
   private readonly mocking = new Map<TS.SourceFile, boolean>();
   private readonly dependants = new Map<TS.SourceFile, readonly TS.SourceFile[]>();
+  private readonly dependantSets = new Map<TS.SourceFile, ReadonlySet<TS.SourceFile>>();
+  private readonly filesByName = new Map<string, readonly TS.SourceFile[]>();
 
   constructor(private readonly project: Project) {}
 
@@ -83,6 +85,13 @@ export class Importers {
       for (const each of found) for (const specifier of this.specifiersOf(each)) found.add(specifier.getSourceFile());
       return [...found];
     });
+  }
+
+  /** Those of a file's dependants that have a name in their text. */
+  dependantsWith(file: TS.SourceFile, name: string): TS.SourceFile[] {
+    const dependants = remembered(this.dependantSets, file, () => new Set(this.dependantsOf(file)));
+    const files = remembered(this.filesByName, name, () => this.files().filter(({ text }) => text.includes(name)));
+    return files.filter((other) => dependants.has(other));
   }
 
   /** Without a name, it is about what a CommonJS module exports as a whole. */

@@ -36,12 +36,6 @@ const exportedNamesOf = memoised((file: TS.SourceFile, ts: typeof TS) => {
   return names;
 });
 
-const wordsIn = memoised((_file: TS.SourceFile) => new Map<string, boolean>());
-
-function hasWord(file: TS.SourceFile, name: string): boolean {
-  return remembered(wordsIn(file), name, () => file.text.includes(name));
-}
-
 const parameterPartsOf = memoised((file: TS.SourceFile, ts: typeof TS) => {
   const parts = new Map<string | undefined, TS.BindingElement[]>();
   for (const { name } of indexOf(ts, file).units.flatMap((unit) => (ts.isFunctionLike(unit) ? unit.parameters : [])))
@@ -286,7 +280,7 @@ export class Places {
     // Whoever can name a class depends on the file of its first base.
     const file = classes.chainOf(owner).at(-1)!.getSourceFile();
     if (name.startsWith('#')) return [owner.getSourceFile()];
-    return importers.dependantsOf(file).filter((other) => hasWord(other, name));
+    return importers.dependantsWith(file, name);
   }
 
   staticField(owner: ClassNode, name: string): Place {

@@ -144,6 +144,15 @@ class PlaceSolver {
     return value ?? (kind === 'write' && !isOutside(effect) ? assignedValueOf(this.ts, node) : undefined);
   }
 
+  /** Whether a write shows the place to be a counter or a flag, of which its writers will not agree on anything. */
+  private isScalar(write: Effect): boolean {
+    const { ts } = this;
+    const value = this.storedBy(write);
+    const { parent } = write.node;
+    if (value) return value.kind === ts.SyntaxKind.TrueKeyword || value.kind === ts.SyntaxKind.FalseKeyword;
+    return write.isDirect && (ts.isPostfixUnaryExpression(parent) || ts.isPrefixUnaryExpression(parent));
+  }
+
   private isGiving(write: Effect): boolean {
     const value = this.storedBy(write);
     return !value || !isNullishLiteral(this.ts, value);
@@ -297,7 +306,11 @@ class PlaceSolver {
     const first = this.declared();
     const sources = giving.length + Number(!first || first.values.some((value) => !isNullish(value)));
     const isOwn = [...units.keys()].every((unit) => unit === declarer);
-    if (sources > 1 && !isOwn && !giving.some((write) => this.concernsLibrary(write)))
+    if (
+      sources > 1 &&
+      !isOwn &&
+      (giving.some((write) => this.isScalar(write)) || !giving.some((write) => this.concernsLibrary(write)))
+    )
       return open(`${place.name} is reassigned elsewhere`, this.changers);
 
     if (giving.length < writes.length) approximation.add(UNDEFINED);

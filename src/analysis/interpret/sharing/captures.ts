@@ -43,7 +43,9 @@ function forEachOuterUse(
 function captureOf(m: Machine, scope: Scope, binding: Binding): Capture | undefined {
   const owner = scopeOf(m, scope, binding);
   if (!owner || isGeneric(owner) || m.project.origins.isImport(binding)) return undefined;
-  const captures = remembered(m.sharing.captures, owner, () => new Map<Binding, Capture>());
+  // A variable of a block is another one in each iteration of a loop.
+  const home = binding.block === binding.container || binding.isVar ? owner : scope;
+  const captures = remembered(m.sharing.captures, home, () => new Map<Binding, Capture>());
   return remembered(captures, binding, () => ({
     binding,
     scope,
