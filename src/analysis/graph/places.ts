@@ -204,7 +204,7 @@ export class Places {
       classes.isLeftToSubclass(owner, name) ||
       isLeftToTemplate(this.project, owner, name);
     const instances = family.map((node) => flows.ofInstances(node));
-    const uses = new Set([
+    const uses = new Set<TS.Node>([
       ...declared,
       ...accessesOf(name),
       ...this.accessesFromOutside(owner, name),
