@@ -3,7 +3,7 @@ import type { Part, Rewrite } from '../analysis/index.js';
 import { type Edit, insertion } from './edit.js';
 import { awaitNeedsParentheses, canTakeMember, semicolonBefore } from './parentheses.js';
 import { indentAt, styleOf } from './style.js';
-import { cleanUp } from './clean-up.js';
+import { cleanUp, declare } from './clean-up.js';
 
 function surround(ts: typeof TS, node: TS.Node, before: string, after: string): Edit[] {
   const opening = insertion(node.getStart(), semicolonBefore(ts, node, before) + before);
@@ -92,6 +92,8 @@ export function editsOf(ts: typeof TS, file: TS.SourceFile, rewrite: Rewrite): E
       const comments = strayComments(ts, node, []).map((comment) => ` ${comment}`);
       return [{ start: node.getStart(), end: node.end, text: requote(text) + comments.join('') }];
     }
+    case 'declare':
+      return declare(ts, rewrite.node, rewrite.name, rewrite.before, rewrite.after);
     case 'clean-up':
       return cleanUp(ts, rewrite.node, rewrite.statements, rewrite.isNeeded);
     case 'rebuild':

@@ -91,6 +91,7 @@ describe('a tensor is not lost', () =>
     ),
     'while a scope may be open': `export const start = () => tf.engine().startScope();\nexport const stop = () => tf.engine().endScope();\n${inLoop(LOSS)}`,
     'in the function of minimize': `const w = tf.variable(tf.scalar(1));\nconst sgd = tf.train.sgd(1);\n${inLoop(`sgd.minimize(() => w.square().add(1));`)}`,
+    'in a function that a constant differentiates': `const slope = tf.grad((x) => x.square().add(1));\nconst x = tf.scalar(1);\nsetInterval(() => slope(x).dispose(), 9);`,
     'in the loss of a model': `${MODEL}\nmodel.compile({ optimizer: 'sgd', loss: (a, b) => a.sub(b).abs().mean() });
     const [xs, ys] = [tf.ones([1, 2]), tf.ones([1, 1])];\n${inAsyncLoop('await model.fit(xs, ys);')}`,
     'that unknown code gets': `import { show } from 'viewer';\n${inLoop('show(tf.ones([2]));\nshow({ list: [tf.ones([2])] });')}`,
@@ -218,6 +219,22 @@ describe('the fix', () => {
     ],
     ['const a = tf.ones([2]);\nconst b = tf.ones([2]);\ntf.dispose(a, b);', ['tf.dispose([a, b]);']],
   ])('frees what %j loses', (body, expected) => expect(changes(inLoop(body))).toEqual(expected));
+
+  it.each([
+    [
+      'const [sum] = await tf.ones([2]).sum().data();',
+      ['const output = tf.tidy(() => tf.ones([2]).sum());', 'const [sum] = await output.data();', 'output.dispose();'],
+    ],
+    [
+      'return (await tf.ones([2]).data())[0];',
+      [
+        'const output = tf.ones([2]);',
+        'const result = (await output.data())[0];',
+        'output.dispose();',
+        'return result;',
+      ],
+    ],
+  ])('names the tensor that %j reads', (body, expected) => expect(changes(inAsyncLoop(body))).toEqual(expected));
 
   it('waits for a call that takes its time', () => {
     const body = `const xs = tf.ones([1, 2]);\nconst ys = tf.ones([1, 1]);\nawait model.fit(xs, ys);`;

@@ -43,6 +43,13 @@ describe('TensorFlow.js', () => {
     'a helper that tests a flag': `${X}const state = JSON.parse('{"open": false}');\nfunction show() {\nif (state.open) x.print();\n}\nx.dispose();\nshow();`,
     'a method after that of dispose': `class Net {\nw = tf.ones([2]);\nrun() {\nreturn this.w.add(1); // reported\n}\ndispose() {\nthis.w.dispose();\n}\n}\nconst net = new Net();\nnet.dispose();\nnet.run();`,
     'an async helper that is not waited for': `${X}async function free() {\nawait null;\nx.dispose();\n}\nfree();\nx.add(1);`,
+    'a helper that reads it too late': `${X}async function show(t) {\nawait null;\nt.print(); // reported\n}\nconst shown = show(x);\nx.dispose();\nawait shown;`,
+    'a helper that reads it in time': `${X}async function show(t) {\nawait t.data();\n}\nconst shown = show(x);\nx.dispose();\nawait shown;`,
+    'a helper that is waited for first': `${X}async function show(t) {\nawait null;\nt.print();\n}\nconst shown = show(x);\nawait shown;\nx.dispose();`,
+    'a helper that is called off': `${X}let isOff = false;\nasync function show(t) {\nawait null;\nif (!isOff) t.print();\n}\nconst shown = show(x);\nisOff = true;\nx.dispose();\nawait shown;`,
+    'a callback of then': `${X}const shown = x.data().then(() => x.print()); // reported\nx.dispose();\nawait shown;`,
+    'a callback of then that finds another tensor': `let x = tf.ones([2]);\nconst shown = x.data().then(() => x.print());\nx.dispose();\nx = tf.ones([2]);\nawait shown;`,
+    'a fit that is not waited for': `${MODEL}\nmodel.compile({ optimizer: 'sgd', loss: 'meanSquaredError' });\nconst xs = tf.ones([1, 2]);\nconst done = model.fit(xs, tf.ones([1, 1])).then(() => {}); // reported\nxs.dispose();\nawait done;`,
     'a finally': `function make() {\n${X}try {\nreturn x;\n} finally {\nx.dispose();\n}\n}\nmake().print(); // reported`,
     'a variable that tidy fills': `let x;\ntf.tidy(() => {\nx = tf.ones([2]);\n});\nx.print(); // reported`,
     'a variable that tidy fills and returns': `let x;\ntf.tidy(() => (x = tf.ones([2])));\nx.add(1);`,
@@ -70,10 +77,35 @@ describe('TensorFlow.js', () => {
       rules,
     }));
 
+  it.each([
+    'let x;\ntf.tidy(() => void (x = tf.ones([2])));\nx.print(); // reported',
+    'const free = (t) => t.dispose();\nconst x = tf.ones([2]);\nfree(x);\nx.print(); // reported',
+    'const x = tf.ones([2]);\nfor (const n of list) {\nx.add(n); // reported\nx.dispose();\n}',
+    'const x = tf.ones([2]);\nx.data().then(() => x.print()); // reported\nx.dispose();',
+  ])('is followed in a function that nothing calls: %j', (body) => {
+    expectReported(`${TF}export function f(list) {\n${body}\n}`, js);
+  });
+
   it('leaves a field that other code may fill again', () =>
     void expectReported(
       `${TF}import { refill } from 'store';\nexport function f(state: { x: tf.Tensor }) {\nstate.x.dispose();\nrefill();\nreturn state.x.sum();\n}`,
       { rules },
+    ));
+
+  it.each([
+    ['setInterval(run, 9);', ' // reported'],
+    ["document.body.addEventListener('click', run);", ''],
+  ])('follows a constant into the next run of %s', (start, mark) => {
+    expectReported(
+      `${TF}const gain = tf.scalar(2);\nfunction run() {\nconst x = tf.mul(3, gain);${mark}\ntf.dispose([x, gain]);\n}\n${start}`,
+      js,
+    );
+  });
+
+  it('leaves a variable that another timer fills again', () =>
+    void expectReported(
+      `${TF}let x = tf.ones([2]);\nsetInterval(() => (x = tf.ones([2])), 9);\nsetInterval(() => {\nx.print();\nx.dispose();\n}, 9);`,
+      js,
     ));
 
   it('names the line that freed it', () => {
@@ -138,6 +170,14 @@ describe('jax-js', () => {
     const output = fixed(JAX + body, js);
     expect(lint(output, js)).toEqual([]);
     await run(output);
+  });
+
+  it('follows a constant into the next frame', () => {
+    const program = (use: string) => `${JAX}${X}function draw() {\n${use}\nrequestAnimationFrame(draw);\n}`;
+    expectReported(program('np.sin(x).js(); // reported'), js);
+    expectReported(program('np.sin(x.ref).js();'), js);
+    expectReported(`${program('slow(np.ones([2]));')}\nconst slow = jit((a) => a.mul(x));`, js);
+    expectReported(`${program('np.sin(x).js();')}\nsetInterval(() => x.ref, 1);`, js);
   });
 
   it('puts the .ref on the call of a helper, and not inside it', () => {

@@ -105,6 +105,12 @@ export interface Trigger {
    * `by-dependencies`: so it does, unless an empty list follows the function.
    */
   readonly repeats: 'always' | 'by-event' | 'by-dependencies' | 'never';
+  /** Once it repeats, no user can be kept from setting it off again. */
+  readonly isSure?: boolean;
+  /** It is a callback only after a path, as in `app.get('/', handler)`. */
+  readonly isRoute?: boolean;
+  /** It runs its callback once for each call, where a hook does so once for all. */
+  readonly schedules?: boolean;
 }
 
 export interface Triggers {

@@ -20,6 +20,14 @@ export type Rewrite =
       readonly statements: readonly string[];
       readonly isNeeded: boolean;
     }
+  /** Declares a constant with an expression, between `before` and `after`, ahead of the statement that starts with it. */
+  | {
+      readonly kind: 'declare';
+      readonly node: TS.Expression;
+      readonly name: string;
+      readonly before: string;
+      readonly after: string;
+    }
   | { readonly kind: 'all'; readonly rewrites: readonly Rewrite[] };
 
 export interface Repair {

@@ -9,6 +9,7 @@ import {
   type Access,
   accessedName,
   calleeName,
+  contains,
   type Invocation,
   isAccess,
   isCallee,
@@ -23,6 +24,7 @@ import {
 import { onlyReads } from './builtin-effects.js';
 import type { Place } from './place.js';
 import type { Project } from './project.js';
+import { mentionsWithin } from '../syntax/file-index.js';
 
 const MAX_CALLS = 3;
 
@@ -180,4 +182,51 @@ export function isBorrowedByAll(project: Project, library: Library, place: Place
     outside.length + project.flows.ofHolders(holders).length === 0 &&
     uses.every((use) => onlyBorrows(project, library, use))
   );
+}
+
+/** The call that a use is the receiver or an argument of, or an item of one. */
+function consumerOf(ts: typeof TS, use: TS.Node): Invocation | undefined {
+  const { parent } = outermost(ts, use);
+  if (ts.isArrayLiteralExpression(parent)) return consumerOf(ts, parent);
+  const call = isAccess(ts, parent) ? parent.parent : parent;
+  return isInvocation(ts, call) && (call === parent || call.expression === parent) ? call : undefined;
+}
+
+/** Whether this use gives a tensor to the library's function or method that frees it. */
+export function onlyFrees({ ts, callees }: Project, { lifetimes }: Library, use: TS.Node): boolean {
+  const call = consumerOf(ts, use);
+  if (!call || ownMember(lifetimes!.ops, calleeName(ts, call.expression) ?? '')?.takes !== 'frees') return false;
+  return contains(call.expression, use) || callees.denotationOf(call.expression)?.kind === 'library';
+}
+
+/**
+ * For the tensor that `origin` makes as a module's constant, whether others may share its data. Undefined if it is no
+ * such constant, or if a use may keep it or add a reference to it.
+ */
+export function constantHandling(project: Project, library: Library, origin: TS.Node): 'alone' | 'shares' | undefined {
+  const { ts, places } = project;
+  const { ops, reference } = library.lifetimes!;
+  const { parent } = outermost(ts, origin);
+  const index = indexOf(ts, origin.getSourceFile());
+  const binding = ts.isVariableDeclaration(parent) ? index.bindings.get(parent.name) : undefined;
+  if (!binding || binding.writes.length > 0 || !ts.isSourceFile(binding.block)) return undefined;
+  const { uses, holders, outside } = places.variable(binding).users();
+  const isReference = (node: TS.Node): boolean => isAccess(ts, node) && accessedName(ts, node) === reference;
+  const isPlain = (use: TS.Node): boolean =>
+    onlyFrees(project, library, use) || onlyBorrows(project, library, isReference(use.parent) ? use.parent : use);
+  const hasReferences = mentionsWithin(index, origin).some(
+    ({ member }) => member !== undefined && member === reference,
+  );
+  if (hasReferences || holders.length + outside.length > 0 || !uses.every(isPlain)) return undefined;
+  const computes = (call: TS.Node | undefined): boolean => {
+    const name = (call && isInvocation(ts, call) && calleeName(ts, call.expression)) || '';
+    const { gives, takes } = ownMember(ops, name) ?? {};
+    return (
+      !call ||
+      gives === 'new' ||
+      takes === 'frees' ||
+      ownMember(library.tensor.methods, name)?.options.role === 'read-back'
+    );
+  };
+  return [origin, ...uses.map((use) => consumerOf(ts, use))].every(computes) ? 'alone' : 'shares';
 }

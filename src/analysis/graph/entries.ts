@@ -10,8 +10,8 @@ import {
   containerOf,
   hasBody,
   isAccess,
+  isAsync,
   isInlineCallback,
-  isInvocation,
   memberName,
   outermost,
   unwrap,
@@ -25,12 +25,15 @@ export interface Recurrence {
   readonly name: string;
   /** Undefined if it is in markup. */
   readonly node: TS.Node | undefined;
+  readonly isSure?: boolean;
 }
 
 /** A place where a function is handed to what will run it. */
 export interface Registration extends Recurrence {
   readonly unit: TS.Node;
   readonly repeats: boolean;
+  /** It runs once more each time that `node` does. */
+  readonly schedules?: boolean;
 }
 
 const MAX_CALLERS = 6;
@@ -98,19 +101,21 @@ export class Entries {
         // The project's own function of such a name is followed like any other.
         if (units.length === 0 || callees.functionsCalledBy(call.expression)) return [];
         const [first] = call.arguments;
-        const isRoute = trigger.occasion === 'request' && isAccess(ts, use) && name !== 'createServer';
         const text = first && ts.isStringLiteralLike(first) ? first.text : undefined;
-        if (
-          isRoute &&
-          !(
-            text?.startsWith('/') &&
-            call.arguments.length > 1 &&
-            !/^(\$|jQuery|https?)$/.test(use.expression.getText())
-          )
-        )
-          return [];
+        // A client's `get` takes a path and a callback too, but the callback of a route takes a response as well.
+        const answers = units.some(
+          (unit) => (unit as TS.FunctionLikeDeclaration).parameters.length > 1 || isAsync(ts, unit),
+        );
+        if (trigger.isRoute && !(text?.startsWith('/') && answers)) return [];
         const occasion = trigger.repeats === 'by-event' && text ? `${text} event` : trigger.occasion;
-        return units.map((unit) => ({ unit, name, node: call, occasion, repeats: this.callRepeats(call, trigger) }));
+        return units.map((unit) => ({
+          ...trigger,
+          unit,
+          name,
+          node: call,
+          occasion,
+          repeats: this.callRepeats(call, trigger),
+        }));
       });
     });
   }
@@ -118,7 +123,14 @@ export class Entries {
   private handlers(name: string, value: TS.Expression, node: TS.Node): Registration[] {
     const event = name.slice(2).toLowerCase();
     const repeats = !this.isSingle(event);
-    return this.functionsAt(value).map((unit) => ({ unit, name, node, occasion: `${event} event`, repeats }));
+    return this.functionsAt(value).map((unit) => ({
+      unit,
+      name,
+      node,
+      occasion: `${event} event`,
+      repeats,
+      schedules: this.project.ts.isBinaryExpression(node),
+    }));
   }
 
   /** `button.onclick = run` */
@@ -187,15 +199,9 @@ export class Entries {
 
   /** Why a registered function runs more than once, and the places on the way at which that could be stopped. */
   recurrenceOf(registration: Registration): readonly [Recurrence, ...TS.Node[]] | undefined {
-    const { node, repeats, unit } = registration;
+    const { node, repeats, schedules, unit } = registration;
     if (repeats) return [registration];
-    // A component's effects and hooks are not started again by a call of the component.
-    const isScheduled =
-      node &&
-      (isInvocation(this.project.ts, node)
-        ? /frame|tick/.test(registration.occasion)
-        : /event/.test(registration.occasion) && this.project.ts.isBinaryExpression(node));
-    return isScheduled ? this.recurrenceAt(node, registration, new Set([unit])) : undefined;
+    return node && schedules ? this.recurrenceAt(node, registration, new Set([unit])) : undefined;
   }
 
   private recurrenceAt(

@@ -55,7 +55,7 @@ export class Budget {
   get isSpeculative(): boolean {
     const { m } = this;
     // A tensor can be lost on any path.
-    if (m.lifetimes) return false;
+    if (m.lifetimes?.seeksLeaks) return false;
     if (this.openEndedLoops > 0) return true;
     return m.undecided + m.skipped > 0 && !m.frame.inRoot && !m.project.relevance.makesModel(m.frame.unit);
   }
@@ -173,12 +173,7 @@ export function shouldFollow(m: Machine, unit: TS.Node, { args, self, site }: Ap
   if (size < BUDGETS.shortFunction) return true;
   const { relevance } = m.project;
   const nearness = relevance.ofUnit(unit);
-  // Whatever is known of its sizes, a tensor can be made, freed or lost there.
-  if (
-    m.lifetimes &&
-    (nearness !== 'none' || [self, ...args.map(({ value }) => value)].some((value) => value && mayLeadToOp(value)))
-  )
-    return true;
+  if (m.lifetimes?.wants({ args, self, site }, nearness !== 'none')) return true;
   // The parts of a model keep the names of the sizes that they are built from, however deep and many they are.
   const isPart = m.underConstruction.length > 0 && nearness !== 'none' && !m.unsure && !resultIsUnused(m, site);
   if (isPart && ts.isClassLike(unit)) budget.expectTensors();

@@ -2,7 +2,7 @@
 import type TS from 'typescript';
 import type { Finding } from '../contract/finding.js';
 import { entriesOf } from '../graph/entries.js';
-import { mayFree, startsWork } from '../graph/freeing.js';
+import { mayUseFreed, startsWork } from '../graph/freeing.js';
 import type { Project } from '../graph/project.js';
 import { runUnit } from '../interpret/evaluate/units.js';
 import { Tracker } from '../interpret/lifetimes/tracker.js';
@@ -34,12 +34,12 @@ class Runs {
     const recurrence = registrations.map((one) => entries.recurrenceOf(one)).find(Boolean);
     const solver = solutionsOf(project).solver({ trustsClaims: false, knowsCallers: false });
     const m = new Machine(project, solver.inquire(), unit, 'lifetimes');
-    const tracker = (m.lifetimes = new Tracker(m));
+    const tracker = (m.lifetimes = new Tracker(m, isUnscoped));
     m.budget.expectTensors();
-    tracker.runRoot(() => runUnit(m), recurrence !== undefined);
+    tracker.runRoot(() => runUnit(m), !recurrence ? 'never' : recurrence[0].isSure ? 'surely' : 'maybe');
     const leaks = isUnscoped ? findingsOfLeaks(tracker, recurrence) : [];
     return [
-      ...tracker.transfers.deadUses.map((use) => findingOfDeadUse(tracker, use)).filter((one) => one !== undefined),
+      ...tracker.uses.dead.map((use) => findingOfDeadUse(tracker, use)).filter((one) => one !== undefined),
       ...(leaks.length > 0 && leavesScopeOpen(project, m.file) ? [] : leaks),
     ];
   }
@@ -65,8 +65,9 @@ function leavesScopeOpen({ ts, libraries, globals, callees }: Project, near: TS.
 export function lifetimeFindings(project: Project, file: TS.SourceFile): Finding[] {
   const { ts, importers, callees } = project;
   const entries = entriesOf(project);
+  if ([file, ...indexOf(ts, file).units].every((unit) => project.relevance.ofUnit(unit) === 'none')) return [];
   const units = new Set([
-    ...indexOf(ts, file).units.filter((unit) => mayFree(project, unit)),
+    ...indexOf(ts, file).units.filter((unit) => mayUseFreed(project, unit)),
     ...importers
       .dependantsOf(file)
       .flatMap((other) => [...(startsWork(other, ts) ? [other] : []), ...entries.in(other).map(({ unit }) => unit)]),

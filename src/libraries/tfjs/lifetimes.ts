@@ -39,6 +39,7 @@ export const lifetimes: Lifetimes = {
     'TFLiteModel#predict': { gives: 'outputs', walksObjects: true },
     // A layer may give its input back, and a custom one may keep it.
     ...owning('Layer#apply LayersModel#apply', { gives: 'new-or-argument' }),
+    'LayersModel#fit': { isLate: true, gives: 'new' },
     'LayersModel#getWeights': { gives: 'weights' },
     'Layer#getWeights': { gives: 'variable' },
     'LayersModel#dispose': { takes: 'frees' },

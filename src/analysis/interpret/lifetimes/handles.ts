@@ -28,7 +28,6 @@ export interface Death {
   readonly node: TS.Node;
   /** The tensor's expression there. */
   readonly operand?: TS.Expression;
-  readonly isReceiver?: boolean;
   readonly wantsUnique?: boolean;
   readonly frames: readonly Frame[];
   readonly time: number;
@@ -151,6 +150,7 @@ export class Handle {
 export class Handles {
   /** Those that the run made, oldest first. */
   readonly made: Handle[] = [];
+  readonly weights: Handle[] = [];
   private readonly byCell = new Map<object, Handle>();
 
   constructor(private readonly store: Store) {}
@@ -166,6 +166,13 @@ export class Handles {
   /** A value from outside the run gets a handle of which nothing is known. */
   of(value: Owned): Handle {
     return this.find(value) ?? this.add(value, UNKNOWN, undefined);
+  }
+
+  /** The same for one that is known to be alive, with one reference and in no scope. */
+  adopt(value: Owned, mayShare: boolean): Handle {
+    const handle = this.add(value, { kind: 'live', owner: undefined, references: 1, isConditional: false }, undefined);
+    handle.storage.isOpen = mayShare;
+    return handle;
   }
 
   private add(value: Owned, life: Life, birth: Birth | undefined): Handle {

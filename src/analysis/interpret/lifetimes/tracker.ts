@@ -7,7 +7,7 @@ import type { Target } from '../../domain/state/paths.js';
 import type { HandleListener } from '../../domain/state/state.js';
 import type { CellKind } from '../../domain/state/store.js';
 import { boolean, present, UNDEFINED, unknown } from '../../domain/values/make.js';
-import { isBorrowedByAll, onlyBorrows } from '../../graph/borrowing.js';
+import { isBorrowedByAll, onlyBorrows, onlyFrees } from '../../graph/borrowing.js';
 import type { Place } from '../../graph/place.js';
 import { calleeName, contains, isAsync, isInvocation, namesIn } from '../../syntax/nodes.js';
 import { type Application, valuesOf } from '../evaluate/calls.js';
@@ -21,6 +21,8 @@ import { Scopes } from './scopes.js';
 import { Transfers } from './transfers.js';
 import type { Library } from '../../contract/library.js';
 import { remembered } from '../../memo.js';
+import { Uses } from './uses.js';
+import { interfere } from '../sharing/interference.js';
 
 interface Resource {
   readonly handle: Handle;
@@ -33,6 +35,7 @@ const RESOURCES: CellKind<readonly Resource[]> = { join: (_, a, b) => a.filter((
 export class Tracker implements HandleListener {
   readonly handles: Handles;
   readonly scopes: Scopes;
+  readonly uses: Uses;
   readonly losses: Losses = new Losses(this);
   readonly transfers: Transfers = new Transfers(this);
   /** Outermost first. */
@@ -40,15 +43,18 @@ export class Tracker implements HandleListener {
   /** What `using` has declared on the current path. */
   private readonly resources: Cell<readonly Resource[]>;
   private readonly loopStarts = new WeakMap<JumpTargets, number>();
-  /** The tensors from outside the run that it freed under a name that other code can give to another. */
-  readonly borrowedDead: Handle[] = [];
   /** The functions that share each iteration's own variables. The run's captures have those of one iteration only. */
   private readonly sharedIterations = new Map<Scope, Set<TS.Node>>();
   private time = 0;
 
-  constructor(readonly m: Machine) {
+  /** @param seeksLeaks No scope is open where the run starts. */
+  constructor(
+    readonly m: Machine,
+    readonly seeksLeaks: boolean,
+  ) {
     this.handles = new Handles(m.store);
     this.scopes = new Scopes(this);
+    this.uses = new Uses(this);
     this.resources = m.store.cell(RESOURCES, [], 0);
   }
 
@@ -98,15 +104,37 @@ export class Tracker implements HandleListener {
 
   /** Code that is not run has this use of a value. */
   skipped(value: Value, use: TS.Node): void {
-    if (this.librariesIn(value).some((library) => !onlyBorrows(this.m.project, library, use))) this.escaped(value);
+    const { project } = this.m;
+    const owners = this.librariesIn(value).filter((library) => !onlyBorrows(project, library, use));
+    if (owners.some((library) => !onlyFrees(project, library, use))) this.escaped(value);
+    else if (owners.length > 0) for (const handle of this.handlesIn(value)) this.handles.mayFree(handle);
   }
 
-  /** Those of the tensors in a value of which something is known. */
+  private handlesIn(value: Value | undefined): Handle[] {
+    const owned = this.handles.isEmpty ? [] : new Reachable(false).add(value).owned;
+    return owned.flatMap((one) => [...(this.handles.find(one)?.candidates() ?? [])]);
+  }
+
+  /** Those of the tensors in a value that are known to be alive. */
   private librariesIn(value: Value): Library[] {
-    const handles = this.handles.isEmpty
-      ? []
-      : new Reachable(false).add(value).owned.flatMap((one) => [...(this.handles.find(one)?.candidates() ?? [])]);
-    return [...new Set(handles.filter(({ life }) => life.content.kind === 'live').map(({ library }) => library))];
+    const alive = this.handlesIn(value).filter(({ life }) => life.content.kind === 'live');
+    return [...new Set(alive.map(({ library }) => library))];
+  }
+
+  /** Whether a call is worth following whatever is known of its sizes, since a tensor can be freed or lost there. */
+  wants({ self, args }: Application, mayRunOp: boolean): boolean {
+    if (mayRunOp && this.seeksLeaks && !this.scopes.current) return true;
+    return [self, ...args.map(({ value }) => value)].some(
+      (value) =>
+        this.handlesIn(value).some(({ life }) => life.content.kind !== 'unknown') ||
+        (mayRunOp && value?.kind === 'closure'),
+    );
+  }
+
+  /** Other code runs before the current path goes on. */
+  suspended(): void {
+    this.uses.checkLate(true);
+    this.scopes.suspend();
   }
 
   /** Gives up what the functions that may run at any time could free or keep. */
@@ -143,7 +171,11 @@ export class Tracker implements HandleListener {
   interfered(): void {
     const { m, handles } = this;
     if (handles.isEmpty) return;
-    for (const handle of this.borrowedDead) handles.release(handle);
+    // Other code can put another tensor in a field of an object that is not known.
+    for (const handle of this.uses.borrowed) {
+      const { death } = handle;
+      if (death && !(death.operand && m.ts.isIdentifier(death.operand))) handles.release(handle);
+    }
     this.releaseCaptured();
     for (const [place, { content }] of m.sharing.views) this.releaseShared(content, place);
     for (const { cell, class: owner } of m.escapedInstances)
@@ -208,6 +240,8 @@ export class Tracker implements HandleListener {
     const { ts, live } = this.m;
     if (!live) return;
     this.freeResources((resource) => resource.activation.time >= activation.time);
+    this.uses.checkLate(false);
+    if (!this.seeksLeaks) return;
     // Only an exception takes such a path.
     const isExceptional =
       exit && ts.findAncestor(exit, (node) => ts.isCatchClause(node) || (ts.isFunctionLike(node) && 'quit'));
@@ -263,26 +297,28 @@ export class Tracker implements HandleListener {
   /** What a call returns is its caller's to free. */
   private handOut(result: Value | undefined, { site }: Frame, since: number): void {
     const depth = this.m.frames.length;
-    for (const value of new Reachable(false).add(result).owned) {
-      for (const handle of this.handles.find(value)?.candidates() ?? []) {
-        if (!handle.birth || handle.birth.time < since || handle.depth < depth) continue;
-        handle.site = site;
-        handle.depth = depth - 1;
-      }
+    for (const handle of this.handlesIn(result)) {
+      if (!handle.birth || handle.birth.time < since || handle.depth < depth) continue;
+      handle.site = site;
+      handle.depth = depth - 1;
     }
   }
 
-  /** Runs the root, and then again if it has left a tensor where its next run may replace it. */
-  runRoot(run: () => Value, repeats: boolean): void {
-    const { m } = this;
+  /** Runs the root. If it recurs, and has left a tensor where its next run may replace or miss it, that run follows. */
+  runRoot(run: () => Value, recurs: 'never' | 'maybe' | 'surely'): void {
+    const { m, handles, uses } = this;
     const { scope } = m;
     this.activate({ repeatedBy: undefined, outer: scope }, () => {
       this.inCall(undefined, run);
-      const isPending = (): boolean => this.handles.made.some(({ life }) => life.content.kind === 'live');
-      if (!repeats || !m.live || !isPending()) return;
+      if (recurs === 'never' || !m.live) return;
       m.scope = scope;
-      this.interfered();
-      if (!isPending()) return;
+      // A button may be disabled once its handler has freed what that needs.
+      if (recurs === 'maybe')
+        for (const handle of [...uses.borrowed, ...handles.made]) if (handle.death) handles.release(handle);
+      this.suspended();
+      interfere(m);
+      const isLeft = handles.made.some(({ life }) => life.content.kind === 'live');
+      if (!isLeft && ![...uses.borrowed].some(({ death }) => death)) return;
       this.inCall(undefined, run);
       m.scope = scope;
       if (m.live) this.losses.check(this.activations[0]!, undefined);

@@ -1,38 +1,21 @@
 // Applies the ownership column of a library's table to each op that runs.
 import type TS from 'typescript';
-import { differs, freshSize, nextSymbolId } from '../../../shape/index.js';
-import { ownMember, type Op } from '../../contract/library.js';
-import { isOpen, leastRank, OpenShape } from '../../contract/open-shape.js';
-import type { Ownership } from '../../contract/ownership.js';
+import { freshSize, nextSymbolId } from '../../../shape/index.js';
+import { OpenShape } from '../../contract/open-shape.js';
 import type { TensorValue, Value } from '../../contract/value.js';
 import { escape } from '../../domain/state/escape.js';
-import { heldValues, itemsOf, makeArray } from '../../domain/values/arrays.js';
+import { itemsOf, makeArray } from '../../domain/values/arrays.js';
 import { awaited } from '../../domain/values/make.js';
 import { setField } from '../../domain/values/objects.js';
-import { makeTensor, shapeOf } from '../../domain/values/tensors.js';
+import { makeTensor } from '../../domain/values/tensors.js';
 import { isPackageBorrower } from '../../graph/borrowing.js';
-import { calleeName, isInlineCallback, isInvocation } from '../../syntax/nodes.js';
+import { isInvocation } from '../../syntax/nodes.js';
 import type { Application } from '../evaluate/calls.js';
-import type { Frame, Machine } from '../machine.js';
-import type { OpSite, Operand } from '../ops/run-op.js';
-import { isFloating } from '../sharing/deferral.js';
+import type { OpSite } from '../ops/run-op.js';
+import { type Column, columnOf, isDerived, mayBeOperand, operandsOf, type Taken } from './columns.js';
 import { type Content, isOwned, leavesOf, Reachable } from './contents.js';
-import { type Death, type Handle, type Owned, UNKNOWN } from './handles.js';
+import { type Handle, type Owned, UNKNOWN } from './handles.js';
 import type { Tracker } from './tracker.js';
-
-/** An op that is given a tensor which is gone. */
-export interface DeadUse {
-  readonly site: OpSite;
-  readonly value: Owned;
-  readonly handle: Handle;
-  readonly operand: TS.Expression | undefined;
-  readonly death: Death;
-  readonly frames: readonly Frame[];
-  /** The outermost call that was handed the tensor when it was gone already. */
-  readonly handedTo: Frame | undefined;
-}
-
-type Column = Ownership & Required<Pick<Ownership, 'takes' | 'gives'>>;
 
 /** What was seen of the op at one place, for those who repair it. */
 export interface SeenOp {
@@ -45,10 +28,6 @@ export interface SeenOp {
   readonly givesTensor: boolean;
 }
 
-interface Taken extends Content {
-  readonly isReceiver: boolean;
-}
-
 interface Running {
   readonly site: OpSite;
   readonly column: Column;
@@ -59,60 +38,11 @@ interface Running {
   hasFailed?: true;
 }
 
-/** An op has no tensor to give back if it combines two, or if it changes a shape or a dtype. */
-function mayBeOperand(m: Machine, result: Value, operands: readonly Taken[]): boolean {
-  const certain = operands.flatMap(({ value, isCertain }) => (isCertain && value.kind === 'tensor' ? [value] : []));
-  const [operand] = certain;
-  if (!operand) return operands.some(({ value }) => value.kind === 'tensor' || value.kind === 'unknown');
-  if (certain.length > 1 || result.kind !== 'tensor') return certain.length === 1;
-  const dtypes = new Set([operand, result].flatMap(({ cell }) => cell.content.dtype ?? []));
-  const [a, b] = [shapeOf(m, operand), shapeOf(m, result)];
-  if (dtypes.size > 1) return false;
-  if (isOpen(a) || isOpen(b)) return isOpen(b) || leastRank(a) <= b.length;
-  return a.length === b.length && !a.some((size, axis) => differs(size, b[axis]!));
-}
-
 export class Transfers {
-  readonly deadUses: DeadUse[] = [];
   readonly seen = new Map<TS.Node, SeenOp>();
   private readonly running: Running[] = [];
-  /** The functions that libraries have returned. */
-  private readonly derived = new WeakSet<Op>();
 
   constructor(private readonly tracker: Tracker) {}
-
-  private columnOf({ library, op, name, node, receiver }: OpSite): Column {
-    const { ops, usual } = library.lifetimes!;
-    const owner = receiver?.value;
-    const keys = this.derived.has(op)
-      ? [`${name}()`]
-      : owner?.kind === 'instance'
-        ? [`${owner.type.name}#${name}`]
-        : [...(owner ? [`#${name}`] : []), name];
-    const own = keys.map((key) => ownMember(ops, key)).find(Boolean);
-    const { role } = op.options;
-    if (op === library.operator) return { takes: 'holds', gives: 'variable' };
-    if (!own && this.derived.has(op)) return { takes: 'holds', gives: usual.gives };
-    const isPassive =
-      role === 'inert' ||
-      role === 'assertion' ||
-      (op !== library.tensor.iterate && !isInvocation(this.tracker.m.ts, node));
-    return { ...usual, ...(isPassive && { takes: 'inspects', gives: 'variable' }), ...own };
-  }
-
-  private operandsOf({ receiver, args = [], rest, node }: OpSite, { onlyFirst, walksObjects }: Column): Taken[] {
-    const { ts } = this.tracker.m;
-    const spread = rest ? heldValues(rest).map((value): Operand => ({ value: { kind: 'optional', value } })) : [];
-    const all = [...(receiver ? [receiver] : []), ...args, ...spread];
-    const mayNotRun = ts.isOptionalChain(node);
-    return all.slice(0, onlyFirst ? 1 : undefined).flatMap((operand) =>
-      leavesOf(ts, operand.value, walksObjects ? 'objects' : 'lists', operand.node).map((leaf) => ({
-        ...leaf,
-        isCertain: leaf.isCertain && !mayNotRun,
-        isReceiver: operand === receiver,
-      })),
-    );
-  }
 
   /** The model of the running op has found a fault. */
   failed(): void {
@@ -127,9 +57,9 @@ export class Transfers {
     const given = [...(site.receiver ? [site.receiver] : []), ...(site.args ?? [])].map(({ value }) => value);
     if (!lifetimes) return (given.forEach((value) => tracker.escaped(value)), run());
 
-    const column = this.columnOf(site);
+    const column = columnOf(m, site);
     const { runs } = column;
-    const operands = this.operandsOf(site, column);
+    const operands = operandsOf(m, site, column);
     let running: Running = { site, column, operands, time: tracker.tick(), standIns: [] };
     const isFollowedInside = runs === 'on-stand-ins' || runs === 'on-arguments';
     if (!isFollowedInside && column.gives !== 'new-or-argument') this.take(running, operands);
@@ -137,7 +67,7 @@ export class Transfers {
     if (!runs && column.takes !== 'inspects' && column.takes !== 'frees' && column.gives !== 'variable')
       for (const value of given) for (const closure of new Reachable(false).add(value).closures) escape(m, closure);
     const mayRunCode =
-      this.derived.has(site.op) || operands.some(({ value }) => value.kind === 'closure' || value.kind === 'instance');
+      isDerived(site) || operands.some(({ value }) => value.kind === 'closure' || value.kind === 'instance');
     const kind = runs === 'scoped' || runs === 'taped' ? 'callback' : !runs && mayRunCode ? 'opaque' : undefined;
     const scope = kind && lifetimes.names ? scopes.open(kind, site.name, site.node, runs === 'taped') : undefined;
 
@@ -146,7 +76,6 @@ export class Transfers {
     this.running.pop();
 
     if (scope) scopes.close(scope, result, lifetimes.walksMaps ? 'maps' : 'objects');
-    if (result.kind === 'native' && result.op && result.captured) this.derived.add(result.op);
     if (isFollowedInside) this.takeStandIns(running);
     const isLostSightOf = column.gives === 'argument' && awaited(result).kind === 'unknown';
     if (running.hasFailed || isLostSightOf) return (given.forEach((value) => tracker.escaped(value)), result);
@@ -177,82 +106,7 @@ export class Transfers {
   }
 
   private take(running: Running, operands: readonly Taken[]): void {
-    const { handles, m } = this.tracker;
-    const { site, column } = running;
-    const { takes, isLate, wantsUnique } = column;
-    if (takes === 'inspects') return;
-    if (takes === 'holds') return operands.forEach(({ value }) => this.tracker.escaped(value));
-    for (const operand of operands) {
-      const { value, node, isReceiver } = operand;
-      if (!isOwned(value) || (value.kind === 'instance' && !isReceiver)) continue;
-      const handle = takes === 'frees' ? handles.of(value) : handles.find(value);
-      if (!handle) continue;
-      if (value.library !== site.library || this.isCapturedByTrace(handle, running)) {
-        handles.release(handle);
-        continue;
-      }
-      const isCertain = operand.isCertain && !(isLate && isFloating(m, site.node));
-      const death = (how: Death['how']): Death => ({
-        ...this.tracker.death(how, site.name, site.node),
-        operand: node,
-        isReceiver,
-        wantsUnique,
-      });
-      const life = handle.life.content;
-      if (takes === 'borrows') for (const each of handle.candidates()) each.mayOutlive ||= each.mayBeFreed;
-      if (takes === 'frees' && !site.library.lifetimes!.reference) this.free(handle, isCertain, death('freed'));
-      else if (takes === 'keeps') {
-        if (isCertain && life.kind === 'live') handles.set(handle, { ...life, owner: undefined });
-        else if (!handle.death) handles.release(handle);
-      } else if (this.isGone(site, operand, handle)) continue;
-      else if (takes === 'references') this.addReference(handle, isCertain);
-      else if (takes !== 'borrows' && isCertain && life.kind === 'live') {
-        const references = life.references - 1;
-        const how = takes === 'frees' ? 'freed' : 'moved';
-        const isOwn = node !== undefined && calleeName(m.ts, node) === site.library.lifetimes!.reference;
-        const taken = (isOwn && life.taken) || death(how);
-        handles.set(handle, references > 0 ? { ...life, references, taken } : { kind: 'dead', death: taken });
-      }
-    }
-  }
-
-  private free(handle: Handle, isCertain: boolean, death: Death): void {
-    const { handles, borrowedDead, m } = this.tracker;
-    const weights = handles.made.filter(({ model }) => model && handle.candidates().has(model));
-    for (const each of [handle, ...weights]) {
-      if (isCertain && (each.model ?? handle) === handle) handles.free(each, death);
-      else handles.mayFree(each);
-    }
-    const isNamed = death.operand && m.ts.isIdentifier(death.operand);
-    if (!handle.birth && !isNamed) borrowedDead.push(handle);
-  }
-
-  private addReference(handle: Handle, isCertain: boolean): void {
-    const { handles } = this.tracker;
-    const life = handle.life.content;
-    if (handle.parts.length + handle.wholes.length > 0 || !isCertain) handles.release(handle);
-    if (isCertain && life.kind === 'live') handles.set(handle, { ...life, references: life.references + 1 });
-  }
-
-  /** Notes the use of a tensor that is gone, if that throws for certain. */
-  private isGone(site: OpSite, { value, node, isReceiver, isOptional }: Taken, handle: Handle): boolean {
-    const { m, scopes, activations, handles } = this.tracker;
-    const { death } = handle;
-    if (!death || !isOwned(value)) return false;
-    if (value.kind === 'instance' && site.op.options.role !== 'model-call') return true;
-    const survives = site.library.lifetimes!.outlivedByData && !isReceiver && (scopes.isTaped || !handle.isDataGone);
-    // A call or an iteration that began since may test whether the tensor is still there.
-    const later = activations.filter(({ time }) => time > death.time);
-    const isGuarded = m.guards.isGuarded || (later[0] !== undefined && m.conditions > later[0].conditions);
-    if (survives || isGuarded || isOptional) return true;
-    const handedTo = later.find(
-      ({ frame, outer }) =>
-        !outer && !isInlineCallback(m.ts, frame.unit) && frame.args.some((arg) => arg.value === value && arg.node),
-    )?.frame;
-    this.deadUses.push({ site, value, handle, operand: node, death, frames: m.frames.slice(), handedTo });
-    // The program stops here, so later uses say nothing new.
-    handles.release(handle);
-    return true;
+    this.tracker.uses.take(running.site, running.column, operands, (handle) => this.isCapturedByTrace(handle, running));
   }
 
   /** A library calls a function of the program. */
@@ -356,6 +210,7 @@ export class Transfers {
   private lendWeight(handle: Handle, { receiver }: OpSite): void {
     const { handles } = this.tracker;
     handle.model = handles.of(receiver!.value as Owned);
+    handles.weights.push(handle);
     handle.share(undefined);
     handles.set(handle, { kind: 'live', owner: undefined, references: 1, isConditional: false });
   }

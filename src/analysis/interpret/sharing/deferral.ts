@@ -72,7 +72,7 @@ export function suspend(m: Machine): void {
     deferral.hasBegun = true;
     skipWhatFollows(m, deferral.site, deferral.scope, deferral.depth, deferral.repeats);
   }
-  m.lifetimes?.scopes.suspend();
+  m.lifetimes?.suspended();
   disturbGiven(m);
   interfere(m);
 }
@@ -119,6 +119,7 @@ export function defer(m: Machine, callee: Value, application: Application, run: 
   m.live = true;
   m.skipped = skipped;
   const fn = present(callee);
+  m.lifetimes?.uses.deferred(fn.kind === 'closure' && fn.node.asteriskToken !== undefined);
   if (fn.kind === 'closure') handOver(m, fn, application);
   else for (const { value } of fn.kind === 'native' ? [] : application.args) escape(m, value);
   return result;

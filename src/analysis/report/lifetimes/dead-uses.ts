@@ -4,7 +4,7 @@ import type { Finding } from '../../contract/finding.js';
 import type { Repair } from '../../contract/repair.js';
 import type { Death } from '../../interpret/lifetimes/handles.js';
 import type { Tracker } from '../../interpret/lifetimes/tracker.js';
-import type { DeadUse } from '../../interpret/lifetimes/transfers.js';
+import type { DeadUse } from '../../interpret/lifetimes/uses.js';
 import { nameInScope } from '../../interpret/ops/names-in-scope.js';
 import { fileAndLine } from '../../interpret/ops/wording.js';
 import { indexOf } from '../../syntax/binder.js';
@@ -69,7 +69,7 @@ function repairsOf(tracker: Tracker, use: DeadUse): Repair[] {
   const { m } = tracker;
   const { death, handle, site } = use;
   const { reference, names } = site.library.lifetimes!;
-  const earlier = death.how === 'moved' && earlierUse(m.ts, use);
+  const earlier = death.how === 'moved' && !use.isLate && earlierUse(m.ts, use);
   if (earlier) {
     const safe = !death.wantsUnique && isAlwaysTensor(tracker, earlier);
     const title = `Add .${reference} to the earlier use of ${labelOf(m.ts, earlier, 'the array')}.`;
@@ -121,7 +121,7 @@ export function findingOfDeadUse(tracker: Tracker, use: DeadUse): [TS.Node, Find
     node,
     span: spanOf(anchor),
     atCaller: argument !== undefined,
-    message: `${labelOf(ts, argument ?? operand, noun)} is used after ${cause}, so ${site.name} throws${where}.${advice}`,
+    message: `${labelOf(ts, argument ?? operand, noun)} is used after ${cause}, so ${isInvocation(ts, node) ? '' : 'its '}${site.name} throws${where}.${use.isLate ? ' Nothing waits for this use, which runs later.' : advice}`,
     related: argument ? [...related, relatedAt(operand ?? node, 'It fails here.')] : related,
     repairs: repairsOf(tracker, use),
     details: {},

@@ -6,9 +6,10 @@ import type { Loss } from '../../interpret/lifetimes/losses.js';
 import type { Tracker } from '../../interpret/lifetimes/tracker.js';
 import { nameInScope } from '../../interpret/ops/names-in-scope.js';
 import { append } from '../../memo.js';
-import { referencesOf } from '../../syntax/binder.js';
+import { indexOf, referencesOf } from '../../syntax/binder.js';
 import { contains, isAccess, isInvocation, outermost, unwrap } from '../../syntax/nodes.js';
 import { Proofs } from './proofs.js';
+import { lookUp } from '../../syntax/file-index.js';
 
 interface Step {
   readonly rewrite: Rewrite;
@@ -53,6 +54,42 @@ class LeakRepairs {
       if (!scope || isNested || this.proofs.suspends(whole) || this.ts.isOptionalChain(whole)) return [];
       const rewrite = { kind: 'wrap', node: whole as TS.Expression, before: `${scope}(() => `, after: ')' } as const;
       return { rewrite, safe: this.proofs.canScope(whole) };
+    });
+  }
+
+  /** `await x.neg().data()` loses a tensor that has no name to free it by, and that a scope cannot hand on. */
+  reads(sites: readonly TS.Node[]): (Step & { readonly node: TS.Node })[] {
+    const { ts, proofs } = this;
+    const taken: string[] = [];
+    return sites.flatMap((site) => {
+      const statement = proofs.statementStartingWithReadOf(site);
+      const scope = this.nameOf('scope', site);
+      if (!statement || !scope || proofs.suspends(site) || ts.isOptionalChain(site)) return [];
+      let name = 'output';
+      for (
+        let count = 2;
+        taken.includes(name) ||
+        lookUp(indexOf(ts, site.getSourceFile()), name, site) ||
+        new RegExp(`\\b${name}\\b`).test(statement.parent.getText());
+        count++
+      )
+        name = `output${count}`;
+      taken.push(name);
+      const needsScope = sites.some((other) => other !== site && contains(site, other));
+      const [before, after] = needsScope ? [`${scope}(() => `, ')'] : ['', ''];
+      const { parent } = outermost(ts, site);
+      const receiver = (parent as TS.PropertyAccessExpression).expression;
+      const node = ts.isParenthesizedExpression(receiver) ? receiver.expression : receiver;
+      const statements = [`${name}.${this.library.lifetimes!.names!.free}()`];
+      const rewrites: Rewrite[] = [
+        { kind: 'declare', node, name, before, after },
+        { kind: 'clean-up', node: statement, statements, isNeeded: true },
+      ];
+      return {
+        node: site,
+        rewrite: { kind: 'all', rewrites },
+        safe: proofs.isFresh(node) && (!needsScope || proofs.canScope(node)),
+      };
     });
   }
 
@@ -121,13 +158,15 @@ function repairOf(scopes: readonly Step[], disposals: readonly Step[], safe: boo
 /** A fix for the losses that one can be proved safe for, or else a suggestion. */
 export function repairsOfLeak(tracker: Tracker, losses: readonly Loss[]): Repair[] {
   const repairs = new LeakRepairs(tracker, losses[0]!.handle.library);
-  const scopes = repairs.scopes([...new Set(losses.map(({ site }) => site))]);
+  const sites = [...new Set(losses.map(({ site }) => site))];
+  const reads = repairs.reads(sites);
+  const scopes = repairs.scopes(sites.filter((site) => !reads.some(({ node }) => contains(node, site))));
   const isLeanedOn = losses.some(({ handle }) =>
     handle.storage.handles.some((other) => other !== handle && other.mayOutlive),
   );
   for (const safe of isLeanedOn ? [false] : [true, false]) {
     const own = scopes.filter((step) => step.safe || !safe);
-    const disposals = repairs.disposals(losses, safe);
+    const disposals = [...reads.filter((step) => step.safe || !safe), ...repairs.disposals(losses, safe)];
     if (own.length + disposals.length > 0) return [repairOf(own, disposals, safe)];
   }
   return [];

@@ -9,6 +9,7 @@ import type { SeenOp } from '../../interpret/lifetimes/transfers.js';
 import { indexOf } from '../../syntax/binder.js';
 import { isExportedDeclaration } from '../../syntax/exports.js';
 import {
+  assignmentTo,
   contains,
   containerOf,
   hasBody,
@@ -18,6 +19,7 @@ import {
   isAsync,
   isCallee,
   isInvocation,
+  isWrapper,
   outermost,
   unwrap,
 } from '../../syntax/nodes.js';
@@ -63,6 +65,31 @@ export class Proofs {
     const op = this.seen.get(call);
     if (!op || op.givesPromise || op.givesObject || op.column.runs) return false;
     return (op.column.takes === 'borrows' || op.column.takes === 'inspects') && FRESH.includes(op.column.gives);
+  }
+
+  /** The statement that, before all else, starts to read back the tensor that `site` gives. */
+  statementStartingWithReadOf(site: TS.Node): TS.Statement | undefined {
+    const { ts } = this;
+    const { parent: access } = outermost(ts, site);
+    const read = isAccess(ts, access) ? this.seen.get(access.parent) : undefined;
+    if (!read?.isReadBack || !read.givesPromise || ts.isOptionalChain(access)) return undefined;
+    for (let node = access.parent; ; node = node.parent) {
+      const { parent } = node;
+      if (ts.isExpressionStatement(parent) || ts.isVariableStatement(parent) || ts.isReturnStatement(parent))
+        return ts.isBlock(parent.parent) || ts.isSourceFile(parent.parent) ? parent : undefined;
+      const isFirst = ts.isCallExpression(parent)
+        ? parent.expression === node ||
+          (parent.arguments[0] === node && this.project.callees.denotationOf(parent.expression)?.kind === 'global')
+        : ts.isVariableDeclarationList(parent)
+          ? parent.declarations[0] === node
+          : ts.isBinaryExpression(parent)
+            ? assignmentTo(ts, parent.left) !== undefined && ts.isIdentifier(parent.left)
+            : ts.isVariableDeclaration(parent)
+              ? parent.initializer === node
+              : (isAccess(ts, parent) || isWrapper(ts, parent) || ts.isAwaitExpression(parent)) &&
+                parent.expression === node;
+      if (!isFirst) return undefined;
+    }
   }
 
   suspends(node: TS.Node): boolean {
@@ -121,7 +148,7 @@ export class Proofs {
   }
 
   /** Whether no other code has the tensors that an expression gives. */
-  private isFresh(given: TS.Expression, accepts: (op: SeenOp) => boolean = () => true, depth: number = 0): boolean {
+  isFresh(given: TS.Expression, accepts: (op: SeenOp) => boolean = () => true, depth: number = 0): boolean {
     const { ts, project } = this;
     const node = unwrap(ts, given);
     const areFresh = (nodes: readonly TS.Expression[] | undefined): boolean =>
