@@ -24,7 +24,7 @@ abstract class Writer {
   }
 
   protected write(...lines: string[]): void {
-    this.lines.push(...lines);
+    this.lines.push(...lines.flatMap((line) => line.split('\n')));
   }
 
   protected abstract block(visible: readonly string[], context: Context): void;
@@ -161,7 +161,15 @@ export class TfjsProgram extends Writer {
           ),
         );
       else if (choice < 13) this.release(name, context);
-      else if (choice < 14 && context.isAsync) this.write(this.pick('await null;', `log((await ${name}.data())[0]);`));
+      else if (choice < 14 && context.isAsync)
+        this.write(
+          this.pick(
+            'await null;',
+            `const ${this.fresh()} = await ${name}.add(1).neg().data();`,
+            `if (coin()) {\nreturn (await ${name}.neg().data())[0];\n}`,
+            `log((await ${name}.data())[0]);`,
+          ),
+        );
       else if (choice < 15 && context.mayJump && this.depth > 0)
         this.write(`if (coin()) ${context.inLoop ? this.pick('continue', 'break', 'return') : 'return'};`);
       else if (choice < 16 && this.lines.some((line) => line.startsWith(`let ${name} `))) {

@@ -39,7 +39,7 @@ async function runOnce(trial: Trial, lines: readonly string[], seed: number) {
   };
   const traced = lines.map((line, index) => {
     const [, head, rest] = /^((?:const|let) \w+ =|)(.*);$/.exec(line) ?? [];
-    if (!rest || /^[})]|^let |\b(return|continue|break)\b/.test(rest)) return line;
+    if (!rest || (head && rest.includes('await')) || /^[})]|^let |\b(return|continue|break)\b/.test(rest)) return line;
     const note = `catch (error) { failed(${index}); throw error; }`;
     return head
       ? `${head} (() => { at(${index}); try { return ${rest}; } ${note} })();`

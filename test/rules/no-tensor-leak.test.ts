@@ -236,6 +236,15 @@ describe('the fix', () => {
     ],
   ])('names the tensor that %j reads', (body, expected) => expect(changes(inAsyncLoop(body))).toEqual(expected));
 
+  it('frees a variable and a read in one return', () =>
+    expect(changes(inAsyncLoop('const x = tf.ones([2]);\nreturn x.neg().data();'))).toEqual([
+      'const output = x.neg();',
+      'const result = output.data();',
+      'output.dispose();',
+      'x.dispose();',
+      'return result;',
+    ]));
+
   it('waits for a call that takes its time', () => {
     const body = `const xs = tf.ones([1, 2]);\nconst ys = tf.ones([1, 1]);\nawait model.fit(xs, ys);`;
     expect(changes(`${MODEL}\n${inAsyncLoop(body)}`)).toEqual(['tf.dispose([xs, ys]);']);

@@ -147,11 +147,26 @@ class LeakRepairs {
   }
 }
 
+/** One statement is cleaned up after once, since a `return` is rewritten for that. */
+function merged(rewrites: readonly Rewrite[]): Rewrite[] {
+  const all = rewrites.flatMap((rewrite) => (rewrite.kind === 'all' ? rewrite.rewrites : rewrite));
+  const cleanUps = new Map<TS.Node, Extract<Rewrite, { kind: 'clean-up' }>>();
+  for (const next of all.filter((rewrite) => rewrite.kind === 'clean-up')) {
+    const { statements = [], isNeeded = false } = cleanUps.get(next.node) ?? {};
+    cleanUps.set(next.node, {
+      ...next,
+      statements: [...statements, ...next.statements],
+      isNeeded: isNeeded || next.isNeeded,
+    });
+  }
+  return [...all.filter(({ kind }) => kind !== 'clean-up'), ...cleanUps.values()];
+}
+
 function repairOf(scopes: readonly Step[], disposals: readonly Step[], safe: boolean): Repair {
   const title = [scopes.length > 0 && 'wrap the ops in tidy', disposals.length > 0 && 'dispose after the last use']
     .filter(Boolean)
     .join(', and ');
-  const rewrites = [...scopes, ...disposals].map(({ rewrite }) => rewrite);
+  const rewrites = merged([...scopes, ...disposals].map(({ rewrite }) => rewrite));
   return { title: `${title[0]!.toUpperCase()}${title.slice(1)}.`, rewrite: { kind: 'all', rewrites }, safe };
 }
 

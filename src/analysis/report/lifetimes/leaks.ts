@@ -75,6 +75,7 @@ function findingOf(tracker: Tracker, losses: readonly Leak[], root: RootRecurren
     isEarly && most.every((loss) => loss.exit === exit)
       ? ` that takes the ${exit!.getFirstToken()!.getText()} on ${placeFrom(site, exit!)}`
       : '';
+  const pronoun = count === 1 ? 'it' : 'them';
   const cause = node ? `${name}, ${placeFrom(site, node)}` : name;
   const sites = [...new Set(losses.map((loss) => loss.site))];
   const finding: Finding = {
@@ -83,7 +84,7 @@ function findingOf(tracker: Tracker, losses: readonly Leak[], root: RootRecurren
     node: site,
     span: underline(ts, sites),
     atCaller: false,
-    message: `${amount} on every ${occasion} (${cause})${path}. Dispose ${count > 1 || isMore ? 'them' : 'it'}, or make ${count > 1 || isMore ? 'them' : 'it'} in a tidy.`,
+    message: `${amount} on every ${occasion} (${cause})${path}. Dispose ${pronoun}, or make ${pronoun} in a tidy.`,
     related: [
       ...(node
         ? [relatedAt(isInvocation(ts, node) ? node.expression : (node.getFirstToken() ?? node), 'This repeats it.')]
