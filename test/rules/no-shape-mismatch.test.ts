@@ -92,3 +92,16 @@ it("checks a dataset's pictures of unknown rank at the rank that the model takes
   expect(lint(program(8))).toEqual([]);
   expect(lint(program(16))).toMatchObject([{ ruleId: 'tensor/no-shape-mismatch' }]);
 });
+
+it("reports a model's own contradiction in its file, and not in the caller's", () => {
+  const model = `${TF}export class Mlp {
+    w: tf.Tensor;
+    constructor(dim: number) { this.w = tf.ones([2, dim]); }
+    run(x: tf.Tensor) { return x.matMul(this.w).matMul(this.w); }
+  }`;
+  const main = `${TF}import { Mlp } from './model.js';\nnew Mlp(5).run(tf.ones([1, 2]));`;
+  expect(lint(main, { files: { 'model.ts': model } })).toEqual([]);
+  expect(lint(model, { fileName: 'model.ts', files: { 'main.ts': main } })).toMatchObject([
+    { line: 5, message: expect.stringContaining('The sizes come from main.ts:3.') },
+  ]);
+});
