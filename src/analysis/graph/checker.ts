@@ -31,7 +31,7 @@ const linkedPackageOf = memoised(({ fileName }: TS.SourceFile, ts: typeof TS): P
 });
 
 /** Where a relative specifier points, before any extension or index file is looked for. */
-function pathFrom(fileName: string, specifier: string): string {
+export function pathFrom(fileName: string, specifier: string): string {
   const folders = fileName.split('/');
   const [prefix = ''] = /^(\.\/)?(\.\.\/)*/.exec(specifier) ?? [];
   const depth = prefix.split('../').length;

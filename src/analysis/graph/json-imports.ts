@@ -1,10 +1,10 @@
 // All who import a JSON file share one object, so each sees what the others do to it.
-import path from 'node:path';
 import type TS from 'typescript';
 import type { Json } from '../contract/assets.js';
 import { indexOf } from '../syntax/binder.js';
 import { lookUp } from '../syntax/file-index.js';
 import { accessedName, isAccess, isWriteTarget, nodeAt, outermost } from '../syntax/nodes.js';
+import { pathFrom } from './checker.js';
 import type { Project } from './project.js';
 
 const CHANGING_METHOD = /^(push|pop|shift|unshift|splice|sort|reverse|fill|copyWithin)$/;
@@ -61,7 +61,7 @@ function importOnlyReads(ts: typeof TS, { parent }: TS.Node, json: Json): boolea
 
 function mayNameOneFile(...specifiers: TS.StringLiteralLike[]): boolean {
   if (!specifiers.every(({ text }) => text.startsWith('.'))) return true;
-  return new Set(specifiers.map((one) => path.join(one.getSourceFile().fileName, '..', one.text))).size === 1;
+  return new Set(specifiers.map((one) => pathFrom(one.getSourceFile().fileName, one.text))).size === 1;
 }
 
 /** Whether an import of the same file, other than `specifier`, could change what it holds. */

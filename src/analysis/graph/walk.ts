@@ -181,7 +181,7 @@ export class Walk {
     if (ts.isPropertyDeclaration(parent)) return this.putInField(parent, memberName(ts, parent.name), link);
     if (ts.isExportAssignment(parent))
       return this.putIn(
-        this.project.places.exported(parent.parent as TS.SourceFile, parent.isExportEquals ? undefined : 'default'),
+        this.project.places.exported(parent.parent, parent.isExportEquals ? undefined : 'default'),
         link,
       );
     if (ts.isExpressionWithTypeArguments(parent)) return this.extended(parent, link);

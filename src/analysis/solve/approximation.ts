@@ -11,7 +11,7 @@ import type { Project } from '../graph/project.js';
 import type { Environment } from '../interpret/environment.js';
 import { Machine } from '../interpret/machine.js';
 import { generalise } from '../interpret/sharing/interference.js';
-import type { Solution } from './invariants.js';
+import type { Solution } from './iteration.js';
 import type { Answer } from './solver.js';
 
 const NO_ENVIRONMENT: Environment = {

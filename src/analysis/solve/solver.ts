@@ -9,7 +9,8 @@ import { worthOfWriter } from '../interpret/policy.js';
 import { remembered } from '../memo.js';
 import { isInlineCallback } from '../syntax/nodes.js';
 import type { Approximation } from './approximation.js';
-import { type Solution, solvePlace } from './invariants.js';
+import { solvePlace } from './invariants.js';
+import type { Solution } from './iteration.js';
 
 export interface Mode {
   /** Shapes that a model file only declares are taken to be true. */

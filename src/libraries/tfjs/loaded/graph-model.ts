@@ -124,7 +124,7 @@ function objectionTo(call: Call, model: KnownModel, data: Arg, names: Arg, way: 
     const isMistyped = port.dtype !== undefined && arg.dtype !== undefined && arg.dtype !== port.dtype;
     const objection =
       shapeObjection(call, arg, port, model.file) ??
-      (isMistyped ? dtypeObjection(call, arg, port, model.file, printable(port.dtype!)) : undefined);
+      (isMistyped ? dtypeObjection(call, arg, port, model.file, printable(port.dtype)) : undefined);
     if (objection) return objection;
   }
   return pathObjection(call, model, request, data, way);

@@ -24,7 +24,7 @@ function withCallers({ ts, sources }: Call, calls: readonly TS.Node[]): TS.Node[
 }
 
 function nameOf(ts: typeof TS, node: TS.Node): string | undefined {
-  const name = ts.isFunctionLike(node) ? ts.getNameOfDeclaration(node as TS.Declaration) : undefined;
+  const name = ts.isFunctionLike(node) ? ts.getNameOfDeclaration(node) : undefined;
   return name && ts.isMemberName(name) ? name.text : undefined;
 }
 
