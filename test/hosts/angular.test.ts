@@ -32,6 +32,13 @@ it('knows no size that markup or a parent may set', () => {
     'nothing sets it': component(`size = 2;\n${guess('this.size')} /* fails */`, '{{ size }}'),
     ngModel: component(`size = 2; ${guess('this.size')}`, '<input [(ngModel)]="size">'),
     handler: component(`size = 2; ${guess('this.size')}`, '<p (click)="size = 3"></p>'),
+    'field of a service': {
+      ...component(
+        `constructor(public models: Models) {} ${guess('this.models.size')}`,
+        '<input [(ngModel)]="models.size">',
+      ),
+      'models.ts': `${CORE} @Injectable() export class Models { size = 2; ${guess('this.size')} }`,
+    },
     input: component(`@Input() size = 2; ${guess('this.size')}`),
     'bound signal': component(`size = signal(2); ${guess('this.size()')}`, '<input [(ngModel)]="size">'),
     'signal set in markup': component(`size = signal(2); ${guess('this.size()')}`, '<p (click)="size.set(3)"></p>'),

@@ -49,3 +49,19 @@ export function markupEffects(project: Project, file: TS.SourceFile, name: strin
       ...(at.parent && isProp(ts, page, at) ? [outsideEffect('write', [], at)] : []),
     ]);
 }
+
+/** What templates do to a member of this name, on whatever their components were given: `settings.size`. */
+export function markupEffectsOnMember(
+  { pages }: Project,
+  files: readonly TS.SourceFile[],
+  name: string,
+  at: TS.Node,
+): Effect[] {
+  const templates = files.flatMap((file) => pages.of(file)).filter(({ kind }) => kind === 'angular');
+  return templates.flatMap(({ kind, uses }) =>
+    uses.flatMap((use) => {
+      const index = use.path.indexOf(name);
+      return index < 0 ? [] : effectsOf(kind, { ...use, path: use.path.slice(index + 1) }, at);
+    }),
+  );
+}

@@ -20,7 +20,7 @@ import { isLeftToTemplate, literalHolding } from './components.js';
 import { type Effect, effectsOnMember, isReplacement, outsideEffect } from './effects.js';
 import { callersAmong, type Flows } from './flows.js';
 import type { ExportUses } from './importers.js';
-import { markupEffects } from './markup.js';
+import { markupEffects, markupEffectsOnMember } from './markup.js';
 import { asHeld, Place, type Users } from './place.js';
 import { ownCallersOf } from './own-callers.js';
 import type { Project } from './project.js';
@@ -219,6 +219,7 @@ export class Places {
           .map((effect) => asHeld(ts, effect)),
         ...(isOpen ? [outsideEffect('write', [], owner)] : []),
         ...markupEffects(this.project, owner.getSourceFile(), name, owner),
+        ...markupEffectsOnMember(this.project, this.project.importers.dependantsOf(owner.getSourceFile()), name, owner),
         ...updates.flatMap((use) => flows.ofUpdate(use)),
         ...this.patternsFor(owner, name).flatMap((part) =>
           flows.ofParameter(part).map((effect) => ({ ...effect, isDirect: false })),

@@ -23,7 +23,7 @@ import { indexOf } from '../syntax/binder.js';
 import { type Binding, type Mention, mentionsWithin } from '../syntax/file-index.js';
 import { contains, hasBody, unitOf } from '../syntax/nodes.js';
 import type { Approximation } from './approximation.js';
-import type { Solution } from './invariants.js';
+import type { Solution } from './iteration.js';
 import { CallProbe, RunProbe, ScopeProbe, ValueProbe, WriterProbe } from './probes.js';
 import type { Inquiry } from './solver.js';
 
