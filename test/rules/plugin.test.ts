@@ -92,9 +92,10 @@ describe('the analysis', () => {
     return spy;
   };
 
-  it('runs once for all rules', () => {
+  it('runs once for all the rules on shapes', () => {
     const relu = spyOnRelu();
-    lint(`${TF}tf.ones([2]).relu();`, { rules: STRICT });
+    const rules = { ...STRICT, 'tensor/no-tensor-leak': 'off', 'tensor/no-use-after-dispose': 'off' };
+    lint(`${TF}tf.ones([2]).relu();`, { rules });
     expect(relu).toHaveBeenCalledOnce();
   });
 

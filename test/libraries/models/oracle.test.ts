@@ -32,7 +32,7 @@ const rarely = <T>(usual: T, ...others: T[]) => pick(...Array<T>(5 * others.leng
 const shapes = fc.noBias(fc.array(pick(1, 2, 3), { maxLength: 3 }));
 const shared = {
   source: { settings: { models } },
-  isError: ({ kind }) => kind !== 'model-output' && kind !== 'silent',
+  isError: ({ kind }) => !['model-output', 'silent', 'dim-confusion'].includes(kind),
 };
 
 /** An input as a file declares it, and a tensor that mostly fits it. */
