@@ -46,7 +46,7 @@ export function addressOf(path: string, access: FileReference['access']): Addres
 const MODEL_EXTENSION = /\.(onnx|ort|json|tflite|safetensors)$/i;
 
 /** A URL without its credentials and its query. Where only the query tells which model it is, a digest stands for it. */
-export function publicUrl(url: string): string {
+function publicUrl(url: string): string {
   const [, path = '', query = ''] = /^([^?#]*)(\?[^#]*)?/s.exec(url)!;
   const bare = path.replace(/^((?:\w+:)?\/\/)[^/]*@/, '$1');
   if (query === '' || MODEL_EXTENSION.test(bare)) return bare;

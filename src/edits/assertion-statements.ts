@@ -4,7 +4,7 @@ import type { Edit } from './edit.js';
 import { insertStatements, isDirective, prependToBody } from './statements.js';
 import { indentAt, quoted, type Style } from './style.js';
 
-export interface NamedSlot {
+interface NamedSlot {
   readonly text: string;
   /** The tensor variable of which `text` reads an axis. A name for that axis is better, if there can be one. */
   readonly axisOf?: { readonly name: string; readonly axis: number } | undefined;

@@ -49,7 +49,7 @@ export function shapeArgument(value: ShapeLike): number[] {
 }
 
 /** Tells the options from an optional argument that may stand before them. */
-export function isOptions(value: unknown): boolean {
+function isOptions(value: unknown): boolean {
   return Object.prototype.toString.call(value) === '[object Object]' && !(value instanceof Handle);
 }
 

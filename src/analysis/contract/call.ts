@@ -201,7 +201,7 @@ export interface Call {
   file(paths: readonly string[], access: FileReference['access']): FileReference;
   /** What a file holds: its text, its parsed JSON, or its bytes in an array of the given class. */
   contents(file: FileReference, as: 'text' | 'json' | 'ArrayBuffer' | 'Buffer' | 'Uint8Array'): Value;
-  /** The JSON module whose specifier is `node`. It gives up if another importer could change it. */
+  /** The JSON module whose specifier is `node`. Whatever another importer could change in it is unknown. */
   jsonModule(file: FileReference): Value;
   /** The models that this call may load. `outputsOf` computes their outputs, for those who list them. */
   loadModels(

@@ -44,6 +44,11 @@ export function effectsOnMember(effects: readonly Effect[], key: string): Effect
     .map((effect) => ({ ...effect, path: effect.path.slice(1) }));
 }
 
+/** The same effects, as seen from an object that has the value as a member. */
+export function under(key: string, effects: readonly Effect[]): Effect[] {
+  return effects.map((effect) => ({ ...effect, path: [key, ...effect.path] }));
+}
+
 /** Whether it gives the place itself another value. */
 export function isReplacement({ kind, path }: Effect): boolean {
   return kind === 'write' && path.length === 0;
@@ -95,6 +100,6 @@ export class Summary {
   }
 }
 
-export const NO_EFFECTS = new Summary([]);
+const NO_EFFECTS = new Summary([]);
 
 export const summaryOfEffects = memoised((effects: readonly Effect[]) => new Summary(effects));

@@ -47,7 +47,7 @@ export interface Users {
   readonly outside: readonly Effect[];
 }
 
-export const NO_USERS: Users = { uses: [], holders: [], outside: [] };
+const NO_USERS: Users = { uses: [], holders: [], outside: [] };
 
 /** A run does not notice that the holder of a place has gone to code which it does not follow. */
 export function asHeld(ts: typeof TS, effect: Effect): Effect {

@@ -17,7 +17,7 @@ import {
   unwrap,
 } from '../syntax/nodes.js';
 import { isLeftToTemplate, literalHolding } from './components.js';
-import { type Effect, effectsOnMember, isReplacement, outsideEffect } from './effects.js';
+import { type Effect, effectsOnMember, isReplacement, outsideEffect, under } from './effects.js';
 import { callersAmong, type Flows } from './flows.js';
 import type { ExportUses } from './importers.js';
 import { markupEffects, markupEffectsOnMember } from './markup.js';
@@ -59,10 +59,6 @@ function merged(project: Project, own: Users, imported: readonly ExportUses[]): 
         .filter((effect) => !isReplacement(effect)),
     ),
   };
-}
-
-function under(key: string, effects: readonly Effect[]): Effect[] {
-  return effects.map((effect) => ({ ...effect, path: [key, ...effect.path] }));
 }
 
 function isExportedFunction(ts: typeof TS, { parent }: TS.Node): boolean {

@@ -14,7 +14,7 @@ export interface Watcher {
 }
 
 /** Follows what is done with the root's parameters. */
-export interface ParameterListener {
+interface ParameterListener {
   readonly position: number;
   readonly assertions: number;
   track(declaration: TS.ParameterDeclaration | TS.BindingElement, value: Value): void;

@@ -25,7 +25,7 @@ export interface JumpTargets {
   next?: Target;
 }
 
-export interface Finaliser {
+interface Finaliser {
   readonly block: TS.Block;
   readonly scope: Scope;
   /** How many targets of jumps lie outside it. */

@@ -291,12 +291,6 @@ export function referencesOf(ts: typeof TS, name: TS.Node | undefined): readonly
   return (name && indexOf(ts, name.getSourceFile()).bindings.get(name)?.references) ?? [];
 }
 
-/** What the variable that `node` names is declared with. */
-export function initializerOf(ts: typeof TS, node: TS.Node): TS.Expression | undefined {
-  const declaration = indexOf(ts, node.getSourceFile()).bindings.get(node)?.name.parent;
-  return declaration && ts.isVariableDeclaration(declaration) ? declaration.initializer : undefined;
-}
-
 /** Every function that has a body, constructors aside. */
 export function functionsIn(ts: typeof TS, file: TS.SourceFile): TS.FunctionLikeDeclaration[] {
   return indexOf(ts, file).units.filter((unit) => hasBody(ts, unit));

@@ -88,11 +88,12 @@ export class SizeFacts {
     for (const side of [a, b]) {
       if (typeof side === 'number' || side.atom || side.terms.length > 1) continue;
       const rounded = side.terms[0]!.atoms.find(({ operation }) => operation === 'floor' || operation === 'ceil');
-      const exact = rounded?.operands![0]!;
-      const unround = (size: Size): Size => substitute(size, ({ key }) => (key === rounded!.key ? exact : undefined));
-      const [left, right] = rounded ? cancelSharedSymbols(a, b) : [0, 0];
-      if (!rounded || same(left, right) || !same(unround(left), unround(right))) continue;
-      this.remember(rounded, exact!);
+      if (!rounded) continue;
+      const exact = rounded.operands![0]!;
+      const unround = (size: Size): Size => substitute(size, ({ key }) => (key === rounded.key ? exact : undefined));
+      const [left, right] = cancelSharedSymbols(a, b);
+      if (same(left, right) || !same(unround(left), unround(right))) continue;
+      this.remember(rounded, exact);
       return true;
     }
     return false;

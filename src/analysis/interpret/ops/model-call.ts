@@ -45,7 +45,9 @@ import { pictures } from '../builtins/pictures.js';
 import { sourcesBeside } from './sources.js';
 import { holding, memberWatches } from '../../domain/values/marks.js';
 import { oneOf } from '../../domain/values/texts.js';
-import { isChangedElsewhere } from '../../graph/json-imports.js';
+import { Summary } from '../../graph/effects.js';
+import { effectsOfOtherImports } from '../../graph/json-imports.js';
+import { disturb } from '../sharing/interference.js';
 import { valueOfJson, valueOfJsonFile } from '../builtins/json.js';
 
 const POSITIONS = ['first', 'second', 'third', 'fourth', 'fifth', 'sixth'].map((nth) => `the ${nth} argument`);
@@ -260,9 +262,9 @@ export class ModelCall implements Call, Facts {
   }
 
   jsonModule(file: FileReference): Value {
-    const json = this.assets.json(file);
-    const isShared = json !== undefined && isChangedElsewhere(this.m.project, this.node as TS.StringLiteralLike, json);
-    return isShared ? this.giveUp('another module may change it') : this.contents(file, 'json');
+    const value = this.contents(file, 'json');
+    disturb(this.m, value, new Summary(effectsOfOtherImports(this.m.project, this.node as TS.StringLiteralLike)));
+    return value;
   }
 
   loadModels(

@@ -71,7 +71,7 @@ function skipConstruction(m: Machine, self: Value | undefined, use: TS.Node): vo
 }
 
 /** Lets the code in `node` run at any time from now on. */
-export function shareCode(m: Machine, node: TS.Node, scope: Scope): void {
+function shareCode(m: Machine, node: TS.Node, scope: Scope): void {
   // The variables of a scope that did not run are places already.
   if (isGeneric(scope)) return;
   const share = (binding: Binding, { use, node: name }: Mention): void => {
