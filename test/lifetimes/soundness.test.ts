@@ -12,6 +12,7 @@ import { errorOf, SCALE, SEED, type Subject } from './support.js';
 
 const PROGRAMS = 150 * SCALE;
 const RUNS = 12;
+const END = -1;
 const GONE = /disposed|reading 'backend'|freed, please use/;
 const rolls = (seed: number) => rollOf(fc.sample(fc.infiniteStream(fc.noBias(fc.nat())), { seed, numRuns: 1 })[0]);
 
@@ -48,7 +49,7 @@ async function runOnce(trial: Trial, lines: readonly string[], seed: number) {
   const before = tf.memory().numTensors;
   const error = await errorOf(
     { ...trial, scope: { ...trial.scope, ...hooks } },
-    `${trial.helpers}\n${traced.join('\n')}`,
+    `${trial.helpers}\n${traced.join('\n')}\nat(${END});`,
   );
   await new Promise(setImmediate);
   if (error) expect(error, lines.join('\n')).toMatch(GONE);
@@ -81,7 +82,9 @@ async function check(trial: Trial) {
         faults.push(`${what}, line ${line + 1}: ${finding.message}\n${lines.join('\n')}\n`);
       const isContradicted = (all: typeof results) => {
         const whole = all.filter(({ error, reached }) => !error && reached.has(line));
-        if (finding.kind !== 'leak') return whole.length > 0 && all.every(({ failedAt }) => failedAt !== line);
+        // A run that returns early may do so before the iteration that throws.
+        if (finding.kind !== 'leak')
+          return whole.some(({ reached }) => reached.has(END)) && all.every(({ failedAt }) => failedAt !== line);
         return whole.length > 0 && all.every(({ left }) => left === 0);
       };
       counts[finding.kind === 'leak' ? 'leaks' : 'errors']++;

@@ -3,7 +3,7 @@ import { changedLines, expectReported, fixed, lint, run, suggested, TF } from '.
 
 const rules = { 'tensor/no-use-after-dispose': 'error' } as const;
 const js = { fileName: 'main.js', rules };
-const JAX = "import { grad, jit, nn, numpy as np, random, tree, valueAndGrad, vmap } from '@jax-js/jax';\n";
+const JAX = "import { grad, jit, jvp, nn, numpy as np, random, tree, valueAndGrad, vjp, vmap } from '@jax-js/jax';\n";
 const RUNTIME = "import { keep, scope, Tensor } from 'eslint-plugin-tensor/runtime';\n";
 const MODEL = `const model = tf.sequential({ layers: [tf.layers.dense({ units: 1, inputShape: [2] })] });`;
 const GONE = /disposed|reading 'backend'|freed, please use/;
@@ -139,6 +139,8 @@ describe('jax-js', () => {
     'the inside of jit': `jit((a) => a.mul(a))(np.ones([2])); // reported`,
     'the inside of grad': `valueAndGrad(({ w }) => w.mul(w).sum())({ w: np.ones([2]) }); // reported`,
     'the inside of vmap': `vmap((a) => a.mul(a))(np.ones([2, 2])); // reported`,
+    'the inside of jvp': `jvp((a) => a.mul(a), [np.ones([2])], [np.ones([2])]); // reported`,
+    'the inside of vjp': `${X}vjp((a) => a.mul(a), [x.ref]); // reported`,
     'a capture of grad': `${X}const slope = grad((w) => w.mul(x).sum()); // reported\nslope(np.ones([2]));\nslope(np.ones([2]));`,
     'the result of astype': `const x = np.array([1, 2]).astype(np.int32);\nx.sum();\nx.sum(); // reported`,
     'whichever array it is': `let x = np.ones([2]);\nif (Date.now() < 0) x = x.add(1);\nx.sum();\nx.sum(); // reported`,
@@ -161,6 +163,7 @@ describe('jax-js', () => {
     'a capture of jit': `${X}const f = jit((a) => a.mul(x));\nf(np.ones([2]));\nf(np.ones([2]));`,
     'an argument that grad leaves alone': `${X}grad((a, unused) => a.sum())(np.ones([2]), x);\nx.sum();`,
     'an argument of vmap with references to spare': `${X}vmap((a) => a.mul(a))(x.ref);`,
+    'arguments of jvp with references to spare': `${X}jvp((a) => a.mul(a), [x.ref], [np.ones([2]).ref]);`,
     'an op that gives its operand back': `${X}x.astype(np.float32);\nx.sum();`,
     'a use on one path': `${X}if (Date.now() < 0) x.sum();\nx.sum();`,
     'a parameter with references to spare': `const square = (a) => a.mul(a);\n${X}square(x.ref);`,

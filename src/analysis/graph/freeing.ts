@@ -48,8 +48,12 @@ function subjectsIn(ts: typeof TS, code: TS.Node): Mention[] {
   );
 }
 
+/** `a.b` and `a.c` are two tensors, but `a.b()` may use any part of `a`. */
 function isSame(a: Mention, b: Mention): boolean {
-  return a.binding === b.binding && (a.binding !== undefined || a.member === b.member);
+  const isWhole = ({ binding, member, node }: Mention): boolean =>
+    binding !== undefined &&
+    (member === undefined || (node.parent.parent as Partial<Invocation>).expression === node.parent);
+  return a.binding === b.binding && (a.member === b.member || isWhole(a) || isWhole(b));
 }
 
 /** Something that a call may free, as the code at the call names it. */
@@ -98,8 +102,8 @@ class Freeing {
       const subjects = this.isNamed(call, this.words.freeing)
         ? subjectsIn(this.ts, call)
         : callbacks.flatMap((callback) => this.storesOutside(callback));
-      const isData = ({ binding }: Mention): boolean =>
-        !binding || this.project.origins.of(binding).kind === 'variable';
+      const isData = ({ binding, use }: Mention): boolean =>
+        use !== 'read' && (!binding || this.project.origins.of(binding).kind === 'variable');
       return subjects.filter(isData).map((subject) => ({ subject, call }));
     }),
   );
@@ -109,10 +113,12 @@ class Freeing {
     const { ts, project } = this;
     const throughHelpers = callsIn(code, ts).flatMap((call) =>
       (project.callees.functionsCalledBy(call.expression) ?? []).flatMap((fn) =>
-        this.freedDirectly(fn).flatMap(({ subject: { binding } }) => {
-          const argument = call.arguments?.[fn.parameters.findIndex(({ name }) => name === binding?.name)];
-          return argument ? subjectsIn(ts, argument).map((subject) => ({ subject, call })) : [];
-        }),
+        this.freedDirectly(fn)
+          .filter((freed) => this.isNamed(freed.call, this.words.freeing))
+          .flatMap(({ subject: { binding } }) => {
+            const argument = call.arguments?.[fn.parameters.findIndex(({ name }) => name === binding?.name)];
+            return argument ? subjectsIn(ts, argument).map((subject) => ({ subject, call })) : [];
+          }),
       ),
     );
     return [...this.freedDirectly(code), ...throughHelpers];

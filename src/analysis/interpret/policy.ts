@@ -173,7 +173,8 @@ export function shouldFollow(m: Machine, unit: TS.Node, { args, self, site }: Ap
   if (size < BUDGETS.shortFunction) return true;
   const { relevance } = m.project;
   const nearness = relevance.ofUnit(unit);
-  if (m.lifetimes?.wants({ args, self, site }, nearness !== 'none')) return true;
+  const isOwning = m.lifetimes?.wants({ args, self, site }, nearness !== 'none');
+  if (isOwning !== undefined) return isOwning;
   // The parts of a model keep the names of the sizes that they are built from, however deep and many they are.
   const isPart = m.underConstruction.length > 0 && nearness !== 'none' && !m.unsure && !resultIsUnused(m, site);
   if (isPart && ts.isClassLike(unit)) budget.expectTensors();

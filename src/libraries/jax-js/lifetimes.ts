@@ -27,8 +27,8 @@ export const lifetimes: Lifetimes = {
     ...owning('jit grad valueAndGrad vmap jacfwd jacobian jacrev hessian', { takes: 'inspects' }),
     'jit()': { runs: 'traced', walksObjects: true },
     ...owning('grad() valueAndGrad()', { runs: 'on-stand-ins', walksObjects: true }),
-    'vmap()': { runs: 'on-arguments', walksObjects: true },
-    ...owning('jvp vjp linearize', { takes: 'holds', runs: 'traced' }),
+    ...owning('vmap() jvp', { runs: 'on-arguments', walksObjects: true }),
+    ...owning('vjp linearize', { takes: 'holds', runs: 'traced' }),
   },
   reference: 'ref',
 };

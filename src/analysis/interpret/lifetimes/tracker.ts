@@ -121,14 +121,14 @@ export class Tracker implements HandleListener {
     return [...new Set(alive.map(({ library }) => library))];
   }
 
-  /** Whether a call is worth following whatever is known of its sizes, since a tensor can be freed or lost there. */
-  wants({ self, args }: Application, mayRunOp: boolean): boolean {
+  /** Whether a tensor can be freed or lost in a call. Undefined if it matters only for its result, as in any run. */
+  wants({ self, args }: Application, mayRunOp: boolean): boolean | undefined {
     if (mayRunOp && this.seeksLeaks && !this.scopes.current) return true;
-    return [self, ...args.map(({ value }) => value)].some(
-      (value) =>
-        this.handlesIn(value).some(({ life }) => life.content.kind !== 'unknown') ||
-        (mayRunOp && value?.kind === 'closure'),
-    );
+    const isTracked = (value: Value | undefined): boolean =>
+      this.handlesIn(value).some(({ life }) => life.content.kind !== 'unknown') ||
+      (mayRunOp && value?.kind === 'closure');
+    if (isTracked(self) || args.some(({ value }) => isTracked(value))) return true;
+    return this.seeksLeaks || this.m.frame.inRoot ? undefined : false;
   }
 
   /** Other code runs before the current path goes on. */

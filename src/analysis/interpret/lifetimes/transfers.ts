@@ -86,7 +86,7 @@ export class Transfers {
     const value = m.live ? this.give(running, result) : result;
     const isReadBack = site.op.options.role === 'read-back';
     this.seen.set(site.node, {
-      column: running.column,
+      column,
       isReadBack,
       givesPromise: value.kind === 'promise',
       givesObject: /instance|native/.test(value.kind),
@@ -120,12 +120,19 @@ export class Transfers {
     for (const [index, { value, isCertain }] of leaves.entries()) {
       if (value.kind !== 'tensor' || value.origin !== site || handles.find(value)) continue;
       const operand = isAligned && isCertain ? running.operands[index] : undefined;
-      const life = operand && isOwned(operand.value) ? handles.find(operand.value)?.life.content : undefined;
-      const references = runs !== 'on-arguments' ? 1 : life?.kind === 'live' ? life.references : undefined;
+      const references = runs === 'on-arguments' ? this.mostReferences(operand ? [operand] : running.operands) : 1;
       if (references === undefined) continue;
       const handle = this.make(value, site, !isCertain, references);
       if (operand) running.standIns.push([operand, handle]);
     }
+  }
+
+  private mostReferences(operands: readonly Taken[]): number | undefined {
+    const lives = operands
+      .filter(({ value }) => value.kind === 'tensor' || value.kind === 'unknown')
+      .map(({ value }) => (isOwned(value) ? this.tracker.handles.find(value)?.life.content : undefined));
+    const counts = lives.map((life) => (life?.kind === 'live' ? life.references : Infinity));
+    return counts.includes(Infinity) ? undefined : Math.max(1, ...counts);
   }
 
   private takeStandIns(running: Running): void {
