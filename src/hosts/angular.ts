@@ -7,5 +7,6 @@ const inject = op((call, type) => call.instanceOf(type));
 export const angular: Host = {
   title: 'Angular and Nest',
   modules: { '@angular/core': { signal, inject } },
+  template: { page: 'angular' },
   injectors: ['Component', 'Directive', 'Injectable', 'Controller'],
 };

@@ -23,7 +23,7 @@ const stores: Table = {
 
 export const svelte: Host = {
   title: 'Svelte',
-  reactivePage: 'svelte',
+  template: { page: 'svelte', seesTopLevel: true, isReactive: true, setsExports: true },
   storeShorthand: { page: 'svelte', prefix: '$', names: STORE },
   methods: { subscribe },
   modules: {

@@ -50,6 +50,7 @@ export const vue: Host = {
   modules: { vue: api, '@vue/composition-api': api, '@vue/reactivity': api, '#imports': api },
   globals: { Vue: api },
   autoImports: { packages: ['nuxt', 'unplugin-auto-import'], names: api },
+  template: { page: 'vue', seesTopLevel: true, unwraps: 'value' },
   component: {
     page: 'vue',
     makers: ['defineComponent', 'defineNuxtComponent', 'createApp', 'Vue', 'extend', 'component'],

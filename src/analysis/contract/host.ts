@@ -29,8 +29,7 @@ export interface Host {
   readonly inertMethods?: readonly string[];
   /** Functions that replace a module for the file that calls them: `vi.mock`. */
   readonly mocks?: readonly string[];
-  /** The kind of page whose top-level variables are state: what is derived from them is computed again when they change. */
-  readonly reactivePage?: Page['kind'];
+  readonly template?: Template;
   /** On such a page, a variable's name with this before it reads and sets the store that the variable holds. */
   readonly storeShorthand?: { readonly page: Page['kind']; readonly prefix: string; readonly names: StoreNames };
   /** Names that need no import in a project that depends on one of these packages. */
@@ -53,6 +52,19 @@ export interface Host {
     /** Each method that sooner or later merges its argument into a field, with that field. */
     readonly updaters: Readonly<Record<string, string>>;
   };
+}
+
+/** What a framework's markup can do to its component's script. */
+export interface Template {
+  readonly page: Page['kind'];
+  /** It names the script's top-level variables. Otherwise it has only the members of a class, and theirs. */
+  readonly seesTopLevel?: true;
+  /** Those variables are state: what is derived from them is computed again when they change. */
+  readonly isReactive?: true;
+  /** A parent sets the variables that the script exports. */
+  readonly setsExports?: true;
+  /** The member of a box that it reads and writes in place of the box. */
+  readonly unwraps?: string;
 }
 
 /** The names in a component that is written as an object of options. */

@@ -19,7 +19,7 @@ import { ANY, type Effect } from './effects.js';
 import { markupEffects } from './markup.js';
 import type { Project } from './project.js';
 
-function optionsOfComponent(
+export function optionsOfComponent(
   { ts, hosts, pages }: Project,
   literal: TS.ObjectLiteralExpression,
 ): ComponentOptions | undefined {

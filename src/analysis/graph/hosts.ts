@@ -1,5 +1,5 @@
 import type TS from 'typescript';
-import type { ComponentOptions, Host, ThrowNames } from '../contract/host.js';
+import type { ComponentOptions, Host, ThrowNames, Template } from '../contract/host.js';
 import { Op, ownMember, type Table } from '../contract/library.js';
 import { memoised } from '../memo.js';
 import type { Triggers } from '../contract/ownership.js';
@@ -17,7 +17,7 @@ export interface HostTables {
   readonly updaters: ReadonlyMap<string, string>;
   readonly propsFields: readonly string[];
   readonly inertMethods: ReadonlySet<string>;
-  readonly reactivePages: readonly string[];
+  readonly templates: ReadonlyMap<string, Template>;
   readonly storeShorthands: readonly NonNullable<Host['storeShorthand']>[];
   readonly autoImports: readonly NonNullable<Host['autoImports']>[];
   readonly injectors: readonly string[];
@@ -70,7 +70,7 @@ export const hostTablesOf = memoised((hosts: readonly Host[]): HostTables => ({
   updaters: new Map(hosts.flatMap(({ classes }) => Object.entries(classes?.updaters ?? {}))),
   propsFields: hosts.flatMap(({ classes }) => classes?.props ?? []),
   inertMethods: new Set(hosts.flatMap(({ inertMethods }) => inertMethods ?? [])),
-  reactivePages: hosts.flatMap(({ reactivePage }) => reactivePage ?? []),
+  templates: new Map(hosts.flatMap(({ template }) => (template ? [[template.page, template] as const] : []))),
   storeShorthands: hosts.flatMap(({ storeShorthand }) => storeShorthand ?? []),
   autoImports: hosts.flatMap(({ autoImports }) => autoImports ?? []),
   injectors: hosts.flatMap(({ injectors }) => injectors ?? []),

@@ -1,16 +1,17 @@
 import type TS from 'typescript';
+import type { Template } from '../contract/host.js';
 import type { MarkupUse, Page } from '../contract/page.js';
 import { hasModifier } from '../syntax/nodes.js';
+import { optionsOfComponent } from './components.js';
 import { ANY, type Effect, outsideEffect } from './effects.js';
 import type { Project } from './project.js';
 
 const KINDS = { assign: 'write', call: 'call', pass: 'escape' } as const;
 
-function effectsOf(page: Page['kind'], { kind, path }: MarkupUse, at: TS.Node): Effect[] {
+function effectsOf(template: Template | undefined, { kind, path }: MarkupUse, at: TS.Node): Effect[] {
   if (kind === 'read') return [];
   const keys = path.map((key) => key ?? ANY);
-  // Vue's templates unwrap refs.
-  const paths = page === 'vue' ? [keys, ['value', ...keys]] : [keys];
+  const paths = template?.unwraps ? [keys, [template.unwraps, ...keys]] : [keys];
   // Its arguments are not known, so a method that markup calls is as good as handed over.
   const handsOver = (each: readonly string[]): boolean => kind === 'call' && each.length > 0;
   return paths.flatMap((each) => [
@@ -19,9 +20,8 @@ function effectsOf(page: Page['kind'], { kind, path }: MarkupUse, at: TS.Node): 
   ]);
 }
 
-/** A Svelte component's parent sets what it exports with `let`. */
-function isProp(ts: typeof TS, { kind }: Page, { parent }: TS.Node): boolean {
-  const statement = kind === 'svelte' && ts.isVariableDeclaration(parent) ? parent.parent.parent : undefined;
+function isExportedVariable(ts: typeof TS, { parent }: TS.Node): boolean {
+  const statement = ts.isVariableDeclaration(parent) ? parent.parent.parent : undefined;
   return (
     statement !== undefined &&
     hasModifier(ts, statement, ts.SyntaxKind.ExportKeyword) &&
@@ -31,37 +31,42 @@ function isProp(ts: typeof TS, { kind }: Page, { parent }: TS.Node): boolean {
 
 /** What the markup around a file does to a top-level name, or to a member of its component, which `at` declares. */
 export function markupEffects(project: Project, file: TS.SourceFile, name: string, at: TS.Node): Effect[] {
-  const { ts, pages, globals } = project;
+  const { ts, pages, globals, hosts } = project;
   // A component that is written as options may have its template in the page itself.
   const hasOptions = ts.isObjectLiteralExpression(at);
+  const options = hasOptions ? optionsOfComponent(project, at) : undefined;
   const isMember = ts.isClassLike(at) || hasOptions;
   const sees = ({ kind }: Page): boolean =>
     kind === 'html'
       ? hasOptions || (!isMember && (ts.isSourceFile(at) || globals.isClassicScript(file)))
-      : isMember || kind !== 'angular';
+      : isMember || hosts.templates.get(kind)?.seesTopLevel === true;
   return pages
     .of(file)
     .filter(sees)
-    .flatMap((page) => [
-      ...page.uses
-        .filter((use) => use.name === name)
-        .flatMap((use) => effectsOf(hasOptions ? 'vue' : page.kind, use, at)),
-      ...(at.parent && isProp(ts, page, at) ? [outsideEffect('write', [], at)] : []),
-    ]);
+    .flatMap((page) => {
+      const template = hosts.templates.get(options?.page ?? page.kind);
+      const isProp = template?.setsExports && at.parent && isExportedVariable(ts, at);
+      return [
+        ...page.uses.filter((use) => use.name === name).flatMap((use) => effectsOf(template, use, at)),
+        ...(isProp ? [outsideEffect('write', [], at)] : []),
+      ];
+    });
 }
 
 /** What templates do to a member of this name, on whatever their components were given: `settings.size`. */
 export function markupEffectsOnMember(
-  { pages }: Project,
+  { pages, hosts }: Project,
   files: readonly TS.SourceFile[],
   name: string,
   at: TS.Node,
 ): Effect[] {
-  const templates = files.flatMap((file) => pages.of(file)).filter(({ kind }) => kind === 'angular');
+  const hasOnlyMembers = ({ kind }: Page): boolean =>
+    hosts.templates.has(kind) && !hosts.templates.get(kind)!.seesTopLevel;
+  const templates = files.flatMap((file) => pages.of(file)).filter(hasOnlyMembers);
   return templates.flatMap(({ kind, uses }) =>
     uses.flatMap((use) => {
       const index = use.path.indexOf(name);
-      return index < 0 ? [] : effectsOf(kind, { ...use, path: use.path.slice(index + 1) }, at);
+      return index < 0 ? [] : effectsOf(hosts.templates.get(kind), { ...use, path: use.path.slice(index + 1) }, at);
     }),
   );
 }

@@ -121,7 +121,8 @@ export class Place {
       ? ts.walkUpBindingElementsAndPatterns(name.parent)
       : name.parent;
     if (!ts.isVariableDeclaration(declaration)) return false;
-    if (ts.isSourceFile(block) && pages.of(block).some(({ kind }) => hosts.reactivePages.includes(kind))) return true;
+    if (ts.isSourceFile(block) && pages.of(block).some(({ kind }) => hosts.templates.get(kind)?.isReactive))
+      return true;
     const call = declaration.initializer && unwrap(ts, declaration.initializer);
     return !!call && ts.isCallExpression(call) && callees.hostOpOf(call)?.options.flow?.persists === true;
   });

@@ -99,11 +99,11 @@ export function shareEscapedCode(m: Machine): void {
 
 /** Once a file's top level waits, whoever imports it, or shares its page, may use what it declares. */
 export function exposeTopLevel(m: Machine, scope: Scope): void {
-  const { places, globals, pages } = m.project;
+  const { places, globals, pages, hosts } = m.project;
   const file = scope.node as TS.SourceFile;
   const isOnPage = globals.isClassicScript(file)
     ? pages.of(file).length > 0
-    : pages.of(file).some(({ kind }) => kind === 'vue' || kind === 'svelte');
+    : pages.of(file).some(({ kind }) => hosts.templates.get(kind)?.seesTopLevel);
   for (const binding of indexOf(m.ts, file).blocks.get(file)?.values() ?? []) {
     const capture = isOnPage || places.isExported(binding) ? captureOf(m, scope, binding) : undefined;
     if (capture) capture.isExposed = true;

@@ -8,7 +8,7 @@ const GRID = 'tf.tensor2d(values, [2, 2])';
 const MAKER = `class Maker { make(values) { return ${GRID}; } }`;
 const FAULT = '([1, 2, 3]); // error: shape';
 
-describe('within a file, the signs follow', () => {
+describe('within a file, relevance follows', () => {
   it.for([
     ['a chain of calls', `const a = (values) => ${GRID}; function b(v) { return a(v); } const c = (v) => b(v);`, 'c'],
     [
@@ -178,7 +178,7 @@ describe('within a file, the signs follow', () => {
   });
 });
 
-describe('across files, the signs follow', () => {
+describe('across files, relevance follows', () => {
   const esm = `${IMPORT} export function make(values) { return ${GRID}; } export default make; export ${MAKER}`;
   const cjs = (exports: string) =>
     `const tf = require('@tensorflow/tfjs'); function make(values) { return ${GRID}; } ${MAKER} ${exports}`;
