@@ -86,6 +86,7 @@ describe('a tensor is lost', () =>
 describe('a tensor is not lost', () =>
   each({
     'in a scope': `const loud = () => tf.ones([2]).add(1).print();\n${inLoop('tf.tidy(loud);')}`,
+    'in a function that only has the name of a callback': `function onFrame() {\n${LOSS}\n}\nsetInterval(() => tf.tidy(() => onFrame()), 9);`,
     'in a scope that is opened by hand': inAsyncLoop(
       `tf.engine().startScope();\nawait tf.ones([2]).data();\ntf.engine().endScope();`,
     ),
@@ -97,6 +98,9 @@ describe('a tensor is not lost', () =>
     'that unknown code gets': `import { show } from 'viewer';\n${inLoop('show(tf.ones([2]));\nshow({ list: [tf.ones([2])] });')}`,
     'that is stored': `const all = [];\nconst set = new Set();\n${inLoop('all.push(tf.ones([2]));\nset.add(tf.ones([2]));\nglobalThis.view.x = tf.ones([2]);')}`,
     'that is freed later': inLoop(`const x = tf.ones([2]);\nsetTimeout(() => x.dispose(), 9);`),
+    'that a function in an object frees later': inLoop(
+      `const x = tf.ones([2]);\nconst owner = { free: () => x.dispose() };\nsetTimeout(() => owner.free(), 9);`,
+    ),
     'that each iteration frees later': `for (const n of [1, 2, 3]) {\nconst x = tf.ones([n]);\nsetTimeout(() => x.dispose(), 9);\n}`,
     'that a function which is scheduled frees through another': inLoop(
       `const x = tf.ones([2]);\nconst free = () => x.dispose();\nsetTimeout(() => free(), 9);`,

@@ -1,7 +1,7 @@
 // Who frees a tensor, and when: the column of each library's table that the lifetime rules read.
 
 /** What a call does with the tensors that it is given, its receiver among them. */
-export type Taking =
+type Taking =
   /** It reads their values, and so throws on one that is gone. */
   | 'borrows'
   /** It works on one that is gone too, as asking for a shape does. */
@@ -17,7 +17,7 @@ export type Taking =
   | 'holds';
 
 /** Whose the tensors in a call's result are. */
-export type Giving =
+type Giving =
   /** The caller's, with data of their own. */
   | 'new'
   /** The caller's, though they may share the data of the first operand. */
@@ -34,7 +34,7 @@ export type Giving =
   | 'variable';
 
 /** How a call runs the function that it is given, or was made from. */
-export type Running =
+type Running =
   /** As the program would. */
   | 'plainly'
   /** In a scope, which frees what it makes and does not return. */

@@ -29,17 +29,18 @@ export interface Recurrence {
 }
 
 /** A place where a function is handed to what will run it. */
-export interface Registration extends Recurrence {
+interface Registration extends Recurrence {
   readonly unit: TS.Node;
   readonly repeats: boolean;
   /** It runs once more each time that `node` does. */
   readonly schedules?: boolean;
 }
 
-const MAX_CALLERS = 6;
+/** The functions that are searched for what repeats one call. */
+const MAX_CALLERS = 36;
 const HANDLER = /^on[A-Z]?[a-z]/;
 
-export class Entries {
+class Entries {
   private readonly registrations = new Map<TS.SourceFile, readonly Registration[]>();
 
   constructor(private readonly project: Project) {}
@@ -100,24 +101,28 @@ export class Entries {
         const units = call.arguments.flatMap((argument) => this.functionsAt(argument));
         // The project's own function of such a name is followed like any other.
         if (units.length === 0 || callees.functionsCalledBy(call.expression)) return [];
-        const [first] = call.arguments;
-        const text = first && ts.isStringLiteralLike(first) ? first.text : undefined;
-        // A client's `get` takes a path and a callback too, but the callback of a route takes a response as well.
-        const answers = units.some(
-          (unit) => (unit as TS.FunctionLikeDeclaration).parameters.length > 1 || isAsync(ts, unit),
-        );
-        if (trigger.isRoute && !(text?.startsWith('/') && answers)) return [];
-        const occasion = trigger.repeats === 'by-event' && text ? `${text} event` : trigger.occasion;
-        return units.map((unit) => ({
-          ...trigger,
-          unit,
-          name,
-          node: call,
-          occasion,
-          repeats: this.callRepeats(call, trigger),
-        }));
+        return this.callbacks(call, name, trigger, units);
       });
     });
+  }
+
+  private callbacks(
+    call: TS.CallExpression,
+    name: string,
+    trigger: Trigger,
+    units: readonly TS.Node[],
+  ): Registration[] {
+    const { ts } = this.project;
+    const [first] = call.arguments;
+    const text = first && ts.isStringLiteralLike(first) ? first.text : undefined;
+    // A client's `get` takes a path and a callback too, but the callback of a route takes a response as well.
+    const answers = units.some(
+      (unit) => (unit as TS.FunctionLikeDeclaration).parameters.length > 1 || isAsync(ts, unit),
+    );
+    if (trigger.isRoute && !(text?.startsWith('/') && answers)) return [];
+    const occasion = trigger.repeats === 'by-event' && text ? `${text} event` : trigger.occasion;
+    const repeats = this.callRepeats(call, trigger);
+    return units.map((unit) => ({ ...trigger, unit, name, node: call, occasion, repeats }));
   }
 
   private handlers(name: string, value: TS.Expression, node: TS.Node): Registration[] {
@@ -147,12 +152,13 @@ export class Entries {
 
   /** `{ onEpochEnd() {} }` */
   private byNames(file: TS.SourceFile): Registration[] {
-    const { ts, hosts } = this.project;
+    const { ts, hosts, flows } = this.project;
     return indexOf(ts, file).units.flatMap((unit) => {
       const named = (ts.isExpression(unit) ? outermost(ts, unit).parent : unit) as TS.NamedDeclaration;
       const name = hasBody(ts, unit) ? memberName(ts, named.name as TS.PropertyName) : undefined;
       const trigger = name === undefined ? undefined : ownMember(hosts.triggers.members, name);
-      return trigger
+      // One that the program calls itself only shares the name, and is judged through its callers.
+      return trigger && !flows.callersOf(unit).sites.some(({ kind }) => kind === 'call')
         ? { unit, name: name!, node: named.name, occasion: trigger.occasion, repeats: trigger.repeats === 'always' }
         : [];
     });
@@ -212,7 +218,7 @@ export class Entries {
     const { ts, flows } = this.project;
     const unit = containerOf(ts, site);
     if (unit === origin.unit) return [origin];
-    if (seen.has(unit) || seen.size > MAX_CALLERS * MAX_CALLERS || !hasBody(ts, unit)) return undefined;
+    if (seen.has(unit) || seen.size > MAX_CALLERS || !hasBody(ts, unit)) return undefined;
     seen.add(unit);
     const registered = this.of(unit);
     const repeating = registered.find(({ repeats }) => repeats);

@@ -33,7 +33,7 @@ export interface Death {
   readonly time: number;
 }
 
-export interface Live {
+interface Live {
   readonly kind: 'live';
   readonly owner: TensorScope | undefined;
   /** It has at most this many. */

@@ -81,7 +81,7 @@ export class Losses {
   check(activation: Activation, result: Value | undefined, exit?: TS.Node): void {
     const { tracker } = this;
     if (this.candidates(activation).length === 0) return;
-    tracker.releaseCaptured();
+    tracker.escapes.releaseCaptured();
     const reachable = this.reachable(activation, result);
     const held = this.held.get(activation) ?? this.held.set(activation, new Set()).get(activation)!;
     const { activations } = tracker;

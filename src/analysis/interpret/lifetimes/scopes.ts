@@ -65,7 +65,7 @@ export class Scopes {
     const owned = new Set(this.ownedBy(scope));
     for (const { value, isOptional } of leavesOf(m.ts, result, depth)) {
       // A getter may give the library a tensor to leave alive.
-      if (value.kind === 'closure' && value.isGetter) this.tracker.releaseAll(value);
+      if (value.kind === 'closure' && value.isGetter) this.tracker.escapes.releaseAll(value);
       const handle = value.kind === 'tensor' ? handles.find(value) : undefined;
       if (!handle || value.kind !== 'tensor') continue;
       const life = handle.life.content;

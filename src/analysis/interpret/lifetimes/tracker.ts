@@ -1,26 +1,21 @@
 // Follows who owns each tensor through one run. The interpreter tells it of ops, calls, loops and code that it skips.
 import type TS from 'typescript';
-import type { Cell, ClosureValue, Scope, Value } from '../../contract/value.js';
-import { escape } from '../../domain/state/escape.js';
+import type { Cell, Value } from '../../contract/value.js';
 import type { Sides } from '../../domain/state/join.js';
 import type { Target } from '../../domain/state/paths.js';
 import type { HandleListener } from '../../domain/state/state.js';
 import type { CellKind } from '../../domain/state/store.js';
 import { boolean, present, UNDEFINED, unknown } from '../../domain/values/make.js';
-import { isBorrowedByAll, onlyBorrows, onlyFrees } from '../../graph/borrowing.js';
-import type { Place } from '../../graph/place.js';
-import { calleeName, contains, isAsync, isInvocation, namesIn } from '../../syntax/nodes.js';
+import { calleeName, isAsync, isInvocation, namesIn } from '../../syntax/nodes.js';
 import { type Application, valuesOf } from '../evaluate/calls.js';
 import { findVariable } from '../evaluate/variables.js';
 import type { Frame, JumpTargets, Machine } from '../machine.js';
-import { shareEscapedCode } from '../sharing/captures.js';
-import { isOwned, Reachable } from './contents.js';
+import { isOwned } from './contents.js';
+import { Escapes } from './escapes.js';
 import { type Death, type Handle, Handles, type Owned } from './handles.js';
 import { type Activation, Losses } from './losses.js';
 import { Scopes } from './scopes.js';
 import { Transfers } from './transfers.js';
-import type { Library } from '../../contract/library.js';
-import { remembered } from '../../memo.js';
 import { Uses } from './uses.js';
 import { interfere } from '../sharing/interference.js';
 
@@ -34,6 +29,7 @@ const RESOURCES: CellKind<readonly Resource[]> = { join: (_, a, b) => a.filter((
 
 export class Tracker implements HandleListener {
   readonly handles: Handles;
+  readonly escapes: Escapes;
   readonly scopes: Scopes;
   readonly uses: Uses;
   readonly losses: Losses = new Losses(this);
@@ -43,8 +39,6 @@ export class Tracker implements HandleListener {
   /** What `using` has declared on the current path. */
   private readonly resources: Cell<readonly Resource[]>;
   private readonly loopStarts = new WeakMap<JumpTargets, number>();
-  /** The functions that share each iteration's own variables. The run's captures have those of one iteration only. */
-  private readonly sharedIterations = new Map<Scope, Set<TS.Node>>();
   private time = 0;
 
   /** @param seeksLeaks No scope is open where the run starts. */
@@ -53,6 +47,7 @@ export class Tracker implements HandleListener {
     readonly seeksLeaks: boolean,
   ) {
     this.handles = new Handles(m.store);
+    this.escapes = new Escapes(m, this.handles);
     this.scopes = new Scopes(this);
     this.uses = new Uses(this);
     this.resources = m.store.cell(RESOURCES, [], 0);
@@ -74,58 +69,20 @@ export class Tracker implements HandleListener {
     this.handles.derive(copy, [[original, undefined]]);
   }
 
-  private release({ owned }: Reachable): void {
-    for (const value of owned) {
-      const handle = this.handles.find(value);
-      if (handle) this.handles.release(handle);
-    }
-  }
-
-  /** What a function in it uses is given up when that function is shared. */
   escaped(value: Value): void {
-    if (value.kind === 'closure') this.noteShared(value);
-    if (this.handles.isEmpty) return;
-    const reachable = new Reachable(false).add(value);
-    this.release(reachable);
-    for (const closure of reachable.closures) if (closure !== value && !closure.escaped) escape(this.m, closure);
-  }
-
-  private noteShared({ node, scope: innermost }: ClosureValue): void {
-    for (let scope: Scope | undefined = innermost; scope; scope = scope.parent) {
-      if (this.m.ts.isIterationStatement(scope.node, false))
-        remembered(this.sharedIterations, scope, () => new Set()).add(node);
-    }
-  }
-
-  /** Gives up all that a value leads to, through functions too. */
-  releaseAll(value: Value): void {
-    this.release(new Reachable(true).add(value));
+    this.escapes.escaped(value);
   }
 
   /** Code that is not run has this use of a value. */
   skipped(value: Value, use: TS.Node): void {
-    const { project } = this.m;
-    const owners = this.librariesIn(value).filter((library) => !onlyBorrows(project, library, use));
-    if (owners.some((library) => !onlyFrees(project, library, use))) this.escaped(value);
-    else if (owners.length > 0) for (const handle of this.handlesIn(value)) this.handles.mayFree(handle);
-  }
-
-  private handlesIn(value: Value | undefined): Handle[] {
-    const owned = this.handles.isEmpty ? [] : new Reachable(false).add(value).owned;
-    return owned.flatMap((one) => [...(this.handles.find(one)?.candidates() ?? [])]);
-  }
-
-  /** Those of the tensors in a value that are known to be alive. */
-  private librariesIn(value: Value): Library[] {
-    const alive = this.handlesIn(value).filter(({ life }) => life.content.kind === 'live');
-    return [...new Set(alive.map(({ library }) => library))];
+    this.escapes.skipped(value, [use]);
   }
 
   /** Whether a tensor can be freed or lost in a call. Undefined if it matters only for its result, as in any run. */
   wants({ self, args }: Application, mayRunOp: boolean): boolean | undefined {
     if (mayRunOp && this.seeksLeaks && !this.scopes.current) return true;
     const isTracked = (value: Value | undefined): boolean =>
-      this.handlesIn(value).some(({ life }) => life.content.kind !== 'unknown') ||
+      this.escapes.handlesIn(value).some(({ life }) => life.content.kind !== 'unknown') ||
       (mayRunOp && value?.kind === 'closure');
     if (isTracked(self) || args.some(({ value }) => isTracked(value))) return true;
     return this.seeksLeaks || this.m.frame.inRoot ? undefined : false;
@@ -137,36 +94,6 @@ export class Tracker implements HandleListener {
     this.scopes.suspend();
   }
 
-  /** Gives up what the functions that may run at any time could free or keep. */
-  releaseCaptured(): void {
-    const { m } = this;
-    do {
-      shareEscapedCode(m);
-      for (const captures of m.sharing.captures.values()) {
-        for (const { binding, scope, uses, isExposed } of captures.values()) {
-          const value = findVariable(m, scope, binding)?.content;
-          if (value?.kind === 'closure') escape(m, value);
-          else if (!value || this.librariesIn(value).length === 0) continue;
-          else if (isExposed) this.releaseShared(value, m.project.places.variable(binding));
-          else for (const use of uses) this.skipped(value, use);
-        }
-      }
-      for (const [{ variables }, code] of this.sharedIterations) {
-        for (const [{ isCaptured, references }, { content }] of variables) {
-          const uses = isCaptured ? references.filter((use) => [...code].some((node) => contains(node, use))) : [];
-          if (content.kind === 'closure' && uses.length > 0) escape(m, content);
-          for (const use of uses) this.skipped(content, use);
-        }
-      }
-    } while (m.escapedCode.length > 0);
-    for (const { value } of m.sharing.loans) this.escaped(value);
-  }
-
-  private releaseShared(value: Value, place: Place): void {
-    if (this.librariesIn(value).some((library) => !isBorrowedByAll(this.m.project, library, place)))
-      this.escaped(value);
-  }
-
   /** Code that is not followed runs here. */
   interfered(): void {
     const { m, handles } = this;
@@ -176,11 +103,7 @@ export class Tracker implements HandleListener {
       const { death } = handle;
       if (death && !(death.operand && m.ts.isIdentifier(death.operand))) handles.release(handle);
     }
-    this.releaseCaptured();
-    for (const [place, { content }] of m.sharing.views) this.releaseShared(content, place);
-    for (const { cell, class: owner } of m.escapedInstances)
-      for (const [name, field] of cell.content.fields)
-        this.releaseShared(field, m.project.places.field(owner!.node, name));
+    this.escapes.releaseShared();
   }
 
   /** A call that is not modelled. Gives its result, if it is one that a library's column speaks of. */
@@ -297,7 +220,7 @@ export class Tracker implements HandleListener {
   /** What a call returns is its caller's to free. */
   private handOut(result: Value | undefined, { site }: Frame, since: number): void {
     const depth = this.m.frames.length;
-    for (const handle of this.handlesIn(result)) {
+    for (const handle of this.escapes.handlesIn(result)) {
       if (!handle.birth || handle.birth.time < since || handle.depth < depth) continue;
       handle.site = site;
       handle.depth = depth - 1;

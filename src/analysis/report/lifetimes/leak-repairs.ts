@@ -57,6 +57,15 @@ class LeakRepairs {
     });
   }
 
+  private freeName(statement: TS.Statement, taken: readonly string[], count: number = 1): string {
+    const name = `output${count > 1 ? count : ''}`;
+    const isUsed =
+      taken.includes(name) ||
+      lookUp(indexOf(this.ts, statement.getSourceFile()), name, statement) ||
+      new RegExp(`\\b${name}\\b`).test(statement.parent.getText());
+    return isUsed ? this.freeName(statement, taken, count + 1) : name;
+  }
+
   /** `await x.neg().data()` loses a tensor that has no name to free it by, and that a scope cannot hand on. */
   reads(sites: readonly TS.Node[]): (Step & { readonly node: TS.Node })[] {
     const { ts, proofs } = this;
@@ -65,15 +74,7 @@ class LeakRepairs {
       const statement = proofs.statementStartingWithReadOf(site);
       const scope = this.nameOf('scope', site);
       if (!statement || !scope || proofs.suspends(site) || ts.isOptionalChain(site)) return [];
-      let name = 'output';
-      for (
-        let count = 2;
-        taken.includes(name) ||
-        lookUp(indexOf(ts, site.getSourceFile()), name, site) ||
-        new RegExp(`\\b${name}\\b`).test(statement.parent.getText());
-        count++
-      )
-        name = `output${count}`;
+      const name = this.freeName(statement, taken);
       taken.push(name);
       const needsScope = sites.some((other) => other !== site && contains(site, other));
       const [before, after] = needsScope ? [`${scope}(() => `, ')'] : ['', ''];
