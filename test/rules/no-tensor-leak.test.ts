@@ -101,6 +101,7 @@ describe('a tensor is not lost', () =>
     'that a function in an object frees later': inLoop(
       `const x = tf.ones([2]);\nconst owner = { free: () => x.dispose() };\nsetTimeout(() => owner.free(), 9);`,
     ),
+    'that an object with bound methods frees': `class View {\nconstructor() {\nthis.x = tf.ones([2]);\nthis.show = this.show.bind(this);\nthis.free = this.free.bind(this);\n}\nshow() {}\nfree() {\nthis.x.dispose();\n}\n}\n${inLoop('setTimeout(new View().free, 9);')}`,
     'that each iteration frees later': `for (const n of [1, 2, 3]) {\nconst x = tf.ones([n]);\nsetTimeout(() => x.dispose(), 9);\n}`,
     'that a function which is scheduled frees through another': inLoop(
       `const x = tf.ones([2]);\nconst free = () => x.dispose();\nsetTimeout(() => free(), 9);`,

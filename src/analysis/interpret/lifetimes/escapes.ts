@@ -16,13 +16,16 @@ import type { Handle, Handles } from './handles.js';
 export class Escapes {
   /** The functions that share each iteration's own variables. The run's captures have those of one iteration only. */
   private readonly iterations = new Map<Scope, Set<TS.Node>>();
+  private readonly shared = new WeakSet<ClosureValue>();
 
   constructor(
     private readonly m: Machine,
     private readonly handles: Handles,
   ) {}
 
-  private noteShared({ node, scope: innermost }: ClosureValue): void {
+  private noteShared(closure: ClosureValue): void {
+    const { node, scope: innermost } = closure;
+    this.shared.add(closure);
     for (let scope: Scope | undefined = innermost; scope; scope = scope.parent) {
       if (this.m.ts.isIterationStatement(scope.node, false))
         remembered(this.iterations, scope, () => new Set()).add(node);
@@ -34,15 +37,15 @@ export class Escapes {
   }
 
   /** What the functions use is given up when they are shared. */
-  private letRun({ closures }: Reachable, except?: Value): void {
-    for (const closure of closures) if (closure !== except && !closure.escaped) escape(this.m, closure);
+  private letRun({ closures }: Reachable): void {
+    for (const closure of closures) if (!this.shared.has(closure)) escape(this.m, closure);
   }
 
   escaped(value: Value): void {
     if (value.kind === 'closure') this.noteShared(value);
     const reachable = new Reachable(false).add(value);
     this.release(reachable);
-    this.letRun(reachable, value);
+    this.letRun(reachable);
   }
 
   /** Gives up at once all that a value leads to, through functions too. */
