@@ -76,6 +76,7 @@ export const GALLERY: Record<string, Record<string, string>> = {
     'A count that has no name': `const images = tf.zeros([JSON.parse('1'), 28, 28]);\nimages.reshape([images.shape[0], 768]);`,
     'A caller that passes a wrong tensor': `const project = (x: tf.Tensor) => x.matMul(tf.ones([4, 2]));\nconst rows = tf.ones([1, 3]);\nproject(rows);`,
     'A model that contradicts itself': `${MLP}\nnew Mlp(4, 16).run(tf.ones([1, 4]));`,
+    "A function's own check": `function use(x: tf.Tensor) {\n  if (x.shape[1] !== 3) throw new Error('not RGB');\n}\nconst pixels = tf.ones([1, 4]);\nuse(pixels);`,
     'A missing batch axis': `${DENSE}\nconst example = tf.ones([4]);\nmodel.predict(example);`,
     'A misspelled option that is required': `tf.layers.dense({ unit: 10 });`,
   },
