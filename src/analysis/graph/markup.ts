@@ -1,6 +1,7 @@
 import type TS from 'typescript';
 import type { Template } from '../contract/host.js';
 import type { MarkupUse, Page } from '../contract/page.js';
+import { memoised } from '../memo.js';
 import { hasModifier } from '../syntax/nodes.js';
 import { optionsOfComponent } from './components.js';
 import { ANY, type Effect, outsideEffect } from './effects.js';
@@ -53,20 +54,24 @@ export function markupEffects(project: Project, file: TS.SourceFile, name: strin
     });
 }
 
-/** What templates do to a member of this name, on whatever their components were given: `settings.size`. */
-export function markupEffectsOnMember(
-  { pages, hosts }: Project,
-  files: readonly TS.SourceFile[],
-  name: string,
-  at: TS.Node,
-): Effect[] {
-  const hasOnlyMembers = ({ kind }: Page): boolean =>
-    hosts.templates.has(kind) && !hosts.templates.get(kind)!.seesTopLevel;
-  const templates = files.flatMap((file) => pages.of(file)).filter(hasOnlyMembers);
-  return templates.flatMap(({ kind, uses }) =>
-    uses.flatMap((use) => {
-      const index = use.path.indexOf(name);
-      return index < 0 ? [] : effectsOf(hosts.templates.get(kind), { ...use, path: use.path.slice(index + 1) }, at);
-    }),
-  );
+/** The templates that have only the members of a class. */
+const memberTemplatesOf = memoised(({ pages, hosts, importers }: Project) =>
+  importers
+    .files()
+    .flatMap((file) => pages.of(file).map((page) => ({ file, page, template: hosts.templates.get(page.kind) })))
+    .filter(({ template }) => template && !template.seesTopLevel),
+);
+
+/** What those do to a member of this name, on whatever their components were given: `settings.size`. */
+export function markupEffectsOnMember(project: Project, name: string, at: TS.Node): Effect[] {
+  const canHave = ({ file }: { file: TS.SourceFile }): boolean =>
+    project.importers.dependantsOf(at.getSourceFile()).includes(file);
+  return memberTemplatesOf(project)
+    .filter(canHave)
+    .flatMap(({ page: { uses }, template }) =>
+      uses.flatMap((use) => {
+        const index = use.path.indexOf(name);
+        return index < 0 ? [] : effectsOf(template, { ...use, path: use.path.slice(index + 1) }, at);
+      }),
+    );
 }

@@ -1,27 +1,19 @@
-// Finds who uses each place, in the whole program.
+// The program's places, each made once, with the way to find who uses it.
 import type TS from 'typescript';
 import type { Flow } from '../contract/library.js';
-import { append, memoised, once, remembered } from '../memo.js';
+import { memoised, once, remembered } from '../memo.js';
 import { indexOf } from '../syntax/binder.js';
 import type { ClassNode } from '../syntax/class-index.js';
 import { exportsOf, isModuleExports } from '../syntax/exports.js';
 import { type Binding, mentionsWithin } from '../syntax/file-index.js';
-import {
-  type Access,
-  isDecorated,
-  isStatic,
-  isWriteTarget,
-  memberName,
-  outermost,
-  thisContainerOf,
-  unwrap,
-} from '../syntax/nodes.js';
-import { isLeftToTemplate, literalHolding } from './components.js';
+import { type Access, isWriteTarget, outermost, thisContainerOf, unwrap } from '../syntax/nodes.js';
+import { literalHolding } from './components.js';
 import { type Effect, effectsOnMember, isReplacement, outsideEffect, under } from './effects.js';
 import { callersAmong, type Flows } from './flows.js';
 import type { ExportUses } from './importers.js';
-import { markupEffects, markupEffectsOnMember } from './markup.js';
-import { asHeld, Place, type Users } from './place.js';
+import { markupEffects } from './markup.js';
+import { usersOfBase, usersOfField, usersOfStatic, writersOfField } from './member-users.js';
+import { Place, type Users } from './place.js';
 import { ownCallersOf } from './own-callers.js';
 import type { Project } from './project.js';
 import { shorthandCalls, storeAt, storeVariableOf, usersOfStore } from './stores.js';
@@ -34,14 +26,6 @@ const exportedNamesOf = memoised((file: TS.SourceFile, ts: typeof TS) => {
   for (const [name, entry] of exportsOf(file, ts).named)
     if (entry.kind === 'binding') remembered(names, entry.binding, () => []).push(name);
   return names;
-});
-
-const parameterPartsOf = memoised((file: TS.SourceFile, ts: typeof TS) => {
-  const parts = new Map<string | undefined, TS.BindingElement[]>();
-  for (const { name } of indexOf(ts, file).units.flatMap((unit) => (ts.isFunctionLike(unit) ? unit.parameters : [])))
-    for (const part of ts.isObjectBindingPattern(name) ? name.elements : [])
-      append(parts, memberName(ts, part.propertyName ?? part.name), part);
-  return parts;
 });
 
 /** What markup does with a top-level name. */
@@ -183,124 +167,17 @@ export class Places {
 
   /** A field of the instances of a class. */
   field(owner: ClassNode, name: string): Place {
-    const users = (flows: Flows): Users =>
-      name === LIBRARY_BASE ? this.usersOfBase(owner, flows) : this.usersOfField(owner, name, flows);
-    return this.member(owner, name, () => new Place(this.project, { kind: 'field', owner }, name, users));
-  }
-
-  private usersOfField(owner: ClassNode, name: string, flows: Flows): Users {
-    const { ts, classes, hosts } = this.project;
-    const family = classes.familyOf(owner);
-    const indexes = family.map((node) => classes.indexOf(node));
-    const accessesOf = (member: string): Access[] => indexes.flatMap(({ accesses }) => accesses.get(member) ?? []);
-    const declared = indexes.flatMap(({ declarations }) => declarations.get(name)?.name ?? []);
-    const updates = [...hosts.updaters].flatMap(([method, field]) => (field === name ? accessesOf(method) : []));
-    const isOpen =
-      family.some((node) => classes.isPatched(node, name, flows)) ||
-      classes.isLeftToSubclass(owner, name) ||
-      isLeftToTemplate(this.project, owner, name);
-    const instances = family.map((node) => flows.ofInstances(node));
-    const uses = new Set<TS.Node>([
-      ...declared,
-      ...accessesOf(name),
-      ...this.accessesFromOutside(owner, name),
-      ...instances.flatMap(({ members }) => members.get(name) ?? []),
-    ]);
-    return {
-      uses: [...uses],
-      holders: [],
-      outside: [
-        ...instances
-          .flatMap(({ others }) => others.member(name).effects.filter(({ node }) => !uses.has(node)))
-          .map((effect) => asHeld(ts, effect)),
-        ...(isOpen ? [outsideEffect('write', [], owner)] : []),
-        ...markupEffects(this.project, owner.getSourceFile(), name, owner),
-        ...markupEffectsOnMember(this.project, this.project.importers.dependantsOf(owner.getSourceFile()), name, owner),
-        ...updates.flatMap((use) => flows.ofUpdate(use)),
-        ...this.patternsFor(owner, name).flatMap((part) =>
-          flows.ofParameter(part).map((effect) => ({ ...effect, isDirect: false })),
-        ),
-      ],
-    };
-  }
-
-  /** Whatever is done to an instance, but for its own members, is done to the object that it extends. */
-  private usersOfBase(owner: ClassNode, flows: Flows): Users {
-    const { ts, classes } = this.project;
-    const family = classes.familyOf(owner);
-    const indexes = family.map((node) => classes.indexOf(node));
-    const supers = family
-      .flatMap((node) => mentionsWithin(indexOf(ts, node.getSourceFile()), node))
-      .filter(({ kind, member }) => kind === 'super' && member !== undefined);
-    const selves = indexes.flatMap(({ accesses }) => [...accesses.values()].flat().map(({ expression }) => expression));
-    const isInherited = ({ kind, path: [key] }: Effect): boolean =>
-      key === undefined ||
-      (kind === 'call' && !indexes.some(({ members, declarations }) => members.has(key) || declarations.has(key)));
-    const effects = [...selves, ...family.flatMap((node) => classes.instancesOf(node, flows))].flatMap((node) =>
-      flows.of(node),
-    );
-    return {
-      uses: [],
-      holders: [],
-      outside: [...effects.filter(isInherited), ...supers.flatMap(({ node }) => flows.of(node))],
-    };
-  }
-
-  /** The uses of a member's name, on anything that may be an instance of one of these classes. */
-  private accessesFromOutside(owner: ClassNode, name: string): Access[] {
-    const { ts, callees, classes } = this.project;
-    if (ts.isObjectLiteralExpression(owner)) return [];
-    const family = classes.familyOf(owner);
-    const mayBeInstance = ({ expression }: Access): boolean => {
-      if (unwrap(ts, expression).kind === ts.SyntaxKind.ThisKeyword)
-        return !classes.ofThis(expression) && !this.holderOf(thisContainerOf(ts, expression));
-      const found = callees.denotationOf(expression);
-      return (
-        !found ||
-        (found.kind === 'global' && !this.project.globals.isGlobalObject(expression)) ||
-        (found.kind === 'instance' && family.includes(found.node))
-      );
-    };
-    return this.filesNaming(owner, name).flatMap(
-      (file) => indexOf(ts, file).accesses.get(name)?.filter(mayBeInstance) ?? [],
-    );
-  }
-
-  /** The same for parameters that take their argument apart. */
-  private patternsFor(owner: ClassNode, name: string): TS.BindingElement[] {
-    const { ts } = this.project;
-    return this.filesNaming(owner, name).flatMap((file) => parameterPartsOf(file, ts).get(name) ?? []);
-  }
-
-  private filesNaming(owner: ClassNode, name: string): TS.SourceFile[] {
-    const { classes, importers } = this.project;
-    // Whoever can name a class depends on the file of its first base.
-    const file = classes.chainOf(owner).at(-1)!.getSourceFile();
-    if (name.startsWith('#')) return [owner.getSourceFile()];
-    return importers.dependantsWith(file, name);
+    return this.member(owner, name, () => {
+      const { project } = this;
+      const home = { kind: 'field', owner } as const;
+      if (name === LIBRARY_BASE) return new Place(project, home, name, (flows) => usersOfBase(project, owner, flows));
+      const users = (flows: Flows): Users => usersOfField(project, owner, name, flows);
+      return new Place(project, home, name, users, () => writersOfField(project, owner, name, project.flows));
+    });
   }
 
   staticField(owner: ClassNode, name: string): Place {
-    const { ts, classes } = this.project;
-    const users = (): Users => {
-      const classUses = [owner, ...classes.subclassesOf(owner)].flatMap((node) => this.usesOfDeclaration(node));
-      const selves = classes.familyOf(owner).flatMap((node) => classes.indexOf(node).staticSelves);
-      const members =
-        classes
-          .indexOf(owner)
-          .members.get(name)
-          ?.filter((member) => isStatic(ts, member)) ?? [];
-      return {
-        uses: members.filter(ts.isPropertyDeclaration).flatMap((member) => (member.initializer ? member.name : [])),
-        holders: [...classUses, ...selves, ...(ts.isClassExpression(owner) ? [owner] : [])].map((node) => ({
-          node,
-          key: name,
-        })),
-        outside: members
-          .filter((member) => isDecorated(ts, member))
-          .map((member) => outsideEffect('write', [], member)),
-      };
-    };
+    const users = (): Users => usersOfStatic(this.project, owner, name);
     return this.member(owner, `static ${name}`, () => new Place(this.project, { kind: 'static', owner }, name, users));
   }
 
