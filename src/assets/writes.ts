@@ -53,7 +53,9 @@ function spelledOut(expression: string, own: string, others: readonly string[]):
     const setting = new RegExp(`\\b${name}\\s*(?::\\s*\\w+\\s*)?[=:](?![=>])([^;\\n]{0,300})`, 'g');
     const valuesIn = (source: string): string[] => [...source.matchAll(setting)].map(([, value]) => value!);
     const near = valuesIn(own);
-    for (const value of near.length > 0 ? near : others.flatMap(valuesIn)) {
+    // What another source calls by the name of a parameter is something else.
+    const isParameter = new RegExp(`\\([^()]*\\b${name}\\b[^()]*\\)\\s*(=>|\\{)`).test(own);
+    for (const value of near.length > 0 || isParameter ? near : others.flatMap(valuesIn)) {
       parts.push(value);
       for (const inner of namesIn(value)) names.add(inner);
     }
