@@ -64,3 +64,17 @@ it('follows the calls of a generator that skips some files', () => {
     model.fitDataset(tf.data.generator(examples).batch(2), { epochs: 1 }); // error: shape
   `);
 });
+
+it('follows a long function that makes the tensors which a listener uses', () => {
+  expectJs(`
+    function encode(labels) {
+      let total = 0;
+      ${'total += labels[0] * labels[1] + labels[2];'.repeat(30)}
+      return tf.oneHot(tf.tensor1d(labels, 'int32'), 3);
+    }
+    export function main() {
+      const ys = encode([0, 1, 2]);
+      button.addEventListener('click', () => ys.add(tf.ones([2]))); // error: shape
+    }
+  `);
+});

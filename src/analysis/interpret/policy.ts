@@ -149,7 +149,10 @@ function hasRoomFor(m: Machine, unit: TS.Node): boolean {
 function isBesideValue(m: Machine, unit: TS.Node, { args, self, site }: Application): boolean {
   const size = isInlineCallback(m.ts, unit) ? 0 : sizeOfUnit(m.ts, unit);
   if (size < BUDGETS.shortFunction || m.ts.isClassLike(unit)) return false;
-  if (size > BUDGETS.longFunction && !m.project.relevance.makesModel(unit)) return m.underConstruction.length === 0;
+  const { relevance } = m.project;
+  const makesTensors = size <= BUDGETS.longModelWriter && relevance.hasOwnOp(unit);
+  if (size > BUDGETS.longFunction && !makesTensors && !relevance.makesModel(unit))
+    return m.underConstruction.length === 0;
   const mayFill =
     self?.kind === 'object' || args.some(({ value }) => ['instance', 'array'].includes(present(value).kind));
   return !mayFill && resultIsUnused(m, site) && !isFilling(m, unit);
@@ -211,7 +214,7 @@ export function worthOfWriter({ ts, relevance }: Project, unit: TS.Node): 'alway
   const size = ts.isSourceFile(unit) ? 0 : sizeOfUnit(ts, unit);
   if (size <= BUDGETS.shortWriter) return 'always';
   if (relevance.makesModel(unit)) return size <= BUDGETS.longModelWriter ? 'always' : 'never';
-  return size <= BUDGETS.longFunction ? 'first' : 'never';
+  return size > BUDGETS.longFunction ? 'never' : relevance.hasOwnOp(unit) ? 'always' : 'first';
 }
 
 const FEW_ITERATIONS = 8;
