@@ -77,6 +77,7 @@ export class Transfers {
 
     if (scope) scopes.close(scope, result, lifetimes.walksMaps ? 'maps' : 'objects');
     if (isFollowedInside) this.takeStandIns(running);
+    if (running.hasFailed) tracker.uses.retract(site);
     const isLostSightOf = column.gives === 'argument' && awaited(result).kind === 'unknown';
     if (running.hasFailed || isLostSightOf) return (given.forEach((value) => tracker.escaped(value)), result);
     if (column.gives === 'new-or-argument' && !mayBeOperand(m, result, operands)) {

@@ -158,6 +158,11 @@ export class Uses {
     handles.release(use.handle);
   }
 
+  /** An op that fails anyway may never come to its operands. */
+  retract(site: OpSite): void {
+    while (this.dead.at(-1)?.site === site) this.dead.pop();
+  }
+
   /** A call that was run ahead of its time is undone. Unless it is a generator's, what it used is used once this code waits. */
   deferred(isLazy: boolean): void {
     const { m } = this.tracker;
