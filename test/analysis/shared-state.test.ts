@@ -175,3 +175,17 @@ it.for([1, 6, 7, 8, 9, 10, 11, 40])('finds a fault behind %i layers', (depth) =>
       model.predict(tf.zeros([2, 4])).reshape([2, 9]); // error: shape
     }`);
 });
+
+it('ends on variables of one scope that are aliases of one another', () => {
+  expectJs(`
+    export function run(host) {
+      let first = { n: 1 }, second = first;
+      const items = [{ n: 3 }, first];
+      host.keep(() => { [first.n, second.n] = [2, 3]; items[0].n ||= 4; });
+      host.wait();
+      for (const key in items[1]) first[key] = 1;
+      for (const key in first) items[0][key] = 0;
+      host.runKept();
+      tf.zeros([first.n, second.n, items[0].n, 2]); // shape: [?, ?, ?, 2]
+    }`);
+});

@@ -185,6 +185,8 @@ export class Inquiry implements Environment {
         return openDepth === Infinity ? tooDeep : circular;
       }
       answer = this.work(key, answers, compute, seesApproximation ? this.approximation : undefined);
+      // Whoever rests on it would otherwise be worked out again for each approximation, to no end.
+      if (!seesApproximation) answer.basis.reads.clear();
     }
     this.restOn(answer.basis);
     return answer.result as T;
