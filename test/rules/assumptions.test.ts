@@ -19,6 +19,7 @@ it('has assumptions to check', () => {
 });
 
 it.for(rows.map((row) => row.split('|').map((cell) => cell.trim())))('reports the example of: $1', ([, , example]) => {
-  const { findings } = analyseSource(IMPORTS + example.slice(1, -1));
-  expect(findings.map(({ kind }) => kind)).toEqual([expect.stringMatching(/^(shape|axis)$/)]);
+  const { findings, lifetimeFindings } = analyseSource(IMPORTS + example.slice(1, -1));
+  const kinds = [...findings, ...lifetimeFindings()].map(({ kind }) => kind).filter((kind) => kind !== 'leak');
+  expect(kinds).toEqual([expect.stringMatching(/^(shape|axis|use-after-dispose)$/)]);
 });
