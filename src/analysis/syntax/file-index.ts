@@ -92,5 +92,6 @@ export function mentionsWithin({ mentions }: FileIndex, node: TS.Node): Mention[
 /** About how many nodes some code has. Unlike its length, that does not change with comments, layout or names. */
 export function sizeOfCode({ mentions, nodeCount }: FileIndex, node: TS.Node): number {
   const end = mentions[firstFrom(mentions, node.end)]?.ordinal ?? nodeCount;
-  return end - (mentions[firstFrom(mentions, node.pos) - 1]?.ordinal ?? 0);
+  // A table of numbers before a function has no mention in it, and is no part of that function.
+  return node.parent ? end - (mentions[firstFrom(mentions, node.pos)]?.ordinal ?? end) : nodeCount;
 }
