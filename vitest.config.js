@@ -11,6 +11,7 @@ export default defineConfig({
     pool: 'forks',
     // Loading TypeScript and the libraries' declarations takes seconds, so test files share them.
     isolate: false,
+    setupFiles: ['test/support/setup.ts'],
     testTimeout: 120_000,
     hookTimeout: 300_000,
   },

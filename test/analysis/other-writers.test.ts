@@ -130,3 +130,28 @@ describe('behind a guard that is not modelled', () => {
     (guard) => void expectJs(guarded(guard, ' // error: shape')),
   );
 });
+
+it.for([
+  [
+    'a store through a list that holds a named object',
+    `const sizes = [4], box = { list: [] }, boxes = [box];
+    onload = () => { boxes[0].list = sizes; box.list[0] = 6; };
+    export const run = () => tf.zeros(sizes).reshape([6]);`,
+  ],
+  [
+    "a subclass's constructor that reads a field before it changes it",
+    `class Base { constructor() { this.a = 6; this.b = 4; } run() { return tf.zeros([this.b]).reshape([6]); } }
+    export class Sub extends Base { constructor() { super(); this.b = this.a; this.a = 4; } }`,
+  ],
+  [
+    "a subclass's constructor that fills its base's list",
+    `class Base { constructor() { this.xs = [4]; } run() { return tf.zeros(this.xs).reshape([12]); } }
+    export class Sub extends Base { constructor(reset) { super(); this.xs.push(3); if (reset) this.xs = [4]; } }`,
+  ],
+  [
+    'a loop of a constructor that is not run',
+    `class Text { constructor(text) { this.seen = []; for (let i = 0; i < text.length; i++) this.seen.push(text[i]); } }
+    const load = (text) => text && new Text(text), data = load(location.hash);
+    export const run = () => tf.zeros([data.seen.length]).reshape([6]);`,
+  ],
+])('sees %s', ([, code]) => void expectJs(code));

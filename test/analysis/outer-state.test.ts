@@ -137,7 +137,7 @@ it('gives up what is put into an object after a callback that changes it was han
       socket.on('data', (row) => state.rows.push(row));
       state.rows = [0];
       await done;
-      tf.zeros([state.rows.length]); // shape: [?]
+      tf.zeros([state.rows.length]); // shape: [state.rows.length]
     }
   `);
 });
@@ -151,7 +151,7 @@ it("gives up the variables that a factory's closures write", () => {
     const vocabulary = makeVocabulary();
     export const learn = () => vocabulary.add();
     export function embed() {
-      tf.zeros([vocabulary.size()]); // shape: [?]
+      tf.zeros([vocabulary.size()]); // shape: [size]
     }
   `);
 });

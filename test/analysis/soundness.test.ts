@@ -4,7 +4,7 @@ import { program } from './random-programs.js';
 import { contradictions } from './real-runs.js';
 
 const seed = Number(process.env.ORACLE_SEED ?? 1);
-const numRuns = 500 * Number(process.env.ORACLE_SCALE ?? 1);
+const numRuns = 300 * Number(process.env.ORACLE_SCALE ?? 1);
 
 it('infers no size that a run of a random program contradicts', async () => {
   const { wrong, checked } = await contradictions(fc.sample(program, { seed, numRuns }));

@@ -101,7 +101,11 @@ async function runForReal(subject: Subject, code: string): Promise<Outcome> {
 
 /** The value of a size at the real run, unless it rests on a symbol that the case did not name. */
 function evaluate(claimed: Size, symbols: Record<string, number>): number | undefined {
-  const value = substitute(claimed, ({ operation, label }) => (operation ? undefined : symbols[label.text ?? '?']));
+  const value = substitute(claimed, ({ operation, label, meant }) => {
+    const named = operation ? undefined : symbols[label.text ?? '?'];
+    // An axis is called after the number that gave it, even if that was -1.
+    return meant !== undefined && named === -1 ? undefined : named;
+  });
   return typeof value === 'number' ? value : undefined;
 }
 

@@ -306,10 +306,35 @@ export class Walk {
       const binding = indexOf(ts, file).bindings.get(node);
       const origin = binding && origins.of(binding);
       const owner = origin?.kind === 'variable' && !origin.isParameter ? origin.binding : undefined;
-      if (owner && this.makesItsValues(owner.name, owner.writes))
+      if (owner && this.makesItsValues(owner.name, owner.writes)) {
+        const { parent } = owner.name;
+        if (ts.isVariableDeclaration(parent) && parent.initializer) this.storeInParts(parent.initializer, link, at);
         return this.putInVariable(places.variable(owner), node, link);
+      }
     }
     this.emit('escape', at, link);
+  }
+
+  /** A literal may be made of objects that have other names, by which what is stored in them is reached too. */
+  private storeInParts(given: TS.Expression, link: Link, at: TS.Node): void {
+    const { ts } = this;
+    const literal = unwrap(ts, given);
+    if (link.wrap.length < 2 || link.wrap.length > MAX_PATH) return;
+    const inner = select(link, ANY)!;
+    const valueIn = (property: TS.ObjectLiteralElementLike): TS.Expression[] =>
+      !keysMatch(link.wrap[0]!, memberName(ts, property.name) ?? ANY)
+        ? []
+        : ts.isPropertyAssignment(property)
+          ? [property.initializer]
+          : ts.isShorthandPropertyAssignment(property)
+            ? [property.name]
+            : [];
+    const elements = ts.isArrayLiteralExpression(literal) ? literal.elements : [];
+    for (const part of ts.isObjectLiteralExpression(literal) ? literal.properties.flatMap(valueIn) : elements) {
+      const isNamed = ts.isIdentifier(part) || isAccess(ts, part);
+      if (!isNamed) this.storeInParts(part, inner, at);
+      else if (this.isNew(part, `store ${keyOf(inner)}`)) this.store(part, inner, at);
+    }
   }
 
   /** Whether a variable holds only objects that no other name had before. */

@@ -10,6 +10,7 @@ import { runUnit } from '../interpret/evaluate/units.js';
 import { changeableIn, ChangeFinder, isData } from '../interpret/sharing/changes.js';
 import { snapshot } from '../interpret/sharing/snapshot.js';
 import { assignedValueOf, isNullishLiteral } from '../syntax/nodes.js';
+import type { ClassNode } from '../syntax/class-index.js';
 import { Approximation } from './approximation.js';
 import { withoutPlaceholders } from './placeholders.js';
 import type { Inquiry } from './solver.js';
@@ -93,7 +94,8 @@ function solveField(inquiry: Inquiry, place: Place, owner: TS.Node): Solution {
       return {
         value: isConstant ? trusted : unknown(`this.${place.name} grows or shrinks`),
         isConstant,
-        writers: NOBODY,
+        // Halfway through construction it may hold something else.
+        writers: effects.length > 1 ? new Set(project.classes.chainOf(owner as ClassNode)) : NOBODY,
       };
     }
   } else if (isConstructed)

@@ -126,8 +126,10 @@ export class WriterProbe extends RunProbe {
     private readonly effects: readonly Effect[],
   ) {
     super(m, approximation, isFirstRound);
+    // A constructor may go on to change what that of its base has stored.
+    const seen = m.ts.isClassLike(m.frame.unit) ? [...effects, ...place.writes()] : effects;
     this.targets = new Set(
-      effects.filter(({ kind, path }) => kind === 'write' && path.length === 0).map(({ node }) => node),
+      seen.filter(({ kind, path }) => kind === 'write' && path.length === 0).map(({ node }) => node),
     );
     this.uses = new Set(effects.map(({ use }) => use));
   }

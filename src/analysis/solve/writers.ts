@@ -75,9 +75,9 @@ class ExpressionProbe extends RunProbe {
 }
 
 /** Whether a place may hold, halfway through a function, what its invariant lacks or does not know. */
-function dependsOnProgress({ home }: Place, { value, writers }: Solution, unit: TS.Node): boolean {
+function dependsOnProgress({ home }: Place, { value, writers, isConstant }: Solution, unit: TS.Node): boolean {
   // The invariant of a field has every value that is assigned to it, but not each state of that value.
-  const isWhole = home.kind === 'field' && !isData(changeableIn(value ?? UNDEFINED));
+  const isWhole = home.kind === 'field' && !isConstant && !isData(changeableIn(value ?? UNDEFINED));
   return writers.has(unit) && !isWhole;
 }
 
