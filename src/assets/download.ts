@@ -22,8 +22,10 @@ const PAGE_SIZE = 2 ** 16;
 /** Small weights lie close together, so a request that follows on from the last one asks for twice as much. */
 const MAX_PAGES_AT_ONCE = 32;
 
-class MissingPage {
-  constructor(readonly index: number) {}
+class MissingPage extends Error {
+  constructor(readonly index: number) {
+    super('a page is yet to be fetched');
+  }
 }
 
 class Download {

@@ -25,7 +25,7 @@ export class Workspace {
 
   constructor(private readonly options: WorkspaceOptions) {
     this.#layouts = new Layouts(new Configs((notice) => this.notices.push(notice)), options.cwd);
-    this.#parsed = options.parsed ?? new Map();
+    this.#parsed = options.parsed ?? (new Map() as ParsedFiles);
   }
 
   /** A project at a time, so that a monorepo's programs are not all in memory at once. */

@@ -16,7 +16,7 @@ function keysOf(call: Call, record: Arg): string[] | undefined {
 
 function describeStranger(feed: Arg): string | undefined {
   const isForeign = feed.library !== undefined && !['onnxruntime', 'transformers'].includes(feed.library.id);
-  return isForeign ? `a tensor of ${feed.library!.title}` : describeNonTensor(feed);
+  return isForeign ? `a tensor of ${feed.library.title}` : describeNonTensor(feed);
 }
 
 /** What every model refuses. */

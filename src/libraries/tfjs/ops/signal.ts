@@ -24,7 +24,7 @@ const frequencies = (length: Size): Size => add(floor(divide(length, 2)), 1);
 function rfft(call: Call, x: Arg, fftLength: Arg): Shape {
   const shape = ranked(call, x, 'a signal', 1, Infinity);
   // The method takes no length.
-  const length = call.isMethod ? shape.at(-1)! : readSize(call, fftLength.or(shape.at(-1)!), 'its length');
+  const length = call.isMethod ? shape.at(-1)! : readSize(call, fftLength.or(shape.at(-1)), 'its length');
   return shape.with(-1, frequencies(length));
 }
 
