@@ -12,9 +12,9 @@ export default defineRule({
     schema: [],
   },
   create(context, linted) {
-    for (const { span, message, node, details } of findingsOf(linted, 'rank-cast')) {
+    for (const { span, message, node, atCaller, details } of findingsOf(linted, 'rank-cast')) {
       const { rank } = details;
-      const edits = rank === undefined ? undefined : restateRank(ts, node, rank);
+      const edits = atCaller || rank === undefined ? undefined : restateRank(ts, node, rank);
       report(context, span, message, edits && [{ title: `State ${countOfAxes(rank!)} instead.`, edits, safe: false }]);
     }
   },

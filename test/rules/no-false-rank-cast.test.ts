@@ -34,3 +34,8 @@ it('does not blame a caller for a type in its callee that is too narrow', () => 
   expectReported(`${TF}const scale = (image: tf.Tensor) => image.div(255) as tf.Tensor3D;
     scale(tf.ones([2, 8, 8, 3]));`);
 });
+
+it("reports at the caller a type that the callee's own parameter types contradict", () => {
+  expectReported(`${TF}const totals = (sheet: tf.Tensor2D) => sheet.sum(1) as tf.Tensor2D;
+    totals(tf.ones([2, 3])); // reported`);
+});

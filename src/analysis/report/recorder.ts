@@ -122,8 +122,7 @@ export class Recorder implements Listener {
 
   rankClaimed(type: TS.TypeNode, library: Library, shape: Shape, claimed: number): void {
     this.countRun(type);
-    // A caller whose tensor works is not to blame for a type that leaves it out.
-    if (claimed === shape.length || !this.m.frame.inRoot) return;
+    if (claimed === shape.length) return;
     const message = (): string =>
       `This type says ${countOfAxes(claimed)}, but the tensor is ${formatShape(shape)}, which has ${shape.length}.`;
     this.report(

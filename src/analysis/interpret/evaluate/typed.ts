@@ -194,6 +194,16 @@ export function applyDeclaredType(m: Machine, value: Value, declaration: TS.Vari
   return type ? applyType(m, value, type, declaration.type ? 'annotation' : 'claim') : value;
 }
 
+/** A caller that may pass a tensor of any rank is not to blame for a type further on that leaves its own out. */
+function hasRankOfCallersChoice({ ts, project, frame: { inRoot, unit, args } }: Machine): boolean {
+  const isStated = (index: number): boolean => {
+    const type = ts.isFunctionLike(unit) ? unit.parameters[index]?.type : undefined;
+    const declared = type && declaredTensor(project, type);
+    return (declared?.rank ?? declared?.claimedRank) !== undefined;
+  };
+  return !inRoot && !(args.length > 0 && args.every(({ value }, index) => value.kind !== 'tensor' || isStated(index)));
+}
+
 /** Applies a cast or an annotation. Only an annotation, which the compiler checks, proves anything. */
 export function applyType(m: Machine, value: Value, type: TS.TypeNode, how: 'claim' | 'annotation'): Value {
   const known = certainTensor(value);
@@ -206,7 +216,8 @@ export function applyType(m: Machine, value: Value, type: TS.TypeNode, how: 'cla
     const shape = shapeOf(m, known);
     const declared = isOpen(shape) ? undefined : declaredTensor(m.project, type);
     const claimed = declared?.library === known.library ? (declared.rank ?? declared.claimedRank) : undefined;
-    if (claimed !== undefined && !isOpen(shape)) m.recorder.rankClaimed(type, known.library, shape, claimed);
+    if (claimed !== undefined && !isOpen(shape) && !hasRankOfCallersChoice(m))
+      m.recorder.rankClaimed(type, known.library, shape, claimed);
   }
   return value;
 }
